@@ -1,0 +1,42 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian packages that each ./dev command needs, and how they are installed.
+
+build_packages=(gcc libc6-dev meson ninja-build pkgconf libglib2.0-dev libbabeltrace2-dev libmicrohttpd-dev
+	libjansson-dev libxml2-dev libxslt1-dev libbpf-dev libdw-dev libarchive-dev node-prismjs)
+run_packages=(linux-source linux-headers-amd64 make qemu-system-x86 busybox-static kmod xz-utils)
+test_packages=(babeltrace2 chromium fonts-dejavu-core nodejs python3)
+lint_packages=(clang-format clang-tidy git nodejs shellcheck sparse)
+
+is_installed() {
+	[[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+}
+
+need_packages() {
+	if ! command -v apt-get >/dev/null; then
+		echo "This is not Debian. Make sure that the equivalents of these packages are installed: $*" >&2
+		return
+	fi
+	local missing=() package
+	for package in "$@"; do
+		is_installed "$package" || missing+=("$package")
+	done
+	((${#missing[@]})) || return 0
+
+	echo "Installing the missing Debian packages: ${missing[*]}" >&2
+	local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=300)
+	if ((EUID != 0)); then
+		if ! command -v sudo >/dev/null; then
+			echo "There is no sudo here. As root, run: apt-get install --no-install-recommends ${missing[*]}" >&2
+			exit 1
+		fi
+		apt=(sudo "${apt[@]}")
+	fi
+	"${apt[@]}" update >&2
+	"${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2
+}
+
+need_node_modules() {
+	[[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] && return
+	command -v npm >/dev/null || need_packages npm
+	(cd "$1" && npm ci --no-audit --no-fund >&2)
+}

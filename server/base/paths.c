@@ -1,0 +1,100 @@
+#include "base/paths.h"
+
+#include "config.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+char *paths_data(const char *relative)
+{
+	g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+	g_autofree char *installed =
+	        g_canonicalize_filename("../../share/tracedeck", program ? program : "/");
+	g_autofree char *page = g_build_filename(installed, "static", NULL);
+	return g_build_filename(g_file_test(page, G_FILE_TEST_IS_DIR) ? installed : TD_CHECKOUT, relative,
+	                        NULL);
+}
+
+char *paths_cache(const char *relative, GError **error)
+{
+	g_autofree char *path = g_build_filename(g_get_user_cache_dir(), "tracedeck", relative, NULL);
+	if (g_mkdir_with_parents(path, 0700) != 0) {
+		td_fail(error, TD_ERROR_SYSTEM,
+		        "cannot create the cache folder %s (%s); set XDG_CACHE_HOME to a writable folder",
+		        path, g_strerror(errno));
+		return NULL;
+	}
+	return g_steal_pointer(&path);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+GPtrArray *paths_list(const char *folder, GError **error)
+{
+	g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+	if (!dir) {
+		td_fail_errno(error, "cannot read the folder %s", folder);
+		return NULL;
+	}
+	GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+	for (const char *name; (name = g_dir_read_name(dir));)
+		g_ptr_array_add(names, g_strdup(name));
+	g_ptr_array_sort(names, compare_names);
+	return names;
+}
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int kind,
+                        G_GNUC_UNUSED struct FTW *walk)
+{
+	(void)remove(path);
+	return 0;
+}
+
+void paths_remove_tree(const char *path)
+{
+	nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
+int paths_lock(const char *path, GError **error)
+{
+	int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+	if (fd >= 0 && TEMP_FAILURE_RETRY(flock(fd, LOCK_EX)) == 0)
+		return fd;
+	td_fail_errno(error, "cannot lock %s", path);
+	if (fd >= 0)
+		close(fd);
+	return -1;
+}
+
+bool fd_write_all(int fd, const void *data, size_t size)
+{
+	for (const char *at = data; size > 0;) {
+		ssize_t done = TEMP_FAILURE_RETRY(write(fd, at, size));
+		if (done < 0)
+			return false;
+		at += done;
+		size -= done;
+	}
+	return true;
+}
+
+bool fd_read_all(int fd, void *data, size_t size)
+{
+	for (char *at = data; size > 0;) {
+		ssize_t done = TEMP_FAILURE_RETRY(read(fd, at, size));
+		if (done == 0)
+			errno = 0;
+		if (done <= 0)
+			return false;
+		at += done;
+		size -= done;
+	}
+	return true;
+}

@@ -1,0 +1,23 @@
+/* Where tracedeck's own files are, and small file chores. Every returned path is the caller's to free. */
+#pragma once
+
+#include "base/error.h"
+
+/* A bundled file or folder, by its path in the checkout ("views", "kernel/module"), installed or not. */
+char *paths_data(const char *relative);
+
+/* The folder $XDG_CACHE_HOME/tracedeck/relative, created if need be. */
+char *paths_cache(const char *relative, GError **error);
+
+/* The names in a folder, sorted bytewise; NULL if it cannot be read. */
+GPtrArray *paths_list(const char *folder, GError **error);
+
+/* Removes a file or a folder with all below it, following no link. What cannot be removed stays. */
+void paths_remove_tree(const char *path);
+
+/* Waits for an exclusive lock on path, creating it. Closing the descriptor unlocks; -1 on failure. */
+int paths_lock(const char *path, GError **error);
+
+/* Whole transfers. On failure errno tells why; it is 0 after a read that met the end of the file. */
+bool fd_write_all(int fd, const void *data, size_t size);
+bool fd_read_all(int fd, void *data, size_t size);

@@ -1,0 +1,24 @@
+/* Outside text made safe for each place it goes, and the number formats that users see. */
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Invalid UTF-8 becomes U+FFFD in all of these. */
+void text_append_json(GString *out, const char *text, size_t length);     /* with its quotes */
+void text_append_terminal(GString *out, const char *text, size_t length); /* controls as \n or \x1b */
+void text_append_quoted(GString *out, const char *text, size_t length);   /* as terminal, in double quotes */
+void text_append_csv(GString *out, const char *text, size_t length);      /* one cell, never a formula */
+json_t *text_to_json(const char *text);                                   /* NULL gives null */
+
+void text_append_unsigned(GString *out, uint64_t value);
+void text_append_signed(GString *out, int64_t value);
+void text_append_hex(GString *out, uint64_t value); /* with 0x */
+
+/* The shortest digits that read back as the same finite value, always with a fraction or an exponent. */
+void text_append_real(GString *out, double value);
+
+/* The candidate that a slip of the fingers would turn into name, or NULL if none is close. */
+const char *text_nearest(const char *name, const char *const *candidates, size_t count);

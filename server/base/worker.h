@@ -1,0 +1,28 @@
+/*
+ * Child processes for work that may abort, loop or eat memory: this program again, as a hidden subcommand,
+ * exchanging length-prefixed messages with its parent. One thread at a time uses a Worker.
+ */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct Worker Worker;
+
+/* Runs `tracedeck subcommand` with at most memory_bytes of heap. The worker ends when its parent does. */
+Worker *worker_start(const char *subcommand, size_t memory_bytes, GError **error);
+
+/* Kills the worker and waits for it. */
+void worker_free(Worker *worker);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
+
+/*
+ * After either call fails, the worker is dead. The error is TD_ERROR_LIMIT when it ran out of time or memory
+ * or its message was too large, else TD_ERROR_INPUT. The message is a phrase without a subject, such as
+ * "aborted: <its last words>", for the caller to put into a sentence.
+ */
+bool worker_send(Worker *worker, const void *message, size_t size, GError **error);
+GBytes *worker_receive(Worker *worker, size_t max_size, int timeout_ms, GError **error);
+
+/* The worker's side. Receiving gives NULL once the parent has gone. */
+GBytes *worker_receive_from_parent(void);
+bool worker_send_to_parent(const void *message, size_t size);

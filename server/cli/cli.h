@@ -1,0 +1,47 @@
+/* What the subcommands share. Each takes its own name as argv[0] and returns the exit status. */
+#pragma once
+
+#include "base/error.h"
+
+enum {
+	CLI_DONE = 0,
+	CLI_FAILED = 1,
+	CLI_USAGE = 2,
+};
+
+typedef struct {
+	const char *operands; /* for the usage line: "TRACE" */
+	const char *summary;
+	const char *example; /* a whole command line */
+	const GOptionEntry *options;
+} CliSyntax;
+
+/* Takes the options out of argv, leaving argv[0] and the operands. Answers --help by itself. */
+bool cli_parse(const CliSyntax *syntax, int *argc, char ***argv, GError **error);
+
+/* The index of value in the NULL-terminated choices; 0 for a NULL value; -1 and a usage error otherwise. */
+int cli_choice(const char *option, const char *value, const char *const *choices, GError **error);
+
+/* Prints the error and returns its exit status. */
+int cli_fail(const GError *error);
+
+/* Prints a warning to standard error, with control characters made visible. */
+void cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Rewrites one line of standard error if that is a terminal. NULL clears it. */
+void cli_progress(const char *line);
+
+int cli_events(int argc, char **argv);
+int cli_info(int argc, char **argv);
+int cli_mark(int argc, char **argv);
+int cli_probes(int argc, char **argv);
+int cli_record(int argc, char **argv);
+int cli_render(int argc, char **argv);
+int cli_serve(int argc, char **argv);
+int cli_source(int argc, char **argv);
+int cli_view(int argc, char **argv);
+
+/* Not for users: what tracedeck runs in its own child processes and in the guest. */
+int cli_guest_init(int argc, char **argv);
+int cli_read_worker(int argc, char **argv);
+int cli_render_worker(int argc, char **argv);

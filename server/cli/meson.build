@@ -1,0 +1,17 @@
+cli_sources = files(
+  'cli.c',
+  'events.c',
+  'guest_init.c',
+  'info.c',
+  'main.c',
+  'mark.c',
+  'probes.c',
+  'read_worker.c',
+  'record.c',
+  'render.c',
+  'render_worker.c',
+  'serve.c',
+  'source.c',
+  'trace.c',
+  'view.c',
+)
