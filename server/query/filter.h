@@ -1,0 +1,37 @@
+/* The filter language; docs/filters.md describes it. */
+#pragma once
+
+#include "store/block.h"
+
+/* A parsed expression, independent of any trace. Immutable. */
+typedef struct Filter Filter;
+
+/* Where a bad expression goes wrong, in characters from 0. */
+typedef struct {
+	size_t position, length;
+} FilterSpan;
+
+/* Blank text matches everything. A bad expression is a TD_ERROR_USAGE; fault may be NULL. */
+Filter *filter_parse(const char *text, FilterSpan *fault, GError **error);
+void filter_free(Filter *filter);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Filter, filter_free)
+
+/* A filter with its names resolved against one snapshot. Both must outlive it. Any thread. */
+typedef struct Matcher Matcher;
+
+Matcher *matcher_new(const Filter *filter, const Store *store);
+void matcher_free(Matcher *matcher);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matcher, matcher_free)
+
+bool matcher_test(const Matcher *matcher, const Event *event);
+
+/* False if no event of the class can match. */
+bool matcher_admits_class(const Matcher *matcher, uint32_t class_index);
+
+/* Writes the positions of the block's matching events to hits, in order, and returns their number. */
+uint32_t matcher_scan_block(const Matcher *matcher, const Block *block, uint16_t hits[BLOCK_MAX_EVENTS]);
+
+/* The first match at or after rank, and the last at or before it. Blocks without a fitting class cost
+ * nothing. */
+bool matcher_next(const Matcher *matcher, uint64_t rank, Event *event);
+bool matcher_previous(const Matcher *matcher, uint64_t rank, Event *event);

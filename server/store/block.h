@@ -1,0 +1,50 @@
+/* The store's blocks of consecutive events, column by column: the fast way through many events. */
+#pragma once
+
+#include "store/store.h"
+
+#define BLOCK_MAX_EVENTS 4096
+
+typedef struct {
+	const void *items;
+	uint8_t width; /* bytes an item: 1, 2, 4 or 8 */
+} Column;
+
+static inline uint64_t column_at(Column column, uint32_t i)
+{
+	switch (column.width) {
+	case 1:
+		return ((const uint8_t *)column.items)[i];
+	case 2:
+		return ((const uint16_t *)column.items)[i];
+	case 4:
+		return ((const uint32_t *)column.items)[i];
+	default:
+		return ((const uint64_t *)column.items)[i];
+	}
+}
+
+typedef struct {
+	uint32_t class_index, event_count;
+} ClassCount;
+
+typedef struct {
+	const Store *store;
+	uint64_t first_rank;
+	uint32_t event_count;
+	int64_t first_ns, last_ns;
+	const ClassCount *class_counts; /* the classes that occur here: a way to skip the block unread */
+	uint32_t class_count;
+	Column time_offsets, classes, origins, threads, payload_offsets;
+	Cursor payloads;
+} Block;
+
+uint32_t store_block_count(const Store *store);
+Block store_block(const Store *store, uint32_t index);
+
+/* The block that holds rank, which must be below the event count. O(log n). */
+uint32_t store_block_of(const Store *store, uint64_t rank);
+
+/* Event i of the block. The class index alone is much cheaper, and always below store_class_count(). */
+Event block_event(const Block *block, uint32_t i);
+uint32_t block_class_index(const Block *block, uint32_t i);

@@ -1,0 +1,107 @@
+/*
+ * How values are packed, in a store's payloads and on their way from a reader.
+ *
+ *   count    LEB128
+ *   integer  its 64 bits, zigzagged whatever its sign (kernel addresses are then short), as a count
+ *   real     8 bytes
+ *   string   a count and that many bytes
+ *   array, option   a count and that many items
+ *   variant  the chosen member's index as a count, then that member
+ *   structure       its members in order
+ */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+#include <string.h>
+
+#define PACKED_NUMBER_MAX_BYTES 10
+
+/* Reading past the end yields zeros and leaves the cursor at the end. */
+typedef struct {
+	const uint8_t *at, *end;
+} Cursor;
+
+static inline uint64_t unpack_count(Cursor *cursor)
+{
+	uint64_t value = 0;
+	for (unsigned shift = 0; cursor->at < cursor->end && shift < 64; shift += 7) {
+		uint8_t byte = *cursor->at++;
+		value |= (uint64_t)(byte & 0x7f) << shift;
+		if (byte < 0x80)
+			break;
+	}
+	return value;
+}
+
+static inline uint64_t unpack_integer(Cursor *cursor)
+{
+	uint64_t zigzag = unpack_count(cursor);
+	return (zigzag >> 1) ^ -(zigzag & 1);
+}
+
+/* The next size bytes, or as many as are left. */
+static inline Cursor unpack_bytes(Cursor *cursor, uint64_t size)
+{
+	const uint8_t *start = cursor->at;
+	cursor->at += MIN(size, (uint64_t)(cursor->end - start));
+	return (Cursor){ start, cursor->at };
+}
+
+static inline double unpack_real(Cursor *cursor)
+{
+	double value = 0;
+	Cursor bytes = unpack_bytes(cursor, sizeof value);
+	memcpy(&value, bytes.at, bytes.end - bytes.at);
+	return value;
+}
+
+static inline const char *unpack_string(Cursor *cursor, size_t *length)
+{
+	Cursor bytes = unpack_bytes(cursor, unpack_count(cursor));
+	*length = bytes.end - bytes.at;
+	return (const char *)bytes.at;
+}
+
+/* Room for size more bytes at the end of out. The caller adds what it wrote to out->len. */
+static inline uint8_t *pack_reserve(GString *out, size_t size)
+{
+	if (G_UNLIKELY(out->len + size >= out->allocated_len)) {
+		size_t length = out->len;
+		g_string_set_size(out, length + size);
+		out->len = length;
+	}
+	return (uint8_t *)out->str + out->len;
+}
+
+static inline void pack_bytes(GString *out, const void *bytes, size_t size)
+{
+	memcpy(pack_reserve(out, size), bytes, size);
+	out->len += size;
+}
+
+static inline void pack_count(GString *out, uint64_t value)
+{
+	uint8_t *at = pack_reserve(out, PACKED_NUMBER_MAX_BYTES);
+	size_t size = 0;
+	for (; value >= 0x80; value >>= 7)
+		at[size++] = value | 0x80;
+	at[size++] = value;
+	out->len += size;
+}
+
+static inline void pack_integer(GString *out, uint64_t bits)
+{
+	pack_count(out, (bits << 1) ^ -(bits >> 63));
+}
+
+static inline void pack_real(GString *out, double value)
+{
+	pack_bytes(out, &value, sizeof value);
+}
+
+static inline void pack_string(GString *out, const char *text, size_t length)
+{
+	pack_count(out, length);
+	pack_bytes(out, text, length);
+}
