@@ -1,0 +1,62 @@
+// Drives the system's Chromium.
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium } from 'playwright-core';
+
+const TIMEOUT_MS = 120_000;
+
+function findChromium() {
+  const folders = process.env.PATH.split(delimiter);
+  const paths = ['chromium', 'chromium-browser'].flatMap((name) => folders.map((folder) => join(folder, name)));
+  const found = paths.find((path) => existsSync(path));
+  assert.ok(found, 'There is no chromium on PATH; install the package chromium.');
+  return found;
+}
+
+/** Starts a headless Chromium. Call close() when done. */
+export function launch() {
+  return chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] });
+}
+
+/**
+ * Opens a page in a fresh profile. `page.problems` collects uncaught errors and whatever the
+ * Content-Security-Policy refused. Other options go to Playwright's newContext().
+ */
+export async function newPage(browser, { width = 1440, height = 900, theme = 'light', ...options } = {}) {
+  const context = await browser.newContext({ viewport: { width, height }, colorScheme: theme, ...options });
+  context.setDefaultTimeout(TIMEOUT_MS);
+  const page = await context.newPage();
+  page.problems = [];
+  page.on('pageerror', (error) => page.problems.push(error.stack ?? error.message));
+  page.on('console', (message) => {
+    if (message.text().includes('Content Security Policy')) page.problems.push(message.text());
+  });
+  return page;
+}
+
+/** Waits until no pane is loading and nothing is moving. */
+export async function settled(page) {
+  await page.waitForFunction(() => {
+    const documents = [document, ...[...document.querySelectorAll('iframe')].map((frame) => frame.contentDocument)];
+    const moving = documents.flatMap((each) => each?.getAnimations() ?? []);
+    const ends = (animation) => animation.effect.getComputedTiming().endTime !== Infinity;
+    return !document.querySelector('[aria-busy="true"]') && !moving.some(ends);
+  });
+}
+
+/** Saves a PNG of each { url, path, width, height, theme }. A file: URL of an SVG works too. */
+export async function screenshots(shots) {
+  const browser = await launch();
+  try {
+    for (const { url, path, ...options } of shots) {
+      const page = await newPage(browser, options);
+      await page.goto(url);
+      await settled(page);
+      await page.screenshot({ path });
+      await page.context().close();
+    }
+  } finally {
+    await browser.close();
+  }
+}
