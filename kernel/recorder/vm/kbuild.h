@@ -1,0 +1,16 @@
+/* Builds kernel modules against a kernel's headers. Results are cached by kernel and by source text. */
+#pragma once
+
+#include "base/error.h"
+
+/*
+ * The path of tracedeck.ko for the running kernel, built from kernel/module/ if need be. In a guest it is the
+ * one that was built before the boot.
+ */
+char *kbuild_recorder_module(GError **error);
+
+/*
+ * Builds source, which is a .c file or a folder, with the build tree or headers in the folder headers.
+ * Returns the paths of the .ko files, which lie in the cache. Nothing is written beside the source.
+ */
+GStrv kbuild_modules(const char *headers, const char *source, GError **error);
