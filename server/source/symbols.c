@@ -1,0 +1,111 @@
+#include "source/symbols.h"
+
+#include "source/beneath.h"
+
+#include <inttypes.h>
+
+#define MAX_FILE_BYTES (256 << 20)
+
+/* The file gives no sizes. An address further than this from a symbol is taken for data on the heap. */
+#define MAX_OFFSET (128 << 10)
+
+typedef struct {
+	uint64_t address;
+	const char *name, *module;
+} Entry;
+
+struct Symbols {
+	char *text; /* cut into the entries' strings */
+	GArray *entries;
+};
+
+static bool parse_line(char *line, Entry *entry)
+{
+	char *rest;
+	const char *address = strtok_r(line, " \t\r", &rest);
+	const char *type = strtok_r(NULL, " \t\r", &rest);
+	entry->name = strtok_r(NULL, " \t\r", &rest);
+	char *module = strtok_r(NULL, " \t\r[]", &rest);
+	if (!entry->name || type[1] || g_ascii_toupper(type[0]) == 'A')
+		return false;
+	entry->module = module;
+	entry->address = g_ascii_strtoull(address, &rest, 16);
+	/* An unprivileged reader of /proc/kallsyms sees every address as zero. */
+	return !*rest && entry->address != 0;
+}
+
+static int compare_addresses(const void *a, const void *b)
+{
+	const Entry *left = a, *right = b;
+	return (left->address > right->address) - (left->address < right->address);
+}
+
+Symbols *symbols_parse(const char *text, size_t length)
+{
+	Symbols *symbols = g_new(Symbols, 1);
+	symbols->text = g_strndup(text, length);
+	symbols->entries = g_array_new(false, false, sizeof(Entry));
+	char *rest;
+	for (char *line = strtok_r(symbols->text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+		Entry entry;
+		if (parse_line(line, &entry))
+			g_array_append_val(symbols->entries, entry);
+	}
+	g_array_sort(symbols->entries, compare_addresses);
+	return symbols;
+}
+
+Symbols *symbols_load(const Store *store)
+{
+	g_autoptr(GPtrArray) folders = beneath_trace_folders(store, "symbols");
+	for (guint i = 0; i < folders->len; i++) {
+		g_autofree char *path = g_build_filename(folders->pdata[i], "kallsyms", NULL);
+		g_autoptr(GBytes) text = beneath_read(store_trace_folder(store), path, MAX_FILE_BYTES);
+		if (text)
+			return symbols_parse(g_bytes_get_data(text, NULL), g_bytes_get_size(text));
+	}
+	return symbols_parse("", 0);
+}
+
+void symbols_free(Symbols *symbols)
+{
+	if (!symbols)
+		return;
+	g_array_unref(symbols->entries);
+	g_free(symbols->text);
+	g_free(symbols);
+}
+
+bool symbols_find(const Symbols *symbols, uint64_t address, Symbol *symbol)
+{
+	const Entry *entries = (const Entry *)symbols->entries->data;
+	size_t low = 0, high = symbols->entries->len;
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+		if (entries[middle].address <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	if (low == 0 || address - entries[low - 1].address > MAX_OFFSET)
+		return false;
+	const Entry *entry = &entries[low - 1];
+	*symbol = (Symbol){ entry->name, entry->module, address - entry->address };
+	return true;
+}
+
+char *symbols_describe(const Symbols *symbols, uint64_t address)
+{
+	Symbol symbol;
+	if (!symbols_find(symbols, address, &symbol))
+		return NULL;
+	g_autofree char *name = g_utf8_make_valid(symbol.name, -1);
+	GString *text = g_string_new(name);
+	if (symbol.offset)
+		g_string_append_printf(text, "+0x%" PRIx64, symbol.offset);
+	if (symbol.module) {
+		g_autofree char *module = g_utf8_make_valid(symbol.module, -1);
+		g_string_append_printf(text, " [%s]", module);
+	}
+	return g_string_free(text, false);
+}

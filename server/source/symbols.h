@@ -1,0 +1,27 @@
+/* The kernel's symbols as a trace saved them. Immutable once loaded, so any thread. */
+#pragma once
+
+#include "store/store.h"
+
+typedef struct Symbols Symbols;
+
+typedef struct {
+	const char *name;   /* lives as long as the Symbols */
+	const char *module; /* NULL for the kernel itself */
+	uint64_t offset;
+} Symbol;
+
+/* Reads text in the format of /proc/kallsyms, in any order. Lines of another form are skipped. */
+Symbols *symbols_parse(const char *text, size_t length);
+
+/* Reads the trace's symbols/kallsyms. Never NULL: without that file, no address has a symbol. */
+Symbols *symbols_load(const Store *store);
+
+void symbols_free(Symbols *symbols);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Symbols, symbols_free)
+
+/* The last symbol at or before address, if it is near enough to hold it. O(log n). */
+bool symbols_find(const Symbols *symbols, uint64_t address, Symbol *symbol);
+
+/* "vfs_read+0x9c" or "usb_mouse_irq+0x10 [usbmouse]"; NULL if there is no symbol. The caller frees it. */
+char *symbols_describe(const Symbols *symbols, uint64_t address);
