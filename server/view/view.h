@@ -1,0 +1,36 @@
+/* One view's folder, loaded: what its view.xml says. Immutable and reference-counted, so any thread. */
+#pragma once
+
+#include "query/filter.h"
+
+typedef enum {
+	VIEW_THEME_AUTO, /* follows prefers-color-scheme */
+	VIEW_THEME_LIGHT,
+	VIEW_THEME_DARK,
+} ViewTheme;
+
+typedef struct {
+	char *id;
+	char *title;
+	char *description;  /* NULL if it has none */
+	char *filter;       /* the text of its match filter; NULL if it did not load */
+	const char *origin; /* "bundled", "trace", "user" or "option" */
+	char *folder;
+	char *revision; /* changes when one of its files is saved */
+	char *error;    /* NULL, or why view.xml did not load */
+
+	int priority;
+	Filter *match;
+	char *template_name;
+	char *transform_name; /* NULL: the library alone fills the template */
+	GPtrArray *queries;   /* of Query, from view/query.h */
+} View;
+
+/* Never fails: a view that does not load has its folder's name and an error. */
+View *view_load(const char *folder, const char *origin);
+View *view_ref(const View *view);
+void view_unref(View *view);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(View, view_unref)
+
+/* What the revision of a view loaded from folder now would be. */
+char *view_revision(const char *folder);
