@@ -22,8 +22,8 @@ struct td_scratch {
 
 struct td_hit {
 	const __u64 *inputs; /* a struct pt_regs, or the arguments of a tracepoint */
-	__u64 *saved;        /* zeroed, or as the call's prologue left it; may be NULL if none were verified */
-	__u64 caller;        /* the probed function's return address, or 0 */
+	__u64 *saved; /* zeroed, or as the call's prologue left it; may be NULL if none were verified */
+	__u64 caller; /* the probed function's return address, or 0 */
 	struct td_addresses *addresses;
 };
 
@@ -38,6 +38,6 @@ const char *td_program_verify(struct td_program *program, __u32 input_count, __u
  * Returns the size of the event, which *event points to inside scratch; or -1 if its condition is false.
  */
 int td_program_run(const struct td_program *program, const struct td_hit *hit, struct td_scratch *scratch,
-		   const __u8 **event);
+                   const __u8 **event);
 
 #endif

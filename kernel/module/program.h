@@ -53,7 +53,7 @@ enum td_op {
 	TD_OP_LOAD,    /* dst = the size bytes at a + imm, sign-extended if n */
 	TD_OP_ADD,     /* dst = a + B */
 	TD_OP_STRING,  /* writes the string at a + imm, in at most n bytes; for size, see TD_OP_UNREAD */
-	TD_OP_JUMP_IF, /* goes to instruction n if (a != 0) == size */
+	TD_OP_JUMP_IF, /* goes to instruction n if size, an enum td_test, holds of a */
 	TD_OP_REQUIRE, /* drops the event if a is 0 or a read has failed */
 
 	/* dst = a OP B; signed if size, where that matters. Dividing by 0 fails as a read does. */
@@ -80,25 +80,36 @@ enum td_op {
 
 	TD_OP_TAKE_FAILED, /* dst = the flag, which is lowered */
 	TD_OP_FAIL_IF,     /* raises the flag if a is not 0 */
-	TD_OP_UNREAD,      /* dst = whether a TD_OP_STRING with this size (not 0) failed at a + imm in this task */
+	TD_OP_UNREAD, /* dst = whether a TD_OP_STRING with this size (not 0) failed at a + imm in this task */
 
 	TD_OP_SYMBOL, /* writes a, and notes it as an address whose symbol the trace needs */
 	TD_OP_BYTES,  /* writes a 16-bit count, the lesser of b and n, and as many bytes from a + imm */
 	TD_OP_PATH,   /* writes the name of the struct path at a + imm, in at most n bytes */
 	TD_OP_STACK,  /* writes a 16-bit count and up to n return addresses of the kernel stack */
 
-	TD_OP_USER_CALLER,  /* dst = the innermost address in the process's own program that led here, or 0 */
+	/*
+	 * Writes a 16-bit count and up to n 32-bit offsets from the start of the process's own code: those of
+	 * its instruction pointer and of the words on its stack that point there, innermost first.
+	 */
+	TD_OP_USER_STACK,
+
 	TD_OP_TREE_FIRST,   /* dst = the leftmost struct rb_node from a down, or 0 */
 	TD_OP_TREE_NEXT,    /* dst = the struct rb_node after a, or 0 */
 	TD_OP_NEXT_MAPPING, /* dst = the first mapping of the mm_struct a that ends above b, or 0 */
 
 	/* Lists, with size as the depth from 0. */
-	TD_OP_LIST,     /* writes a 16-bit count of 0 */
-	TD_OP_ITEM,     /* adds 1 to the count; if it is imm already, marks a truncation and goes to n instead */
-	TD_OP_AGAIN,    /* goes back to instruction n, or else marks a truncation */
+	TD_OP_LIST,  /* writes a 16-bit count of 0 */
+	TD_OP_ITEM,  /* adds 1 to the count; if it is imm already, marks a truncation and goes to n instead */
+	TD_OP_AGAIN, /* goes back to instruction n, or else marks a truncation */
 	TD_OP_END_LIST, /* only takes the flag */
 
 	TD_OPS,
+};
+
+enum td_test {
+	TD_IF_ZERO,
+	TD_IF_NOT_ZERO,
+	TD_IF_FAILED,
 };
 
 struct td_instruction {
@@ -113,8 +124,8 @@ struct td_instruction {
 };
 
 /*
- * If any instruction has a mark, the event begins with an 8-bit count of marks. Each is the field, the problem
- * and a depth (8 bits each), then a 16-bit position for each of the lists that the field is in.
+ * If any instruction has a mark, the event begins with an 8-bit count of marks. Each is the field, the
+ * problem and a depth (8 bits each), then a 16-bit position for each of the lists that the field is in.
  */
 enum td_problem {
 	TD_UNREADABLE,

@@ -8,9 +8,7 @@
 
 /* Where a kernel describes itself. Each member may be NULL. */
 typedef struct {
-	const char *btf;            /* vmlinux's BTF, raw or in an ELF file; NULL for the running kernel */
-	const char *modules_folder; /* searched for MODULE.ko; NULL for /lib/modules/RELEASE */
-	const char *release;        /* NULL for the running kernel's */
+	const char *root; /* a folder that mirrors another kernel's /proc and /sys; NULL for the running kernel */
 	/* NULL-terminated: vmlinux and .ko files, or folders that hold them, for their DWARF and BTF. */
 	const char *const *debug_paths;
 } KernelFiles;
@@ -71,6 +69,12 @@ typedef struct Plan Plan;
 Plan *plan_new(const KernelFiles *files);
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+
+/* Gives <user-caller/> to every function and system call event that is added from now on. */
+void plan_want_user_callers(Plan *plan);
+
+/* Whether any event has the fields of <user-caller/>. */
+bool plan_has_user_callers(const Plan *plan);
 
 /* A ready set by name ("default" when the user names no probes), or a probe file. A repeat adds nothing. */
 bool plan_add_probes(Plan *plan, const char *set_or_file, GError **error);
