@@ -1,0 +1,41 @@
+// Moves of the selection that need the server. They run in the order in which the user asked for them.
+import { ApiError, ignoreAbort } from '../lib/api.js';
+import { toast } from '../lib/dom.js';
+import { matches } from './model.js';
+import { amend, selecting, state, update } from './store.js';
+
+const MAX_WAITING = 32;
+
+let queue = Promise.resolve();
+let waiting = 0;
+
+/** @param {() => Promise<void>} move */
+export function enqueue(move) {
+  if (waiting >= MAX_WAITING) return;
+  waiting++;
+  queue = queue
+    .then(move)
+    .catch((error) => (error instanceof ApiError ? void (matches.value.error || toast(error.message)) : ignoreAbort(error)))
+    .catch(reportError)
+    .finally(() => waiting--);
+}
+
+/** Moves among the table's rows; an infinite number of steps reaches an end. @param {number} steps */
+export function step(steps) {
+  enqueue(async () => {
+    const from = state.value.event;
+    const rank = from === null ? null : await matches.value.neighbour(from, steps);
+    if (rank !== null && from === state.value.event) update(selecting(rank), Number.isFinite(steps) ? 'step' : undefined);
+  });
+}
+
+/** Sets the filter, and moves the selection to the nearest match if it hides the selected event. @param {string} filter */
+export function applyFilter(filter) {
+  if (matches.value.error) amend({ filter });
+  else update({ filter });
+  enqueue(async () => {
+    const from = state.value.event;
+    const rank = from === null ? null : await matches.value.nearest({ from });
+    if (rank !== null && from === state.value.event) amend(selecting(rank));
+  });
+}

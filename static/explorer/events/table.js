@@ -1,0 +1,190 @@
+// The event table. Only the rows in sight exist.
+import { ApiError, refusal, sleep } from '../../lib/api.js';
+import { byId, failure, make, message, show } from '../../lib/dom.js';
+import { formatCount, formatTime, plural } from '../../lib/format.js';
+import { loader } from '../../lib/loader.js';
+import { react } from '../../lib/signal.js';
+import { applyFilter, step } from '../actions.js';
+import { addShortcut } from '../keys.js';
+import { matches, trace } from '../model.js';
+import { selecting, state, update } from '../store.js';
+import { makeBlankRow, makeRow } from './row.js';
+import { Scroller } from './scroll.js';
+
+/** @import { Matches } from '../matches.js' */
+
+const PREFETCH_ROWS = 60;
+const MARGIN_ROWS = 2;
+const RETRY_MS = 300;
+
+const table = byId('table');
+const body = byId('table-rows');
+const scroller = new Scroller(table, byId('table-spacer'), draw);
+const loadRows = loader(body);
+const loadPosition = loader(table);
+
+/** The matches on screen: the old ones stay until the rows of a new filter have arrived. @type {Matches | null} */
+let shown = null;
+/** The elements on screen, by what they show. @type {Map<string, HTMLElement>} */
+let elements = new Map();
+/** The offset before which the selected event would be, if the filter hides it. @type {number | null} */
+let hiddenAt = null;
+let rowPx = 22;
+let windowPx = 0;
+
+const rowsInSight = () => Math.ceil(windowPx / rowPx) + 1;
+
+/** @param {Matches} source @param {number} offset */
+function rowElement(source, offset) {
+  const row = source.peek(offset);
+  const above = source.peek(offset - 1);
+  const key = [offset, row?.rank, above?.rank, trace.value?.begin, trace.value?.losses.length].join();
+  const element = elements.get(key) ?? (row ? makeRow(row, above, trace.value) : makeBlankRow());
+  element.ariaRowIndex = String(offset + 2);
+  element.ariaSelected = String(row?.rank === state.value.event);
+  element.classList.toggle('after-selection', offset === hiddenAt);
+  return /** @type {const} */ ([key, element]);
+}
+
+/** Rows that stay are not touched, so that a click or a selection of text in them survives. @param {HTMLElement[]} wanted */
+function placeRows(wanted) {
+  for (const element of [...body.children]) if (!wanted.includes(/** @type {HTMLElement} */ (element))) element.remove();
+  wanted.forEach((element, index) => body.children[index] === element || body.insertBefore(element, body.children[index]));
+}
+
+/** The offsets that must be at hand to show the rows from `first` on, and a little more. @param {Matches} source @param {number} first @param {number} extra */
+function missingAround(source, first, extra) {
+  const offsets = [first - 1 - extra, first, first + rowsInSight(), first + rowsInSight() + extra];
+  return offsets.map((offset) => Math.max(0, Math.min(offset, source.total - 1))).filter((offset) => source.total && !source.peek(offset));
+}
+
+/** @param {Matches} source @param {number[]} offsets */
+async function fetchRows(source, offsets) {
+  const rows = await Promise.all(offsets.map((offset) => source.row(offset).catch(refusal)));
+  if (rows.some((row) => !row || row instanceof ApiError)) await sleep(RETRY_MS);
+}
+
+function draw() {
+  const source = shown;
+  if (!source || !windowPx) return;
+  scroller.setRange(source.total * rowPx - windowPx);
+  const first = Math.floor(scroller.topPx / rowPx);
+  const length = Math.min(rowsInSight(), source.total - first);
+  elements = new Map(Array.from({ length }, (_, index) => rowElement(source, first + index)));
+  placeRows([...elements.values()]);
+  body.style.transform = `translateY(${Math.round(first * rowPx - scroller.topPx)}px)`;
+  table.ariaRowCount = String(source.complete ? source.total + 1 : -1);
+  const active = body.querySelector('[aria-selected="true"]');
+  if (active) table.setAttribute('aria-activedescendant', active.id);
+  else table.removeAttribute('aria-activedescendant');
+
+  const missing = missingAround(source, first, PREFETCH_ROWS);
+  if (missing.length && source === matches.value) loadRows(() => fetchRows(source, missing).then(draw));
+}
+
+/** Where to scroll so that a row is in sight: just enough if it is near, to the middle if not. @param {number} offset @param {boolean} near */
+function topPxFor(offset, near) {
+  const marginPx = Math.min(MARGIN_ROWS * rowPx, (windowPx - rowPx) / 2);
+  const lowestPx = (offset + 1) * rowPx + marginPx - windowPx;
+  const nearestPx = Math.max(lowestPx, Math.min(scroller.topPx, offset * rowPx - marginPx));
+  if (near && Math.abs(nearestPx - scroller.topPx) <= windowPx) return nearestPx;
+  return (offset - Math.floor(windowPx / rowPx / 2)) * rowPx;
+}
+
+/** The row that was clicked is in sight already, and must not move from under the pointer. @type {number | null} */
+let clickedRank = null;
+
+async function revealSelection() {
+  const source = matches.value;
+  await source.answered;
+  const rank = state.value.event;
+  const place = rank === null || source.error ? { offset: 0, exact: true } : await source.locate(rank).catch(refusal);
+  if (place instanceof ApiError || source.error) return;
+  const stay = rank !== null && rank === clickedRank && source === shown;
+  const topPx = stay ? scroller.topPx : Math.min(topPxFor(place.offset, source === shown), source.total * rowPx - windowPx);
+  const missing = missingAround(source, Math.floor(topPx / rowPx), 0);
+  if (missing.length) await fetchRows(source, missing);
+  if (source !== matches.value) return;
+  shown = source;
+  clickedRank = null;
+  hiddenAt = place.exact ? null : place.offset;
+  scroller.setRange(source.total * rowPx - windowPx);
+  scroller.scrollTo(topPx);
+  draw();
+}
+
+function measure() {
+  const wasHidden = windowPx === 0;
+  rowPx = parseFloat(getComputedStyle(table).getPropertyValue('--row-height'));
+  windowPx = Math.max(0, table.clientHeight - body.offsetTop);
+  draw();
+  if (wasHidden) loadPosition(revealSelection);
+}
+
+/** Columns are as wide as the trace needs, so that they hold still while scrolling. */
+function sizeColumns() {
+  const now = trace.value;
+  if (!now) return;
+  const longestName = now.classes.reduce((longest, { name, count }) => Math.max(longest, count ? name.length : 0), 8);
+  table.style.setProperty('--rank-characters', String(Math.max(3, String(now.events).length)));
+  table.style.setProperty('--time-characters', String(formatTime(now.end ?? '0', now).length));
+  table.style.setProperty('--name-characters', String(longestName));
+}
+
+function explainEmptiness() {
+  const { known, total, complete, error, filter } = matches.value;
+  const clear = filter && make('button', { className: 'button', onclick: () => applyFilter('') }, 'Clear the filter');
+  if (error?.body.position !== undefined) return !shown && message('filter', 'The filter has an error', clear);
+  if (error) return failure('The events cannot be listed', error.message, clear);
+  if (!known || total > 0) return null;
+  if (!complete) return message('info', filter ? 'No match so far' : 'Reading the trace…');
+  return filter ? message('filter', 'No event matches this filter', clear) : message('info', 'This trace holds no events');
+}
+
+function showCount() {
+  const { known, total, complete, error, filter } = matches.value;
+  const events = trace.value?.events ?? 0;
+  table.classList.toggle('stale', Boolean(error));
+  show(byId('table-message'), explainEmptiness());
+  if (!known) return;
+  const count = `${formatCount(total)}${complete ? '' : '+'}`;
+  byId('match-count').textContent = error || !filter ? '' : `${count} of ${plural(Math.max(events, total), 'event')}`;
+}
+
+/** @param {MouseEvent} event */
+function selectClicked({ target }) {
+  const rank = /** @type {HTMLElement | null} */ (/** @type {Element} */ (target).closest('[data-rank]'))?.dataset.rank;
+  if (rank === undefined || Number(rank) === state.value.event) return;
+  clickedRank = Number(rank);
+  update(selecting(clickedRank));
+}
+
+function addShortcuts() {
+  /** @param {number} index */
+  const sign = (index) => (index ? 1 : -1);
+  const pageRows = () => Math.max(1, rowsInSight() - 3);
+  addShortcut('Events', ['ArrowUp', 'ArrowDown'], 'Previous or next event', (index) => step(sign(index)));
+  addShortcut('Events', [',', '.'], 'The same, also from the source', (index) => step(sign(index)));
+  addShortcut('Events', ['PageUp', 'PageDown'], 'A screenful up or down', (index) => step(sign(index) * pageRows()));
+  addShortcut('Events', ['Home', 'End'], 'First or last event', (index) => step(sign(index) * Infinity));
+}
+
+export function mountTable() {
+  body.onclick = selectClicked;
+  addShortcuts();
+  new ResizeObserver(measure).observe(table);
+  trace.watch(sizeColumns);
+  trace.watch(draw);
+  matches.watch(draw);
+  function target() {
+    const { filter, total } = matches.value;
+    const rank = state.value.event;
+    return { filter, rank, any: total > 0, reached: rank !== null && rank < (filter ? (trace.value?.events ?? 0) : total) };
+  }
+  react([state, matches, trace], target, () => loadPosition(revealSelection));
+  const count = () => {
+    const { known, total, complete, error, filter } = matches.value;
+    return [known, total, complete, error?.message, filter, trace.value?.events];
+  };
+  react([matches, trace], count, showCount);
+}

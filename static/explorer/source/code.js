@@ -1,0 +1,112 @@
+// A file with line numbers. All of its text is in the page, so the browser's search finds it, but only
+// the chunks near the window are laid out and coloured.
+import { make } from '../../lib/dom.js';
+import { cutIntoChunks } from './chunks.js';
+
+/** @typedef {string | {type: string, content: Token | Token[]}} Token */
+/** @typedef {{languages: Record<string, object>, tokenize: (text: string, grammar: object) => Token[]}} Highlighter */
+
+const KEPT_FILES = 6;
+const MAX_COLOURED_CHARACTERS = 100_000;
+const LINES_ABOVE = 3;
+/** @type {Record<string, string>} */
+const GRAMMARS = { c: 'c', cpp: 'c', xml: 'markup' };
+
+const prism = /** @type {{Prism?: Highlighter}} */ (globalThis).Prism;
+
+/** @param {Token | Token[]} token @returns {(Node | string)[]} */
+function tokenNodes(token) {
+  if (Array.isArray(token)) return token.flatMap(tokenNodes);
+  return [typeof token === 'string' ? token : make('span', `token-${token.type}`, ...tokenNodes(token.content))];
+}
+
+/** @param {string} text */
+function longestLineColumns(text) {
+  return text.split('\n').reduce((longest, line) => Math.max(longest, line.length + 7 * (line.split('\t').length - 1)), 0);
+}
+
+/** @param {string} text @param {string} grammarName */
+function makeSheet(text, grammarName) {
+  const chunks = cutIntoChunks(text.replaceAll('\r', ''), grammarName).map((chunk) => {
+    const numbers = make('pre', { className: 'numbers', ariaHidden: 'true' });
+    const code = make('pre', 'text', chunk.text);
+    const element = make('div', 'chunk', numbers, code);
+    element.style.setProperty('--lines', String(chunk.lines));
+    return { ...chunk, numbers, code, element };
+  });
+  const element = make('div', 'sheet', ...chunks.map((chunk) => chunk.element));
+  element.style.setProperty('--columns', String(longestLineColumns(text)));
+  return { text, grammarName, chunks, element };
+}
+
+/** @typedef {ReturnType<typeof makeSheet>} Sheet */
+
+/** @param {Sheet['chunks'][number]} chunk @param {string} grammarName */
+function finishChunk({ text, firstLine, lines, numbers, code }, grammarName) {
+  if (numbers.dataset.numbers) return;
+  numbers.dataset.numbers = Array.from({ length: lines }, (_, index) => firstLine + index).join('\n');
+  const grammar = prism?.languages[grammarName];
+  if (grammar && text.length < MAX_COLOURED_CHARACTERS) code.replaceChildren(...tokenNodes(prism.tokenize(text, grammar)));
+}
+
+export class CodeView {
+  /** The most recently shown first. @type {Sheet[]} */
+  #sheets = [];
+  #mark = make('div', 'line-mark');
+  #extent = make('div', 'extent-mark');
+  /** @type {number | null} */
+  #line = null;
+  #wasHidden = true;
+
+  /** @param {string} label */
+  constructor(label) {
+    this.element = make('div', { className: 'code', tabIndex: 0, role: 'group', ariaLabel: label });
+    this.element.onscroll = () => this.#finishNearby();
+    new ResizeObserver(() => {
+      if (this.#wasHidden) this.reveal();
+      else this.#finishNearby();
+      this.#wasHidden = this.element.clientHeight === 0;
+    }).observe(this.element);
+  }
+
+  get #linePx() {
+    return parseFloat(getComputedStyle(this.element).lineHeight);
+  }
+
+  /** @param {{text: string, language: string | null, line?: number, end_line?: number | null}} file */
+  show({ text, language, line, end_line: endLine }) {
+    const sheet = this.#sheets.find((kept) => kept.text === text) ?? makeSheet(text, GRAMMARS[language ?? ''] ?? '');
+    const moved = sheet !== this.#sheets[0] || line !== this.#line;
+    if (sheet !== this.#sheets[0]) this.element.replaceChildren(sheet.element);
+    this.#sheets = [sheet, ...this.#sheets.filter((kept) => kept !== sheet)].slice(0, KEPT_FILES);
+    this.#line = line ?? null;
+    if (line) {
+      sheet.element.prepend(this.#mark, this.#extent);
+      sheet.element.style.setProperty('--line', String(line));
+      this.#extent.style.setProperty('--lines', String(Math.max(line, endLine ?? 0) - line + 1));
+    }
+    if (moved) this.reveal();
+  }
+
+  /** Scrolls to the marked line. */
+  reveal() {
+    if (this.#line) {
+      const linePx = this.#linePx;
+      const fitting = Math.floor(this.element.clientHeight / linePx);
+      const above = Math.min(Math.max(LINES_ABOVE, Math.floor(fitting / 4)), Math.floor(fitting / 2));
+      this.element.scrollTo(0, (this.#line - 1 - above) * linePx);
+    }
+    this.#finishNearby();
+  }
+
+  #finishNearby() {
+    const [sheet] = this.#sheets;
+    const { scrollTop, clientHeight } = this.element;
+    if (!sheet || !clientHeight) return;
+    const from = (scrollTop - clientHeight) / this.#linePx;
+    const to = (scrollTop + 2 * clientHeight) / this.#linePx;
+    for (const chunk of sheet.chunks) {
+      if (chunk.firstLine <= to && chunk.firstLine + chunk.lines >= from) finishChunk(chunk, sheet.grammarName);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+// Where a drawing is in its pane. Drawing units are the pixels of the drawing at its natural size.
+import { SCALE } from '../url.js';
+
+/** @import { Camera } from '../url.js' */
+/** @typedef {{width: number, height: number}} Size */
+/** @typedef {{x: number, y: number}} Point */
+
+const MARGIN_PX = 12;
+
+/** A small drawing grows only as far as a large pane warrants. @param {Size} drawing @param {Size} panePx @returns {Camera} */
+export function fitted(drawing, panePx) {
+  const largest = Math.max(1.25, Math.min(panePx.width / 640, panePx.height / 360));
+  const fitting = Math.min((panePx.width - 2 * MARGIN_PX) / drawing.width, (panePx.height - 2 * MARGIN_PX) / drawing.height);
+  return { scale: Math.max(SCALE.min, Math.min(fitting, largest)), x: drawing.width / 2, y: drawing.height / 2 };
+}
+
+/** @param {Camera} camera @param {number} rightPx @param {number} downPx @returns {Camera} */
+export const panned = ({ scale, x, y }, rightPx, downPx) => ({ scale, x: x - rightPx / scale, y: y - downPx / scale });
+
+/** The point that is `anchorPx` from the middle of the pane stays put. @param {Camera} camera @param {number} factor @param {Point} anchorPx */
+export function zoomed(camera, factor, anchorPx) {
+  const scale = Math.max(SCALE.min, Math.min(camera.scale * factor, SCALE.max));
+  return panned({ ...panned(camera, -anchorPx.x, -anchorPx.y), scale }, anchorPx.x, anchorPx.y);
+}
+
+/** Keeps part of the drawing in sight. @param {Camera} camera @param {Size} drawing @returns {Camera} */
+export function confined({ scale, x, y }, drawing) {
+  return { scale, x: Math.max(0, Math.min(x, drawing.width)), y: Math.max(0, Math.min(y, drawing.height)) };
+}
+
+/** @param {Camera} camera @param {Size} panePx */
+export function cssTransform({ scale, x, y }, panePx) {
+  return `translate(${Math.round(panePx.width / 2 - x * scale)}px, ${Math.round(panePx.height / 2 - y * scale)}px) scale(${scale})`;
+}

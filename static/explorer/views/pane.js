@@ -1,0 +1,182 @@
+// The view pane: which views are shown for the selected event, and the tools around them.
+import { ApiError, getText, ignoreAbort, refusal } from '../../lib/api.js';
+import { byId, failure, fill, make, message, show, toast } from '../../lib/dom.js';
+import { formatCount } from '../../lib/format.js';
+import { loader } from '../../lib/loader.js';
+import { Signal, react } from '../../lib/signal.js';
+import { theme } from '../../lib/theme.js';
+import { step } from '../actions.js';
+import { addShortcut } from '../keys.js';
+import { selected, trace, views } from '../model.js';
+import { CodeView } from '../source/code.js';
+import { state, update } from '../store.js';
+import { catalogue, catalogueMenu, choosing, counted, matchesOf, stepInView } from './catalogue.js';
+import { savePng, saveSvg } from './drawing.js';
+import { Stage, ZOOM_STEP, viewPath } from './stage.js';
+import { showTabs } from './tabs.js';
+
+/** @import { ViewSummary } from '../../lib/types.js' */
+
+const matching = () => selected.value?.views ?? [];
+
+/** The view that the state asks for, if a mistake in its files keeps it from matching anything. */
+const brokenView = () => views.value.find(({ id, error }) => id === state.value.view && error && !matching().some((view) => view.id === id));
+
+/** The one that the state prefers, or else the best that matches. @returns {ViewSummary | undefined} */
+const mainView = () => (brokenView() ? undefined : (matching().find(({ id }) => id === state.value.view) ?? matching()[0]));
+
+const otherViews = () => matching().filter((view) => view !== mainView());
+
+/** @returns {ViewSummary | undefined} */
+function besideView() {
+  if (!state.value.beside || !mainView()) return undefined;
+  return otherViews().find(({ id }) => id === state.value.beside) ?? otherViews()[0];
+}
+
+/** @param {ViewSummary | undefined} view */
+function pictureOf(view) {
+  if (!view || !selected.value) return null;
+  return { id: view.id, title: view.title, revision: view.revision, rank: selected.value.rank, theme: theme.value };
+}
+
+/** @param {string} id */
+const chooseView = (id) => update(choosing(id, mainView()?.id));
+
+/** @param {string} slotId @param {'zoom' | 'besideZoom'} cameraKey @param {() => ViewSummary | undefined} view */
+function mountStage(slotId, cameraKey, view) {
+  const stage = new Stage(byId(slotId), cameraKey);
+  react([selected, state, views, theme], () => pictureOf(view()), (picture) => {
+    byId(slotId).hidden = !picture;
+    stage.show(picture);
+  });
+  return stage;
+}
+
+function mountTabs() {
+  const tabs = () => ({ all: matching().map(({ id, title, description }) => ({ id, title, description })), shownId: mainView()?.id });
+  react([selected, state, views], tabs, ({ all, shownId }) => {
+    showTabs(all, shownId, chooseView);
+    byId('view-tools').hidden = !shownId;
+  });
+}
+
+function mountSplit() {
+  const button = byId('view-split');
+  const select = /** @type {HTMLSelectElement} */ (byId('beside-choice'));
+  button.onclick = () => update({ beside: besideView() ? null : otherViews()[0].id, besideZoom: null });
+  select.onchange = () => update({ beside: select.value, besideZoom: null });
+  const choices = () => ({ others: otherViews().map(({ id, title }) => ({ id, title })), shownId: besideView()?.id });
+  react([selected, state], choices, ({ others, shownId }) => {
+    button.toggleAttribute('disabled', others.length === 0);
+    button.ariaPressed = String(Boolean(shownId));
+    fill(select, ...others.map(({ id, title }) => make('option', { value: id, selected: id === shownId }, title)));
+  });
+}
+
+function mountData() {
+  const slot = byId('view-document');
+  const code = new CodeView('The view’s $data');
+  const cover = make('div', { className: 'cover', hidden: true });
+  const load = loader(slot);
+  slot.append(code.element, cover);
+  byId('view-data').onclick = () => update({ data: !state.value.data });
+  react([selected, state, views], () => (state.value.data ? pictureOf(mainView()) : null), (picture) => {
+    slot.hidden = !picture;
+    byId('view-data').ariaPressed = String(Boolean(picture));
+    if (!picture) return;
+    load(async (signal) => {
+      const text = await getText(viewPath(picture.rank, picture.id, 'xml'), {}, signal).catch(refusal);
+      show(cover, text instanceof ApiError && failure('There is no $data', text.message));
+      if (typeof text === 'string') code.show({ text, language: 'xml' });
+    });
+  });
+}
+
+/** @param {number} steps */
+function stepView(steps) {
+  const view = mainView();
+  if (view) stepInView(view.id, steps);
+  else step(steps);
+}
+
+function mountStepping() {
+  const output = byId('view-position');
+  const load = loader(output);
+  byId('view-previous').onclick = () => stepView(-1);
+  byId('view-next').onclick = () => stepView(1);
+  function position() {
+    const found = matchesOf(mainView()?.id);
+    return { id: mainView()?.id, rank: selected.value?.rank ?? 0, total: found?.total, complete: found?.complete };
+  }
+  react([selected, state, views, counted], position, ({ id, rank, total, complete }) =>
+    load(async () => {
+      const place = total ? await matchesOf(id)?.locate(rank).catch(refusal).catch(ignoreAbort) : null;
+      const known = total && place && !(place instanceof ApiError);
+      output.textContent = known ? `${formatCount(place.offset + 1)} / ${formatCount(total)}${complete ? '' : '+'}` : '';
+    }),
+  );
+}
+
+/** @param {Stage} stage */
+function mountSaving(stage) {
+  for (const [id, save] of /** @type {const} */ ([['save-svg', saveSvg], ['save-png', savePng]])) {
+    byId(id).onclick = () => {
+      byId('view-save').hidePopover();
+      if (!stage.shown) return toast('There is no picture to save.');
+      const { picture, drawing } = stage.shown;
+      const name = `${trace.value?.name}-${picture.id}-${picture.rank}`;
+      save(drawing, name).catch(() => toast('The browser could not make an image of this picture. Save it as SVG.'));
+    };
+  }
+}
+
+function mountCatalogue() {
+  const list = byId('view-list');
+  const open = new Signal(false);
+  list.addEventListener('beforetoggle', (event) => open.set(/** @type {ToggleEvent} */ (event).newState === 'open'));
+  react([open, views, counted], () => open.value && catalogue(), (entries) => {
+    if (entries) fill(list, make('h2', {}, 'All views'), catalogueMenu(entries, () => list.hidePopover()));
+  });
+}
+
+function mountAbsence() {
+  const absence = () => selected.value && !mainView() && { broken: brokenView(), usable: catalogue().filter(({ total }) => total) };
+  react([selected, state, views, counted], absence, (absent) => {
+    const cover = byId('view-message');
+    if (!absent) return show(cover);
+    const { broken, usable } = absent;
+    if (broken) return show(cover, failure(`“${broken.title ?? broken.id}” cannot be drawn`, broken.error));
+    const hint = usable.length ? 'These draw other events of this trace:' : '“tracedeck view new” makes a view from a drawing of your own.';
+    show(cover, message('diagram', 'No view draws this event', hint, usable.length > 0 && catalogueMenu(usable)));
+  });
+}
+
+/** @param {Stage} stage */
+function addShortcuts(stage) {
+  /** @param {number} index */
+  function cycle(index) {
+    const count = matching().length;
+    if (count) chooseView(matching()[(matching().findIndex((view) => view === mainView()) + (index ? 1 : count - 1)) % count].id);
+  }
+  addShortcut('Views', ['ArrowLeft', 'ArrowRight'], 'Previous or next event of this view', (index) => stepView(index ? 1 : -1));
+  addShortcut('Views', ['[', ']'], 'Previous or next tab', cycle);
+  addShortcut('Views', ['V'], 'All views of this trace', () => {
+    byId('view-list-button').focus();
+    byId('view-list-button').click();
+  });
+  addShortcut('Views', ['-', '+'], 'Zoom out or in', (index) => stage.zoom(index ? ZOOM_STEP : 1 / ZOOM_STEP));
+  addShortcut('Views', ['0'], 'Fit the picture', () => stage.fit());
+}
+
+export function mountViews() {
+  mountTabs();
+  const stage = mountStage('view-main', 'zoom', mainView);
+  mountStage('view-beside', 'besideZoom', besideView);
+  mountSplit();
+  mountData();
+  mountStepping();
+  mountSaving(stage);
+  mountCatalogue();
+  mountAbsence();
+  addShortcuts(stage);
+}

@@ -1,0 +1,167 @@
+// Shows one view. The drawing may be a stranger's, so it lives in a frame of its own that runs no script and
+// can fetch nothing; the page reaches in to move it and to hear clicks.
+import { ApiError, getText, refusal, serverUrl } from '../../lib/api.js';
+import { failure, iconButton, make, show } from '../../lib/dom.js';
+import { loader } from '../../lib/loader.js';
+import { react } from '../../lib/signal.js';
+import { handleKey } from '../keys.js';
+import { eventPath } from '../model.js';
+import { amend, selecting, state, update } from '../store.js';
+import { confined, cssTransform, fitted, panned, zoomed } from './camera.js';
+import { parseDrawing } from './drawing.js';
+import { watchGestures } from './gestures.js';
+import { TIMING, measurePoses, transition, wantsMotion } from './transition.js';
+
+/** @import { Camera } from '../url.js' */
+/** @typedef {{id: string, title: string, revision: string, rank: number, theme: string}} Picture */
+
+export const ZOOM_STEP = 1.25;
+const KEY_PAN_PX = 60;
+/** @type {Record<string, [number, number]>} */
+const PAN_KEYS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
+/** @param {number} rank @param {string} id @param {'svg' | 'xml'} format */
+export const viewPath = (rank, id, format) => `${eventPath(rank)}/views/${encodeURIComponent(id)}.${format}`;
+
+export class Stage {
+  /** What is on show. @type {{picture: Picture, drawing: import('./drawing.js').Drawing} | null} */
+  shown = null;
+
+  #frame = make('iframe', { title: 'View' });
+  #cover = make('div', { className: 'cover', hidden: true });
+  #fit = make('button', { className: 'tool scale', title: 'Fit the picture into the pane (0)', onclick: () => this.fit() });
+  /** Holds the drawing within the frame. @type {HTMLElement | null} */
+  #paper = null;
+  #ready;
+  #load;
+  #cameraKey;
+
+  /** @param {HTMLElement} slot @param {'zoom' | 'besideZoom'} cameraKey where the state keeps its camera */
+  constructor(slot, cameraKey) {
+    this.#cameraKey = cameraKey;
+    this.#load = loader(slot);
+    this.#frame.setAttribute('sandbox', 'allow-same-origin');
+    this.#frame.src = serverUrl('static/frame.html');
+    this.#ready = new Promise((resolve) => (this.#frame.onload = resolve)).then(() => this.#enterFrame());
+    const zoomOut = iconButton('minus', 'Zoom out (−)', () => this.zoom(1 / ZOOM_STEP));
+    const zoomIn = iconButton('plus', 'Zoom in (+)', () => this.zoom(ZOOM_STEP));
+    this.element = make('div', 'stage', this.#frame, make('div', 'zoom-tools', zoomOut, this.#fit, zoomIn), this.#cover);
+    this.slot = slot;
+    new ResizeObserver(() => this.#place()).observe(this.#frame);
+    react([state], () => state.value[cameraKey], () => this.#place());
+  }
+
+  /** @param {Picture | null} picture */
+  show(picture) {
+    if (picture && !this.element.isConnected) this.slot.append(this.element);
+    this.#load(async (signal) => {
+      if (!picture) return this.#clear(null);
+      const path = viewPath(picture.rank, picture.id, 'svg');
+      const [text, frame] = await Promise.all([getText(path, { theme: picture.theme }, signal).catch(refusal), this.#ready]);
+      if (text instanceof ApiError) return this.#clear(failure(`“${picture.title}” cannot be drawn`, text.message));
+      const drawing = parseDrawing(text, frame);
+      if (!drawing) return this.#clear(failure(`“${picture.title}” cannot be drawn`, 'Its stylesheet did not produce SVG.'));
+      this.#present(picture, drawing);
+    });
+  }
+
+  /** @param {number} factor @param {import('./camera.js').Point} [atPx] */
+  zoom(factor, atPx) {
+    const { width, height } = this.#sizePx;
+    const anchorPx = atPx ? { x: atPx.x - width / 2, y: atPx.y - height / 2 } : { x: 0, y: 0 };
+    this.#move((camera) => zoomed(camera, factor, anchorPx));
+  }
+
+  fit() {
+    amend({ [this.#cameraKey]: null });
+  }
+
+  get #sizePx() {
+    return { width: this.#frame.clientWidth, height: this.#frame.clientHeight };
+  }
+
+  /** @param {import('./camera.js').Size} size */
+  #camera(size) {
+    return confined(state.value[this.#cameraKey] ?? fitted(size, this.#sizePx), size);
+  }
+
+  /** @param {(camera: Camera) => Camera} change */
+  #move(change) {
+    const size = this.shown?.drawing.size;
+    if (size) amend({ [this.#cameraKey]: confined(change(this.#camera(size)), size) });
+  }
+
+  #place() {
+    if (!this.shown || !this.#paper) return;
+    const camera = this.#camera(this.shown.drawing.size);
+    this.#paper.style.transform = cssTransform(camera, this.#sizePx);
+    this.#fit.textContent = `${Math.round(100 * camera.scale)}%`;
+    this.#fit.ariaPressed = String(state.value[this.#cameraKey] === null);
+  }
+
+  #enterFrame() {
+    const frame = /** @type {Document} */ (this.#frame.contentDocument);
+    this.#paper = frame.body.appendChild(frame.createElement('div'));
+    watchGestures(frame, {
+      pan: (rightPx, downPx) => this.#move((camera) => panned(camera, rightPx, downPx)),
+      zoom: (factor, atPx) => this.zoom(factor, atPx),
+      tap: (target) => this.#follow(target),
+    });
+    frame.addEventListener('keydown', (event) => this.#onKey(event));
+    return frame;
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    const direction = event.shiftKey && PAN_KEYS[event.key];
+    if (direction) this.#move((camera) => panned(camera, KEY_PAN_PX * direction[0], KEY_PAN_PX * direction[1]));
+    else if (event.key === 'Enter') this.#follow(/** @type {Element} */ (event.target));
+    else handleKey(event);
+  }
+
+  /** @param {Element} target */
+  #follow(target) {
+    const rank = target.closest('[data-event]')?.getAttribute('data-event') ?? '';
+    if (/^\d{1,15}$/.test(rank)) update(selecting(Number(rank)));
+  }
+
+  /** @param {HTMLElement | null} explanation */
+  #clear(explanation) {
+    this.shown = null;
+    this.#paper?.replaceChildren();
+    show(this.#cover, explanation);
+  }
+
+  /** @param {Picture} picture @param {import('./drawing.js').Drawing} drawing */
+  #present(picture, drawing) {
+    const paper = /** @type {HTMLElement} */ (this.#paper);
+    const old = this.shown;
+    const continues = old?.picture.id === picture.id && old.picture.theme === picture.theme;
+    const before = continues && wantsMotion() && this.#sizePx.width > 0 ? measurePoses(old.drawing.svg) : null;
+    const oldTransform = getComputedStyle(paper).transform;
+
+    for (const child of [...paper.children]) if (!before || child !== old?.drawing.svg) child.remove();
+    for (const animation of paper.getAnimations()) animation.cancel();
+    paper.ownerDocument.documentElement.dataset.theme = picture.theme;
+    paper.prepend(prepared(drawing));
+    this.shown = { picture, drawing };
+    this.#frame.title = picture.title;
+    show(this.#cover);
+    this.#place();
+    if (!old || !before) return;
+    transition(old.drawing.svg, before, drawing.svg);
+    if (getComputedStyle(paper).transform !== oldTransform) paper.animate([{ transform: oldTransform, offset: 0 }], TIMING);
+  }
+}
+
+/** A drawing that ignores the theme gets the white paper that it was drawn on. @param {import('./drawing.js').Drawing} drawing */
+function prepared({ svg, size, themed }) {
+  Object.assign(svg.style, { width: `${size.width}px`, height: `${size.height}px` });
+  if (!themed) svg.style.backgroundColor ||= 'white';
+  for (const link of svg.querySelectorAll('[data-event]')) {
+    link.setAttribute('tabindex', '0');
+    link.setAttribute('role', 'link');
+    if (!link.textContent?.trim()) link.setAttribute('aria-label', `Event ${link.getAttribute('data-event')}`);
+  }
+  return svg;
+}

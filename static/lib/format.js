@@ -1,0 +1,39 @@
+const counts = new Intl.NumberFormat('en-US');
+
+/** @type {[string, number][]} */
+const UNITS_NS = [['h', 3600e9], ['min', 60e9], ['s', 1e9], ['ms', 1e6], ['µs', 1e3]];
+
+/** @param {number} count */
+export const formatCount = (count) => counts.format(count);
+
+/** @param {number} count @param {string} noun */
+export const plural = (count, noun) => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+/** @param {number} fraction */
+export const formatPercent = (fraction) => `${Math.floor(100 * fraction)}%`;
+
+/** To three figures: "12.3 ms". @param {bigint} durationNs */
+export function formatDuration(durationNs) {
+  for (const [unit, sizeNs] of UNITS_NS) {
+    const amount = Number(durationNs) / sizeNs;
+    if (amount >= 0.9995) return `${amount.toFixed(amount < 9.995 ? 2 : amount < 99.95 ? 1 : 0)} ${unit}`;
+  }
+  return `${durationNs} ns`;
+}
+
+/** Exact seconds: "1.234 567 890". @param {bigint} durationNs */
+export function formatSeconds(durationNs) {
+  const digits = String(durationNs < 0n ? -durationNs : durationNs).padStart(10, '0');
+  const fraction = [digits.slice(-9, -6), digits.slice(-6, -3), digits.slice(-3)].join(' ');
+  return `${durationNs < 0n ? '-' : ''}${digits.slice(0, -9)}.${fraction}`;
+}
+
+/** Exact seconds since the trace began. @param {string} time @param {import('./types.js').Trace | null} trace */
+export const formatTime = (time, trace) => formatSeconds(BigInt(time) - BigInt(trace?.begin ?? time));
+
+/** The size and origin of a trace, in a few words each. @param {import('./types.js').TraceSummary} trace */
+export function traceFacts({ events, begin, end, cpus, kernel, tracer }) {
+  const duration = begin !== null && end !== null && formatDuration(BigInt(end) - BigInt(begin));
+  const facts = [plural(events, 'event'), duration, cpus && plural(cpus, 'CPU'), kernel && `Linux ${kernel}`, tracer];
+  return /** @type {string[]} */ (facts.filter(Boolean));
+}
