@@ -10,7 +10,7 @@ import { amend, state } from './store.js';
 const TRACE_POLL_MS = 300;
 const VIEW_POLL_MS = 400;
 
-export const tracePath = `api/traces/${location.pathname.split('/').findLast(Boolean)}`;
+export const tracePath = `api/traces/${location.pathname.split('/').filter(Boolean).at(-1)}`;
 
 /** @param {number} rank */
 export const eventPath = (rank) => `${tracePath}/events/${rank}`;

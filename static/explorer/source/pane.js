@@ -1,5 +1,5 @@
 // The source that ran: the kernel's, and the line of the user's program that led there.
-import { ApiError, getJson, refusal, sleep } from '../../lib/api.js';
+import { getJson, refusal, sleep } from '../../lib/api.js';
 import { all, byId, failure, fill, make, message, show } from '../../lib/dom.js';
 import { icon } from '../../lib/icons.js';
 import { loader } from '../../lib/loader.js';
@@ -8,6 +8,7 @@ import { eventPath, selected } from '../model.js';
 import { state, update } from '../store.js';
 import { CodeView } from './code.js';
 
+/** @import { ApiError } from '../../lib/api.js' */
 /** @import { Scan, Source } from '../../lib/types.js' */
 /** @typedef {Source | Scan | ApiError} Answer */
 

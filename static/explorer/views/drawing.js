@@ -5,7 +5,7 @@ const PNG_SCALE = 2;
 const MAX_PNG_SIDE_PX = 8192;
 const FALLBACK_SIZE = { width: 800, height: 600 };
 
-/** @typedef {{text: string, svg: SVGSVGElement, size: import('./camera.js').Size, themed: boolean}} Drawing */
+/** @typedef {{text: string, svg: SVGSVGElement, size: import('./camera.js').Size}} Drawing */
 
 /** @param {SVGSVGElement} svg */
 function naturalSize(svg) {
@@ -25,7 +25,7 @@ export function parseDrawing(text, frame) {
   const parsed = new DOMParser().parseFromString(text, 'image/svg+xml');
   if (!(parsed.documentElement instanceof SVGSVGElement) || parsed.querySelector('parsererror')) return null;
   const svg = frame.adoptNode(parsed.documentElement);
-  return { text, svg, size: naturalSize(svg), themed: text.includes('var(--') };
+  return { text, svg, size: naturalSize(svg) };
 }
 
 /** @param {Blob} blob @param {string} name */
@@ -41,15 +41,13 @@ export async function saveSvg({ text }, name) {
 }
 
 /** @param {Drawing} drawing @param {string} name */
-export async function savePng({ text, size, themed }, name) {
+export async function savePng({ text, size }, name) {
   // From a blob: URL, a drawing with a foreignObject would make the canvas unreadable.
   const image = make('img', { src: `data:image/svg+xml,${encodeURIComponent(text)}` });
   await image.decode();
   const scale = Math.min(PNG_SCALE, MAX_PNG_SIDE_PX / Math.max(size.width, size.height));
   const canvas = make('canvas', { width: Math.ceil(size.width * scale), height: Math.ceil(size.height * scale) });
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
-  context.fillStyle = themed ? getComputedStyle(document.body).backgroundColor : 'white';
-  context.fillRect(0, 0, canvas.width, canvas.height);
   context.drawImage(image, 0, 0, canvas.width, canvas.height);
   download(await new Promise((resolve, reject) => canvas.toBlob((blob) => (blob ? resolve(blob) : reject()))), `${name}.png`);
 }

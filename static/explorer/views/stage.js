@@ -121,7 +121,7 @@ export class Stage {
 
   /** @param {Element} target */
   #follow(target) {
-    const rank = target.closest('[data-event]')?.getAttribute('data-event') ?? '';
+    const rank = target.closest('[data-rank]')?.getAttribute('data-rank') ?? '';
     if (/^\d{1,15}$/.test(rank)) update(selecting(Number(rank)));
   }
 
@@ -154,14 +154,13 @@ export class Stage {
   }
 }
 
-/** A drawing that ignores the theme gets the white paper that it was drawn on. @param {import('./drawing.js').Drawing} drawing */
-function prepared({ svg, size, themed }) {
+/** Gives a drawing its natural size, and lets the keyboard reach its links. @param {import('./drawing.js').Drawing} drawing */
+function prepared({ svg, size }) {
   Object.assign(svg.style, { width: `${size.width}px`, height: `${size.height}px` });
-  if (!themed) svg.style.backgroundColor ||= 'white';
-  for (const link of svg.querySelectorAll('[data-event]')) {
+  for (const link of svg.querySelectorAll('[data-rank]')) {
     link.setAttribute('tabindex', '0');
     link.setAttribute('role', 'link');
-    if (!link.textContent?.trim()) link.setAttribute('aria-label', `Event ${link.getAttribute('data-event')}`);
+    if (!link.textContent?.trim()) link.setAttribute('aria-label', `Event ${link.getAttribute('data-rank')}`);
   }
   return svg;
 }
