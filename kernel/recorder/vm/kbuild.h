@@ -14,3 +14,6 @@ char *kbuild_recorder_module(GError **error);
  * Returns the paths of the .ko files, which lie in the cache. Nothing is written beside the source.
  */
 GStrv kbuild_modules(const char *headers, const char *source, GError **error);
+
+/* tracedeck.ko for the kernel that headers belong to. */
+char *kbuild_recorder_module_for(const char *headers, GError **error);

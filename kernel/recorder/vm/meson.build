@@ -1,1 +1,18 @@
-library_sources += files()
+library_sources += files(
+  'arch.c',
+  'debian.c',
+  'init.c',
+  'init_command.c',
+  'init_modules.c',
+  'init_mounts.c',
+  'initramfs.c',
+  'job.c',
+  'kbuild.c',
+  'kernel.c',
+  'plan.c',
+  'qemu.c',
+  'relay.c',
+  'snapshot.c',
+  'tool.c',
+  'vm.c',
+)

@@ -31,18 +31,24 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VmOptions, vm_options_clear)
 /* clang-format off */
 #define VM_KERNEL_OPTIONS(vm) \
 	{ "vm", 0, 0, G_OPTION_ARG_NONE, &(vm)->enabled, "Use a throwaway QEMU guest's kernel; needs no root", NULL }, \
+	VM_SOFTWARE_OPTIONS(vm)
+
+#define VM_OPTIONS(vm) \
+	VM_KERNEL_OPTIONS(vm), \
+	VM_MACHINE_OPTIONS(vm), \
+	{ "vm-shell", 0, 0, G_OPTION_ARG_NONE, &(vm)->shell, "Run an interactive shell as the command", NULL }
+
+#define VM_SOFTWARE_OPTIONS(vm) \
 	{ "vm-kernel", 0, 0, G_OPTION_ARG_FILENAME, &(vm)->kernel, \
 	  "The guest's kernel: a version such as 6.12, a Debian package or a build tree", "KERNEL" }, \
 	{ "vm-module", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(vm)->modules, \
 	  "Load a module in the guest: a name, a .ko file, or a .c file or folder to build", "MODULE" }
 
-#define VM_OPTIONS(vm) \
-	VM_KERNEL_OPTIONS(vm), \
+#define VM_MACHINE_OPTIONS(vm) \
 	{ "vm-device", 0, 0, G_OPTION_ARG_STRING_ARRAY, &(vm)->devices, \
 	  "Give the guest a QEMU device, such as usb-mouse", "DEVICE" }, \
 	{ "vm-qmp", 0, 0, G_OPTION_ARG_FILENAME, &(vm)->qmp, "Let QEMU be controlled through this QMP socket", "PATH" }, \
 	{ "vm-writable", 0, 0, G_OPTION_ARG_NONE, &(vm)->writable, "Let the guest write to the working folder", NULL }, \
-	{ "vm-shell", 0, 0, G_OPTION_ARG_NONE, &(vm)->shell, "Run an interactive shell as the command", NULL }, \
 	{ "vm-cpus", 0, 0, G_OPTION_ARG_INT, &(vm)->cpus, "The guest's CPUs (2)", "N" }, \
 	{ "vm-memory", 0, 0, G_OPTION_ARG_INT, &(vm)->memory_mb, "The guest's memory (1024)", "MB" }
 /* clang-format on */
@@ -53,7 +59,7 @@ bool vm_options_check(const VmOptions *options, GError **error);
 /* Whether --vm was given and this process is not in the guest yet. */
 bool vm_wanted(const VmOptions *options);
 
-/* Whether this process is in a guest of ours whose CPU is emulated, so that its timings are not real ones. */
+/* Whether QEMU emulates the CPU that this process runs on, so that its timings are not real ones. */
 bool vm_is_emulated(void);
 
 /*
@@ -62,6 +68,9 @@ bool vm_is_emulated(void);
  * writable lists existing folders that the guest may write to; it is NULL-terminated, or NULL.
  */
 int vm_run(const VmOptions *options, const char *const *argv, const char *const *writable, GError **error);
+
+/* The user's shell. */
+const char *vm_shell(void);
 
 /* vm_run() of this program. arguments begins with the subcommand; output_folder exists, or is NULL. */
 int vm_run_tracedeck(const VmOptions *options, char *const *arguments, const char *output_folder,
