@@ -1,7 +1,9 @@
 #include "cli/cli.h"
+#include "recorder/vm/init.h"
 
-int cli_guest_init(G_GNUC_UNUSED int argc, char **argv)
+int cli_guest_init(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv)
 {
-	cli_warn("%s is not built yet", argv[0]);
-	return CLI_FAILED;
+	g_autoptr(GError) error = NULL;
+	init_run(&error);
+	return cli_fail(error);
 }

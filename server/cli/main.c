@@ -13,6 +13,7 @@ static const struct {
 	{ "record", cli_record, "Record the running kernel, or a throwaway guest's" },
 	{ "probes", cli_probes, "List what can be probed; write and check probe files" },
 	{ "mark", cli_mark, "Add an event to the recording from a script" },
+	{ "guest", cli_guest, "Run a command or a shell in a throwaway QEMU guest" },
 	{ "info", cli_info, "Summarise a trace" },
 	{ "events", cli_events, "Print a trace's events" },
 	{ "source", cli_source, "Show the kernel source of an event" },

@@ -1,6 +1,7 @@
 cli_sources = files(
   'cli.c',
   'events.c',
+  'guest.c',
   'guest_init.c',
   'info.c',
   'main.c',

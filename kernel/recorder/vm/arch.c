@@ -5,7 +5,11 @@
 #include <cpuid.h>
 #include <stdint.h>
 
-enum { HYPERVISOR_LEAF = 0x40000000, CALIBRATION_US = 20000, CLOCK_TRIES = 8 };
+enum {
+	HYPERVISOR_LEAF = 0x40000000,
+	CALIBRATION_US = 20000,
+	CLOCK_TRIES = 8
+};
 
 typedef struct {
 	int64_t us;
@@ -34,14 +38,16 @@ static Instant now(void)
 	return best;
 }
 
-/* The emulated counter is the host's. The guest's own calibration fails on a busy host, so it is told the rate. */
+/* The emulated counter is the host's. The guest's own calibration fails on a busy host, so it is told the
+ * rate. */
 char *arch_emulation_parameters(void)
 {
 	Instant start = now();
 	g_usleep(CALIBRATION_US);
 	Instant end = now();
 	uint64_t khz = (end.cycles - start.cycles) * 1000 / (end.us - start.us);
-	return g_strdup_printf("tsc=reliable tsc_early_khz=%ju no_timer_check mitigations=off", (uintmax_t)khz);
+	return g_strdup_printf("tsc=reliable tsc_early_khz=%ju no_timer_check mitigations=off",
+	                       (uintmax_t)khz);
 }
 
 bool arch_is_emulated(void)

@@ -11,8 +11,9 @@
 /* The record of the version that apt would install, or NULL if it knows no such package. */
 static char *describe(const char *package)
 {
-	const char *argv[] = { "apt-cache", "-o", "APT::Cache::Pattern-Only=true", "--no-all-versions", "show",
-		               package,     NULL };
+	const char *argv[] = {
+		"apt-cache", "-o", "APT::Cache::Pattern-Only=true", "--no-all-versions", "show", package, NULL
+	};
 	g_autofree char *record = tool_run(NULL, argv, NULL);
 	g_autofree char *heading = g_strdup_printf("Package: %s\n", package);
 	return record && strstr(record, heading) ? g_steal_pointer(&record) : NULL;
@@ -87,10 +88,12 @@ char *debian_release(const char *choice, GError **error)
 		g_file_set_contents(path, release, -1, NULL);
 	if (!release && !apt)
 		td_fail(error, TD_ERROR_SYSTEM,
-		        "there is no apt here to download a guest kernel with; name a kernel build tree with --vm-kernel");
+		        "there is no apt here to download a guest kernel with; name a kernel build tree with "
+		        "--vm-kernel");
 	else if (!release)
 		td_fail(error, TD_ERROR_NOT_FOUND,
-		        "apt knows no kernel '%s'; run 'sudo apt update', or give --vm-kernel a build tree or a package "
+		        "apt knows no kernel '%s'; run 'sudo apt update', or give --vm-kernel a build tree "
+		        "or a package "
 		        "that 'apt-cache search linux-image' lists",
 		        name);
 	return release;
@@ -104,18 +107,20 @@ static bool unpack(const char *package, const char *folder, GError **error)
 	g_autofree char *said = tool_run(folder, download, &cause);
 	if (!said)
 		return td_fail(error, TD_ERROR_SYSTEM,
-		               "cannot download %s (%s); check the network and run 'sudo apt update'", package,
-		               cause->message);
+		               "cannot download %s (%s); check the network and run 'sudo apt update'",
+		               package, cause->message);
 
 	g_autoptr(GPtrArray) names = paths_list(folder, error);
 	for (guint i = 0; names && i < names->len; i++) {
 		if (!g_str_has_suffix(names->pdata[i], ".deb"))
 			continue;
 		g_autofree char *file = g_build_filename(folder, names->pdata[i], NULL);
-		g_autofree char *done = tool_run(NULL, (const char *[]){ "dpkg-deb", "-x", file, folder, NULL }, &cause);
+		g_autofree char *done =
+		        tool_run(NULL, (const char *[]){ "dpkg-deb", "-x", file, folder, NULL }, &cause);
 		if (!done)
 			return td_fail(error, TD_ERROR_SYSTEM,
-			               "cannot unpack %s (%s); free some space, or set XDG_CACHE_HOME to another folder",
+			               "cannot unpack %s (%s); free some space, or set XDG_CACHE_HOME to "
+			               "another folder",
 			               package, cause->message);
 		unlink(file);
 	}
@@ -151,7 +156,8 @@ static bool fill_headers(const char *folder, const void *release, GError **error
 	g_autofree char *record = describe(package);
 	if (!record)
 		return td_fail(error, TD_ERROR_NOT_FOUND,
-		               "apt knows no package %s; run 'sudo apt update', or choose another kernel with --vm-kernel",
+		               "apt knows no package %s; run 'sudo apt update', or choose another kernel "
+		               "with --vm-kernel",
 		               package);
 	if (!unpack(package, folder, error))
 		return false;

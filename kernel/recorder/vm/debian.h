@@ -4,8 +4,8 @@
 #include "base/error.h"
 
 /*
- * The release ("6.1.0-59-amd64") meant by a version ("6.12"), a release or a package name; NULL means Debian's
- * default. The answer is remembered until this machine's packages change, so it needs no network.
+ * The release ("6.1.0-59-amd64") meant by a version ("6.12"), a release or a package name; NULL means
+ * Debian's default. The answer is remembered until this machine's packages change, so it needs no network.
  */
 char *debian_release(const char *choice, GError **error);
 

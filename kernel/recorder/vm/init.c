@@ -8,20 +8,22 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/time.h>
-#include <sys/vfs.h>
-
-#include <linux/magic.h>
 
 #define HOST_NAME "tracedeck-guest"
 
-enum { PORT_TRIES = 3000, PORT_PAUSE_US = 10000 };
+enum {
+	PORT_TRIES = 3000,
+	PORT_PAUSE_US = 10000
+};
 
 /* The port appears a moment after its driver is loaded. */
 static int open_port(GError **error)
 {
 	for (int i = 0; i < PORT_TRIES; i++, g_usleep(PORT_PAUSE_US)) {
 		glob_t found;
-		int port = glob("/dev/vport*p1", 0, NULL, &found) == 0 ? open(found.gl_pathv[0], O_RDWR | O_CLOEXEC) : -1;
+		int port = glob("/dev/vport*p1", 0, NULL, &found) == 0
+		                   ? open(found.gl_pathv[0], O_RDWR | O_CLOEXEC)
+		                   : -1;
 		globfree(&found);
 		if (port >= 0)
 			return port;
@@ -51,9 +53,9 @@ static int run_job(int port, const Job *job, GError **error)
 
 void init_run(GError **error)
 {
-	struct statfs root;
-	if (getpid() != 1 || statfs("/", &root) != 0 || root.f_type != V9FS_MAGIC) {
-		td_fail(error, TD_ERROR_USAGE, "guest-init is the guest's first process; use 'tracedeck guest'");
+	if (getpid() != 1 || !g_getenv(GUEST_INIT_VARIABLE)) {
+		td_fail(error, TD_ERROR_USAGE,
+		        "guest-init is the guest's first process; use 'tracedeck guest'");
 		return;
 	}
 	g_auto(Fd) port = init_mount_kernel_folders(error) ? open_port(error) : -1;

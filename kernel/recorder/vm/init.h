@@ -3,7 +3,8 @@
 
 #include "recorder/vm/job.h"
 
-/* Runs the host's job and reports on it. Returns only if this is not a guest's first process, or the host is gone. */
+/* Runs the host's job and reports on it. Returns only if this is not a guest's first process, or the host is
+ * gone. */
 void init_run(GError **error);
 
 /* /proc, /sys and /dev, which come before the job. */

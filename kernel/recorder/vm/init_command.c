@@ -10,7 +10,12 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
-enum { STREAMS = 3, STATUS_SIGNALLED = 128, STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND = 127 };
+enum {
+	STREAMS = 3,
+	STATUS_SIGNALLED = 128,
+	STATUS_CANNOT_RUN = 126,
+	STATUS_NOT_FOUND = 127
+};
 
 typedef struct {
 	int port;
@@ -73,7 +78,8 @@ static G_NORETURN void become_command(const Job *job, const int *theirs)
 	}
 	execvpe(job->argv[0], job->argv, job->environment);
 	int cause = errno;
-	dprintf(STDERR_FILENO, "tracedeck: cannot run %s in the guest: %s\n", job->argv[0], g_strerror(cause));
+	dprintf(STDERR_FILENO, "tracedeck: cannot run %s in the guest: %s\n", job->argv[0],
+	        g_strerror(cause));
 	_exit(cause == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN);
 }
 
@@ -147,7 +153,8 @@ static void reap(Command *command, int signals)
 	int status;
 	for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;)
 		if (pid == command->pid)
-			command->status = WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_SIGNALLED + WTERMSIG(status);
+			command->status =
+			        WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_SIGNALLED + WTERMSIG(status);
 }
 
 static void serve_once(Command *command, int signals)

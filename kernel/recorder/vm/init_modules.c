@@ -7,7 +7,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { USB_TIMEOUT_US = 30 * G_USEC_PER_SEC, USB_PAUSE_US = 50000 };
+enum {
+	USB_TIMEOUT_US = 30 * G_USEC_PER_SEC,
+	USB_PAUSE_US = 50000
+};
 
 static bool load_module(const char *file, const char *parameters, GError **error)
 {
@@ -19,12 +22,14 @@ static bool load_module(const char *file, const char *parameters, GError **error
 	g_autofree char *name = g_path_get_basename(file);
 	if (!module)
 		return td_fail(error, TD_ERROR_INPUT, "%s is damaged; build it again", file);
-	if (syscall(SYS_init_module, g_bytes_get_data(module, NULL), g_bytes_get_size(module), parameters) == 0 ||
+	if (syscall(SYS_init_module, g_bytes_get_data(module, NULL), g_bytes_get_size(module), parameters) ==
+	            0 ||
 	    errno == EEXIST)
 		return true;
 	return td_fail(error, TD_ERROR_SYSTEM,
-	               "the guest cannot load %s (%s); check its parameters, and name the modules it needs before it", name,
-	               errno == ENOENT ? "it uses an unknown symbol" : g_strerror(errno));
+	               "the guest cannot load %s (%s); check its parameters, and name the modules it needs "
+	               "before it",
+	               name, errno == ENOENT ? "it uses an unknown symbol" : g_strerror(errno));
 }
 
 /* Asks modprobe for drivers of the devices that have none. False if all of them were asked for before. */
@@ -42,7 +47,8 @@ static bool load_drivers(const char *modprobe, GHashTable *asked)
 		g_autofree char *alias = NULL;
 		bool chipset = strstr(device, "/0000:00:00.") || strstr(device, "/0000:00:1f.");
 		if (chipset || g_file_test(driver, G_FILE_TEST_EXISTS) ||
-		    !g_file_get_contents(alias_path, &alias, NULL, NULL) || !g_hash_table_add(asked, g_strdup(device)))
+		    !g_file_get_contents(alias_path, &alias, NULL, NULL) ||
+		    !g_hash_table_add(asked, g_strdup(device)))
 			continue;
 		g_strv_builder_add(builder, g_strstrip(alias));
 		any = true;

@@ -23,7 +23,8 @@ static bool link_at(const char *target, const char *path, GError **error)
 
 bool init_mount_kernel_folders(GError **error)
 {
-	if (!mount_at("proc", "/proc", "proc", 0, NULL, error) || !mount_at("sysfs", "/sys", "sysfs", 0, NULL, error) ||
+	if (!mount_at("proc", "/proc", "proc", 0, NULL, error) ||
+	    !mount_at("sysfs", "/sys", "sysfs", 0, NULL, error) ||
 	    !mount_at("devtmpfs", "/dev", "devtmpfs", 0, NULL, error))
 		return false;
 	/* A kernel of the user's own may lack these. */
@@ -90,7 +91,8 @@ static bool mount_writable(const Job *job, GError **error)
 {
 	for (unsigned i = 0; job->writable[i]; i++) {
 		g_autofree char *tag = g_strdup_printf(GUEST_WRITABLE_TAG, i);
-		/* The output is written through at once, for a live viewer. Programs expect to map their own files. */
+		/* The output is written through at once, for a live viewer. Programs expect to map their own
+		 * files. */
 		bool working = g_str_equal(job->writable[i], job->working_folder);
 		const char *options = working ? GUEST_9P_OPTIONS ",cache=mmap" : GUEST_9P_OPTIONS;
 		if (!mount_at(tag, job->writable[i], "9p", 0, options, error))
@@ -104,7 +106,8 @@ static bool mount_scratch_folders(const Job *job, GError **error)
 	const char *working = job->working_folder;
 	if (!make_scratch("/tmp", 01777, error) || !make_scratch("/var/tmp", 01777, error))
 		return false;
-	/* The working folder is read-only wherever it is, so that nothing written there vanishes unnoticed. */
+	/* The working folder is read-only wherever it is, so that nothing written there vanishes unnoticed.
+	 */
 	bool covered = is_below(working, "/tmp") || is_below(working, "/var/tmp");
 	return (covered ? uncover(working, error) : uncover_if_hidden(working, error)) &&
 	       make_scratch(job->cache_folder, 0755, error);
@@ -118,9 +121,11 @@ bool init_mount_job_folders(const Job *job, GError **error)
 	g_autofree char *program_folder = g_path_get_dirname(program);
 	return mount_at("tmpfs", "/run", "tmpfs", 0, "mode=755", error) &&
 	       mount_at("tmpfs", "/dev/shm", "tmpfs", 0, NULL, error) &&
-	       mount_at("/", HOST_VIEW, NULL, MS_BIND, NULL, error) && uncover_if_hidden(program_folder, error) &&
-	       mount_scratch_folders(job, error) && mount_modules(job, error) && mount_writable(job, error) &&
-	       (mkdir(GUEST_FOLDER "/bin", 0755) == 0 || td_fail_errno(error, "cannot create " GUEST_FOLDER "/bin")) &&
+	       mount_at("/", HOST_VIEW, NULL, MS_BIND, NULL, error) &&
+	       uncover_if_hidden(program_folder, error) && mount_scratch_folders(job, error) &&
+	       mount_modules(job, error) && mount_writable(job, error) &&
+	       (mkdir(GUEST_FOLDER "/bin", 0755) == 0 ||
+	        td_fail_errno(error, "cannot create " GUEST_FOLDER "/bin")) &&
 	       link_at(program, GUEST_FOLDER "/bin/tracedeck", error) &&
 	       (!*job->recorder_module || link_at(job->recorder_module, GUEST_RECORDER_MODULE, error));
 }

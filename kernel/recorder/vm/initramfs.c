@@ -52,17 +52,19 @@ static bool add_busybox(Writer *writer, GError **error)
 	if (!path || !g_file_get_contents(path, &program, &size, error))
 		return false;
 	if (!is_static_program(program, size))
-		return td_fail(error, TD_ERROR_SYSTEM,
-		               "the guest needs a statically linked busybox, which %s is not; run 'sudo apt install "
-		               "busybox-static'",
-		               path);
+		return td_fail(
+		        error, TD_ERROR_SYSTEM,
+		        "the guest needs a statically linked busybox, which %s is not; run 'sudo apt install "
+		        "busybox-static'",
+		        path);
 	return add(writer, "busybox", S_IFREG | 0755, program, size, error);
 }
 
 /* Adds the modules that reach the host, uncompressed, and the lines that load them. */
 static bool add_modules(Writer *writer, const GuestKernel *kernel, GString *script, GError **error)
 {
-	static const char *const names[] = { "virtio_pci", "virtio_console", "9pnet_virtio", "9p", "overlay" };
+	static const char *const names[] = { "virtio_pci", "virtio_console", "9pnet_virtio", "9p",
+		                             "overlay" };
 	g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
 	for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
 		if (!guest_kernel_find_module(kernel, names[i], files, error))
@@ -76,7 +78,8 @@ static bool add_modules(Writer *writer, const GuestKernel *kernel, GString *scri
 		if (!module)
 			return td_fail(error, TD_ERROR_INPUT, "%s is damaged; remove %s and try again",
 			               (char *)files->pdata[i], kernel->folder);
-		if (!add(writer, name, S_IFREG | 0644, g_bytes_get_data(module, NULL), g_bytes_get_size(module), error))
+		if (!add(writer, name, S_IFREG | 0644, g_bytes_get_data(module, NULL),
+		         g_bytes_get_size(module), error))
 			return false;
 		g_string_append_printf(script, "/busybox insmod /%s\n", name);
 	}
@@ -90,7 +93,7 @@ static void append_handover(GString *script, const char *program)
 	g_autofree char *quoted_program = g_shell_quote(program);
 	g_string_append_printf(script,
 	                       "/busybox mount -t 9p -o ro,cache=loose," GUEST_9P_OPTIONS " host /host\n"
-	                       "export LD_LIBRARY_PATH=%s\n"
+	                       "export " GUEST_INIT_VARIABLE "=1 LD_LIBRARY_PATH=%s\n"
 	                       "exec /busybox switch_root /host %s guest-init\n",
 	                       quoted_libraries, quoted_program);
 }

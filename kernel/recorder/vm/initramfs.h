@@ -1,4 +1,5 @@
-/* The guest's first file system: busybox, which mounts this machine's files and starts `tracedeck guest-init`. */
+/* The guest's first file system: busybox, which mounts this machine's files and starts `tracedeck
+ * guest-init`. */
 #pragma once
 
 #include "recorder/vm/kernel.h"

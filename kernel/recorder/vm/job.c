@@ -2,7 +2,9 @@
 
 #include "base/paths.h"
 
-enum { MAX_FRAME_BYTES = 16 << 20 };
+enum {
+	MAX_FRAME_BYTES = 16 << 20
+};
 
 /* Byte strings throughout, since paths, arguments and variables need not be UTF-8. */
 #define JOB_TYPE "(aayaayayayayayayaayaayay)"
@@ -40,7 +42,8 @@ void job_clear(Job *job)
 
 bool job_send(int fd, const Job *job)
 {
-	GVariant *settings = g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, &job->settings, sizeof job->settings, 1);
+	GVariant *settings =
+	        g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, &job->settings, sizeof job->settings, 1);
 	g_autoptr(GVariant) packed = g_variant_ref_sink(
 	        g_variant_new(JOB_FORMAT, job->argv, job->environment, job->working_folder, job->cache_folder,
 	                      job->modules_folder, job->headers_folder, job->recorder_module, job->writable,
@@ -57,9 +60,9 @@ bool job_receive(int fd, Job *job)
 	g_autoptr(GVariant) packed = g_variant_ref_sink(
 	        g_variant_new_from_data(G_VARIANT_TYPE(JOB_TYPE), data, header.size, false, NULL, NULL));
 	g_autoptr(GVariant) settings = NULL;
-	g_variant_get(packed, JOB_FORMAT, &job->argv, &job->environment, &job->working_folder, &job->cache_folder,
-	              &job->modules_folder, &job->headers_folder, &job->recorder_module, &job->writable, &job->modules,
-	              &settings);
+	g_variant_get(packed, JOB_FORMAT, &job->argv, &job->environment, &job->working_folder,
+	              &job->cache_folder, &job->modules_folder, &job->headers_folder, &job->recorder_module,
+	              &job->writable, &job->modules, &settings);
 	if (g_variant_get_size(settings) != sizeof job->settings)
 		return false;
 	g_variant_store(settings, &job->settings);

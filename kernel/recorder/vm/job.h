@@ -11,11 +11,16 @@
 #define GUEST_FOLDER "/run/tracedeck-guest"
 #define GUEST_RECORDER_MODULE GUEST_FOLDER "/tracedeck.ko"
 
+/* Set for the guest's first process. A container's has the same pid, and must not be taken for it. */
+#define GUEST_INIT_VARIABLE "TRACEDECK_GUEST_INIT"
+
 /* The 9p tag of the writable folder with this index, and what every 9p mount needs. */
 #define GUEST_WRITABLE_TAG "writable%u"
 #define GUEST_9P_OPTIONS "trans=virtio,version=9p2000.L,msize=512000"
 
-enum { FRAME_CHUNK_BYTES = 32 << 10 };
+enum {
+	FRAME_CHUNK_BYTES = 32 << 10
+};
 
 typedef enum {
 	/* From the guest. */

@@ -8,12 +8,16 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-/* In the build folder: a link to the folder of a lone .c file, our marker headers, and extra compiler flags. */
+/* In the build folder: a link to the folder of a lone .c file, our marker headers, and extra compiler flags.
+ */
 #define SOURCE_LINK "tracedeck-source"
 #define INCLUDE_FOLDER "tracedeck-include"
 #define FLAGS_FILE "tracedeck-flags"
 
-enum { MAX_SOURCE_FILES = 10000, MAX_SOURCE_BYTES = 256 << 20 };
+enum {
+	MAX_SOURCE_FILES = 10000,
+	MAX_SOURCE_BYTES = 256 << 20
+};
 
 typedef struct {
 	const char *headers;
@@ -42,7 +46,8 @@ static void add_text(Build *build, const char *name, char *text)
 
 static bool is_build_product(const char *name)
 {
-	return g_regex_match_simple("^\\.|\\.(o|ko|mod|mod\\.c)$|^(Module\\.symvers|modules\\.order)$", name, 0, 0);
+	return g_regex_match_simple("^\\.|\\.(o|ko|mod|mod\\.c)$|^(Module\\.symvers|modules\\.order)$", name,
+	                            0, 0);
 }
 
 static bool add_folder(Build *build, const char *folder, const char *prefix, GError **error);
@@ -59,7 +64,8 @@ static bool add_entry(Build *build, const char *path, const char *name, GError *
 	build->bytes += status.st_size;
 	if (build->bytes > MAX_SOURCE_BYTES || g_tree_nnodes(build->files) >= MAX_SOURCE_FILES)
 		return td_fail(error, TD_ERROR_LIMIT,
-		               "%s holds more than %d files or %d MB; build the module yourself and name its .ko file",
+		               "%s holds more than %d files or %d MB; build the module yourself and name its "
+		               ".ko file",
 		               build->source, MAX_SOURCE_FILES, MAX_SOURCE_BYTES >> 20);
 	char *text;
 	size_t size;
@@ -87,7 +93,8 @@ static bool add_module_folder(Build *build, GError **error)
 	g_autofree char *kbuild = g_build_filename(build->source, "Kbuild", NULL);
 	g_autofree char *makefile = g_build_filename(build->source, "Makefile", NULL);
 	if (!g_file_test(kbuild, G_FILE_TEST_EXISTS) && !g_file_test(makefile, G_FILE_TEST_EXISTS))
-		return td_fail(error, TD_ERROR_INPUT, "%s has no Kbuild or Makefile; add one, or name the module's .c file",
+		return td_fail(error, TD_ERROR_INPUT,
+		               "%s has no Kbuild or Makefile; add one, or name the module's .c file",
 		               build->source);
 	return add_folder(build, build->source, "", error);
 }
@@ -99,7 +106,8 @@ static bool add_lone_file(Build *build, GError **error)
 	g_autofree char *name = g_path_get_basename(path);
 	if (!g_regex_match_simple("^[\\w-]+\\.c\\z", name, G_REGEX_RAW, 0))
 		return td_fail(error, TD_ERROR_INPUT,
-		               "%s cannot be built as a module; name a folder, or a .c file whose name has only letters, "
+		               "%s cannot be built as a module; name a folder, or a .c file whose name has "
+		               "only letters, "
 		               "digits, - and _",
 		               build->source);
 	build->source_folder = g_path_get_dirname(path);
@@ -139,21 +147,25 @@ static bool write_files(const Build *build, const char *folder, GError **error)
 		size_t size;
 		const char *data = g_bytes_get_data(g_tree_node_value(node), &size);
 		g_mkdir_with_parents(parent, 0755);
-		if (!g_file_set_contents_full(path, data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0755, error))
+		if (!g_file_set_contents_full(path, data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0755,
+		                              error))
 			return false;
 	}
 	g_autofree char *link = g_build_filename(folder, SOURCE_LINK, NULL);
 	return symlink(build->source_folder, link) == 0 || td_fail_errno(error, "cannot create %s", link);
 }
 
-/* Debug information names the real source files, and __FILE__ is relative to their folder. The last match wins. */
+/* Debug information names the real source files, and __FILE__ is relative to their folder. The last match
+ * wins. */
 static bool write_flags(const Build *build, const char *folder, GError **error)
 {
 	g_autofree char *real = g_shell_quote(build->source_folder);
-	g_autofree char *flags = g_strdup_printf(
-	        "-I%1$s/" INCLUDE_FOLDER " -fdebug-prefix-map=%1$s=%2$s -fdebug-prefix-map=%1$s/" SOURCE_LINK "=%2$s "
-	        "-fmacro-prefix-map=%1$s/= -fmacro-prefix-map=%1$s/" SOURCE_LINK "/= -fmacro-prefix-map=" SOURCE_LINK "/=\n",
-	        folder, real);
+	g_autofree char *flags =
+	        g_strdup_printf("-I%1$s/" INCLUDE_FOLDER
+	                        " -fdebug-prefix-map=%1$s=%2$s -fdebug-prefix-map=%1$s/" SOURCE_LINK "=%2$s "
+	                        "-fmacro-prefix-map=%1$s/= -fmacro-prefix-map=%1$s/" SOURCE_LINK
+	                        "/= -fmacro-prefix-map=" SOURCE_LINK "/=\n",
+	                        folder, real);
 	g_autofree char *path = g_build_filename(folder, FLAGS_FILE, NULL);
 	return g_file_set_contents(path, flags, -1, error);
 }
@@ -163,7 +175,8 @@ static bool find_build_tools(const char *headers, GError **error)
 {
 	g_autofree char *path = g_build_filename(headers, ".kernelvariables", NULL);
 	g_autofree char *variables = NULL;
-	const char *named = g_file_get_contents(path, &variables, NULL, NULL) ? strstr(variables, "gcc-") : NULL;
+	const char *named =
+	        g_file_get_contents(path, &variables, NULL, NULL) ? strstr(variables, "gcc-") : NULL;
 	g_autofree char *name = named ? g_strndup(named, strcspn(named, " \n")) : g_strdup("gcc");
 	g_autofree char *make = tool_find("make", "make", error);
 	g_autofree char *compiler = make ? tool_find(name, name, error) : NULL;
@@ -176,7 +189,8 @@ static bool fill_build(const char *folder, const void *data, GError **error)
 	static const char unsafe[] = " \t\n:#$%'\"\\;&()|<>*?=,";
 	if (strpbrk(folder, unsafe) || strpbrk(build->headers, unsafe))
 		return td_fail(error, TD_ERROR_SYSTEM,
-		               "the kernel's build system cannot work in %s, whose path has a space or punctuation; %s",
+		               "the kernel's build system cannot work in %s, whose path has a space or "
+		               "punctuation; %s",
 		               strpbrk(folder, unsafe) ? g_get_user_cache_dir() : build->headers,
 		               strpbrk(folder, unsafe) ? "set XDG_CACHE_HOME to another folder" : "move it");
 	if (!find_build_tools(build->headers, error) || !write_files(build, folder, error) ||
@@ -187,8 +201,9 @@ static bool fill_build(const char *folder, const void *data, GError **error)
 	g_autofree char *jobs = g_strdup_printf("-j%u", g_get_num_processors());
 	g_autofree char *where = g_strconcat("M=", folder, NULL);
 	g_autofree char *flags = g_strconcat("KCFLAGS=@", folder, "/" FLAGS_FILE, NULL);
-	const char *argv[] = { "make", "-s",      jobs, "-C", build->headers, where, flags, "CONFIG_DEBUG_INFO_BTF_MODULES=",
-		               "modules", NULL };
+	const char *argv[] = { "make",         "-s",  jobs,  "-C",
+		               build->headers, where, flags, "CONFIG_DEBUG_INFO_BTF_MODULES=",
+		               "modules",      NULL };
 	g_autoptr(GError) cause = NULL;
 	g_autofree char *done = tool_run(NULL, argv, &cause);
 	if (done)
@@ -196,11 +211,12 @@ static bool fill_build(const char *folder, const void *data, GError **error)
 	g_autoptr(GString) reason = g_string_new(cause->message);
 	g_string_replace(reason, "/" SOURCE_LINK, "", 0);
 	g_string_replace(reason, folder, build->source_folder, 0);
-	return td_fail(error, TD_ERROR_INPUT, "%s does not build against %s: %s", build->source, build->headers,
-	               reason->str);
+	return td_fail(error, TD_ERROR_INPUT, "%s does not build against %s: %s", build->source,
+	               build->headers, reason->str);
 }
 
-/* Whether a file that a lone .c file's build read through the link has changed since, by Kbuild's own list. */
+/* Whether a file that a lone .c file's build read through the link has changed since, by Kbuild's own list.
+ */
 static bool is_stale(const char *folder, const char *source)
 {
 	g_autofree char *name = g_path_get_basename(source);
@@ -212,7 +228,8 @@ static bool is_stale(const char *folder, const char *source)
 	for (const char *at = list; (at = strstr(at, SOURCE_LINK "/")); at++) {
 		g_autofree char *path = g_strdup_printf("%s/%.*s", folder, (int)strcspn(at, " \n"), at);
 		if (stat(path, &input) != 0 || input.st_ctim.tv_sec > built.st_mtim.tv_sec ||
-		    (input.st_ctim.tv_sec == built.st_mtim.tv_sec && input.st_ctim.tv_nsec > built.st_mtim.tv_nsec))
+		    (input.st_ctim.tv_sec == built.st_mtim.tv_sec &&
+		     input.st_ctim.tv_nsec > built.st_mtim.tv_nsec))
 			return true;
 	}
 	return false;
@@ -224,7 +241,8 @@ static GStrv list_modules(const Build *build, const char *folder, GError **error
 	g_autofree char *path = g_build_filename(folder, "modules.order", NULL);
 	g_autofree char *order = NULL;
 	if (!g_file_get_contents(path, &order, NULL, NULL) || !*g_strstrip(order)) {
-		td_fail(error, TD_ERROR_INPUT, "building %s made no module; list one in obj-m", build->source);
+		td_fail(error, TD_ERROR_INPUT, "building %s made no module; list one in obj-m",
+		        build->source);
 		return NULL;
 	}
 	g_autofree char *key = g_path_get_basename(folder);
@@ -280,7 +298,8 @@ char *kbuild_recorder_module(GError **error)
 	if (headers)
 		return kbuild_recorder_module_for(headers, error);
 	td_fail(error, TD_ERROR_SYSTEM,
-	        "the headers of the running kernel are not in %s; run 'sudo apt install linux-headers-%s', or record "
+	        "the headers of the running kernel are not in %s; run 'sudo apt install linux-headers-%s', "
+	        "or record "
 	        "in a guest with --vm",
 	        link, system.release);
 	return NULL;

@@ -61,8 +61,10 @@ static GBytes *extract_elf(const char *image, size_t size)
 		return NULL;
 	/* The plain size follows the stream, except with gzip, where it is part of it. */
 	bool gzip = image[start] == 0x1f;
-	g_autoptr(GBytes) elf = guest_kernel_decompress(image + start, length - (gzip ? 0 : sizeof(uint32_t)));
-	if (!elf || g_bytes_get_size(elf) < SELFMAG || memcmp(g_bytes_get_data(elf, NULL), ELFMAG, SELFMAG) != 0)
+	g_autoptr(GBytes) elf =
+	        guest_kernel_decompress(image + start, length - (gzip ? 0 : sizeof(uint32_t)));
+	if (!elf || g_bytes_get_size(elf) < SELFMAG ||
+	    memcmp(g_bytes_get_data(elf, NULL), ELFMAG, SELFMAG) != 0)
 		return NULL;
 	return g_steal_pointer(&elf);
 }
@@ -75,27 +77,28 @@ static bool config_has(const char *config, const char *option)
 
 static bool check_config(const char *config, const char *release, GError **error)
 {
-	static const char *const needed[] = { "MODULES",    "KPROBES",       "BLK_DEV_INITRD", "DEVTMPFS",
-		                              "TMPFS",      "OVERLAY_FS",    "VIRTIO_PCI",     "VIRTIO_CONSOLE",
-		                              "9P_FS",      "NET_9P_VIRTIO", "BINFMT_SCRIPT" };
+	static const char *const needed[] = { "MODULES", "KPROBES",       "BLK_DEV_INITRD", "DEVTMPFS",
+		                              "TMPFS",   "OVERLAY_FS",    "VIRTIO_PCI",     "VIRTIO_CONSOLE",
+		                              "9P_FS",   "NET_9P_VIRTIO", "BINFMT_SCRIPT" };
 	g_autoptr(GString) missing = g_string_new(NULL);
 	for (size_t i = 0; i < G_N_ELEMENTS(needed); i++)
 		if (!config_has(config, needed[i]))
 			g_string_append_printf(missing, "%sCONFIG_%s", missing->len ? ", " : "", needed[i]);
-	return !missing->len ||
-	       td_fail(error, TD_ERROR_INPUT,
-	               "Linux %s lacks %s, which the guest needs; build it with them, or choose another kernel",
-	               release, missing->str);
+	return !missing->len || td_fail(error, TD_ERROR_INPUT,
+	                                "Linux %s lacks %s, which the guest needs; build it with them, or "
+	                                "choose another kernel",
+	                                release, missing->str);
 }
 
-/* Writes folder/image. With a PVH entry point QEMU starts the ELF file, and no emulated CPU has to decompress. */
-static bool write_image(const char *folder, const char *release, const char *image_path, const char *config_path,
-                        GError **error)
+/* Writes folder/image. With a PVH entry point QEMU starts the ELF file, and no emulated CPU has to
+ * decompress. */
+static bool write_image(const char *folder, const char *release, const char *image_path,
+                        const char *config_path, GError **error)
 {
 	g_autofree char *config = NULL, *image = NULL;
 	size_t size;
-	if (!g_file_get_contents(config_path, &config, NULL, error) || !check_config(config, release, error) ||
-	    !g_file_get_contents(image_path, &image, &size, error))
+	if (!g_file_get_contents(config_path, &config, NULL, error) ||
+	    !check_config(config, release, error) || !g_file_get_contents(image_path, &image, &size, error))
 		return false;
 	g_autoptr(GBytes) elf = config_has(config, "PVH") ? extract_elf(image, size) : NULL;
 	const char *bytes = elf ? g_bytes_get_data(elf, &size) : image;
@@ -108,7 +111,8 @@ static bool index_modules(const char *folder, const char *release, GError **erro
 	g_autofree char *depmod = tool_find("depmod", "kmod", error);
 	if (!depmod)
 		return false;
-	g_autofree char *done = tool_run(NULL, (const char *[]){ depmod, "-b", folder, release, NULL }, error);
+	g_autofree char *done =
+	        tool_run(NULL, (const char *[]){ depmod, "-b", folder, release, NULL }, error);
 	if (!done)
 		g_prefix_error(error, "cannot index the modules of Linux %s: ", release);
 	return done != NULL;
@@ -119,15 +123,15 @@ static bool fill_from_package(const char *folder, const void *data, GError **err
 	const char *release = data;
 	g_autofree char *image = g_strconcat(folder, "/boot/vmlinuz-", release, NULL);
 	g_autofree char *config = g_strconcat(folder, "/boot/config-", release, NULL);
-	return debian_unpack_image(release, folder, error) && write_image(folder, release, image, config, error) &&
-	       index_modules(folder, release, error);
+	return debian_unpack_image(release, folder, error) &&
+	       write_image(folder, release, image, config, error) && index_modules(folder, release, error);
 }
 
 static bool open_package(GuestKernel *kernel, const char *choice, GError **error)
 {
 	return (kernel->release = debian_release(choice, error)) &&
-	       (kernel->folder =
-	                tool_cached_folder("kernels", kernel->release, fill_from_package, kernel->release, error)) &&
+	       (kernel->folder = tool_cached_folder("kernels", kernel->release, fill_from_package,
+	                                            kernel->release, error)) &&
 	       (kernel->headers = debian_headers(kernel->release, error));
 }
 
@@ -180,9 +184,12 @@ static bool open_tree(GuestKernel *kernel, const char *choice, GError **error)
 	kernel->headers = g_canonicalize_filename(choice, NULL);
 	g_autofree char *image = g_build_filename(kernel->headers, TREE_IMAGE, NULL);
 	g_autofree char *release = g_build_filename(kernel->headers, "include/config/kernel.release", NULL);
-	if (!g_file_test(image, G_FILE_TEST_EXISTS) || !g_file_get_contents(release, &kernel->release, NULL, NULL))
+	if (!g_file_test(image, G_FILE_TEST_EXISTS) ||
+	    !g_file_get_contents(release, &kernel->release, NULL, NULL))
 		return td_fail(error, TD_ERROR_INPUT,
-		               "%s is not a built kernel tree, as it has no " TREE_IMAGE "; run 'make' in it first", choice);
+		               "%s is not a built kernel tree, as it has no " TREE_IMAGE
+		               "; run 'make' in it first",
+		               choice);
 	g_strstrip(kernel->release);
 
 	g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
@@ -213,12 +220,13 @@ bool guest_kernel_find_module(const GuestKernel *kernel, const char *name, GPtrA
 	g_autofree char *modprobe = tool_find("modprobe", "kmod", error);
 	if (!modprobe)
 		return false;
-	const char *argv[] = { modprobe,        "-C", "/dev/null", "-d", kernel->folder, "-S",
-		               kernel->release, "-D", "--",        name, NULL };
+	const char *argv[] = { modprobe, "-C", "/dev/null", "-d", kernel->folder, "-S", kernel->release,
+		               "-D",     "--", name,        NULL };
 	g_autofree char *steps = tool_run(NULL, argv, NULL);
 	if (!steps)
 		return td_fail(error, TD_ERROR_NOT_FOUND,
-		               "Linux %s has no module '%s'; for one of your own, give the path of its source or .ko file",
+		               "Linux %s has no module '%s'; for one of your own, give the path of its "
+		               "source or .ko file",
 		               kernel->release, name);
 	g_auto(GStrv) lines = g_strsplit(steps, "\n", -1);
 	for (char **line = lines; *line; line++) {

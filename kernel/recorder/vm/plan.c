@@ -12,7 +12,10 @@
 
 #include <sys/stat.h>
 
-enum { KVM_BOOT_TIMEOUT_S = 20, EMULATED_BOOT_TIMEOUT_S = 300 };
+enum {
+	KVM_BOOT_TIMEOUT_S = 20,
+	EMULATED_BOOT_TIMEOUT_S = 300
+};
 
 void guest_plan_free(GuestPlan *plan)
 {
@@ -30,14 +33,18 @@ static bool add_own_module(GuestPlan *plan, const char *file, GError **error)
 	g_autofree char *modinfo = tool_find("modinfo", "kmod", error);
 	if (!modinfo)
 		return false;
-	g_autofree char *magic = tool_run(NULL, (const char *[]){ modinfo, "-F", "vermagic", file, NULL }, NULL);
-	g_autofree char *needs = tool_run(NULL, (const char *[]){ modinfo, "-F", "depends", file, NULL }, NULL);
+	g_autofree char *magic =
+	        tool_run(NULL, (const char *[]){ modinfo, "-F", "vermagic", file, NULL }, NULL);
+	g_autofree char *needs =
+	        tool_run(NULL, (const char *[]){ modinfo, "-F", "depends", file, NULL }, NULL);
 	if (!magic || !needs || !*magic)
-		return td_fail(error, TD_ERROR_INPUT, "%s is not a kernel module; name a .ko file or a module's source", file);
+		return td_fail(error, TD_ERROR_INPUT,
+		               "%s is not a kernel module; name a .ko file or a module's source", file);
 	magic[strcspn(magic, " \n")] = '\0';
 	if (!g_str_equal(magic, plan->kernel->release))
 		return td_fail(error, TD_ERROR_INPUT,
-		               "%s was built for Linux %s, not the guest's %s; name its source instead, or use --vm-kernel",
+		               "%s was built for Linux %s, not the guest's %s; name its source instead, or "
+		               "use --vm-kernel",
 		               file, magic, plan->kernel->release);
 
 	/* A dependency that the kernel does not have is another of the user's modules. */
@@ -78,7 +85,8 @@ static bool add_module_option(GuestPlan *plan, const char *option, GError **erro
 		return true;
 	if (plan->module_files->len == before)
 		return td_fail(error, TD_ERROR_USAGE,
-		               "the module %s is built in or loaded already, so it takes no parameters; name it earlier",
+		               "the module %s is built in or loaded already, so it takes no parameters; name "
+		               "it earlier",
 		               parts[0]);
 	g_hash_table_insert(plan->module_parameters, plan->module_files->pdata[plan->module_files->len - 1],
 	                    g_strdup(parts[1]));
@@ -115,10 +123,12 @@ static GStrv module_list(const GuestPlan *plan)
 	return g_strv_builder_end(list);
 }
 
-/* The user's environment, less what is untrue in the guest, where the command is root and has its own /run. */
+/* The user's environment, less what is untrue in the guest, where the command is root and has its own /run.
+ */
 static GStrv guest_environment(void)
 {
-	static const char *const dropped[] = { "SUDO_UID", "SUDO_GID", "SUDO_USER", "TMPDIR", "XDG_RUNTIME_DIR" };
+	static const char *const dropped[] = { "SUDO_UID", "SUDO_GID", "SUDO_USER", "TMPDIR",
+		                               "XDG_RUNTIME_DIR" };
 	GStrv environment = g_get_environ();
 	for (size_t i = 0; i < G_N_ELEMENTS(dropped); i++)
 		environment = g_environ_unsetenv(environment, dropped[i]);
@@ -156,7 +166,8 @@ static GStrv writable_folders(const char *const *folders, bool with_working_fold
 		g_free(*path);
 		*path = real;
 		if (g_str_equal(real, "/")) {
-			td_fail(error, TD_ERROR_USAGE, "the guest may not write to /; work in another folder");
+			td_fail(error, TD_ERROR_USAGE,
+			        "the guest may not write to /; work in another folder");
 			return NULL;
 		}
 	}
@@ -171,14 +182,16 @@ bool guest_plan_job(const GuestPlan *plan, const char *const *argv, const char *
 	job->argv = g_strdupv((char **)argv);
 	job->environment = guest_environment();
 	job->modules = module_list(plan);
-	job->modules_folder = g_build_filename(plan->kernel->folder, "lib/modules", plan->kernel->release, NULL);
+	job->modules_folder =
+	        g_build_filename(plan->kernel->folder, "lib/modules", plan->kernel->release, NULL);
 	job->headers_folder = g_strdup(plan->kernel->headers);
 	job->settings.devices = devices ? g_strv_length(devices) : 0;
 	job->settings.usb_devices = qemu_count_usb_devices(devices);
 	job->settings.umask = umask(0);
 	umask(job->settings.umask);
 	g_autofree char *cache = paths_cache("", error);
-	return cache && (job->cache_folder = resolve(cache, error)) && (job->working_folder = resolve(".", error)) &&
+	return cache && (job->cache_folder = resolve(cache, error)) &&
+	       (job->working_folder = resolve(".", error)) &&
 	       (job->writable = writable_folders(writable, plan->options->writable, error));
 }
 
@@ -200,7 +213,8 @@ static RelayEnd boot(const QemuSetup *setup, Job *job, bool with_input, int *sta
 	if (oops)
 		warn(oops);
 	if (end == RELAY_SILENT)
-		td_fail(error, TD_ERROR_SYSTEM, "the guest did not boot within %d s; try another --vm-kernel", timeout_s);
+		td_fail(error, TD_ERROR_SYSTEM, "the guest did not boot within %d s; try another --vm-kernel",
+		        timeout_s);
 	else if (end == RELAY_UNBORN || end == RELAY_LOST)
 		qemu_explain_end(qemu, error);
 	return end;
@@ -219,7 +233,8 @@ int guest_plan_run(const GuestPlan *plan, Job *job, bool with_input, GError **er
 	RelayEnd end = boot(&setup, job, with_input, &status, error);
 	if (kvm && (end == RELAY_SILENT || end == RELAY_UNBORN)) {
 		if (end == RELAY_SILENT)
-			warn("KVM does not work here, so the guest is emulated; set TRACEDECK_ACCEL=tcg to skip the wait");
+			warn("KVM does not work here, so the guest is emulated; set TRACEDECK_ACCEL=tcg to "
+			     "skip the wait");
 		g_clear_error(error);
 		setup.kvm = false;
 		end = boot(&setup, job, with_input, &status, error);

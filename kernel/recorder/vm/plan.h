@@ -8,9 +8,9 @@
 typedef struct {
 	const VmOptions *options;
 	GuestKernel *kernel;
-	GPtrArray *module_files;      /* in the order of loading, with those they depend on */
+	GPtrArray *module_files;       /* in the order of loading, with those they depend on */
 	GHashTable *module_parameters; /* by file */
-	GPtrArray *own_modules;       /* the files among them that are not the kernel's */
+	GPtrArray *own_modules;        /* the files among them that are not the kernel's */
 } GuestPlan;
 
 GuestPlan *guest_plan_new(const VmOptions *options, GError **error);

@@ -12,10 +12,18 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
-enum { DEFAULT_CPUS = 2, DEFAULT_MEMORY_MB = 1024, MAX_LOG_BYTES = 1 << 20 };
+enum {
+	DEFAULT_CPUS = 2,
+	DEFAULT_MEMORY_MB = 1024,
+	MAX_LOG_BYTES = 1 << 20
+};
 
 /* The descriptors that QEMU inherits. */
-enum { PORT_FD = 3, CONSOLE_FD, INITRAMFS_FD };
+enum {
+	PORT_FD = 3,
+	CONSOLE_FD,
+	INITRAMFS_FD
+};
 
 G_GNUC_PRINTF(3, 4) static void add(GStrvBuilder *argv, const char *option, const char *format, ...)
 {
@@ -67,8 +75,8 @@ static void add_share(GStrvBuilder *argv, const char *tag, const char *folder, c
 static void add_machine(GStrvBuilder *argv, const QemuSetup *setup)
 {
 	const VmOptions *options = setup->options;
-	g_strv_builder_add_many(argv, "-nodefaults", "-no-user-config", "-no-reboot", "-display", "none", "-nic",
-	                        "none", NULL);
+	g_strv_builder_add_many(argv, "-nodefaults", "-no-user-config", "-no-reboot", "-display", "none",
+	                        "-nic", "none", NULL);
 	add(argv, "-machine", ARCH_MACHINE);
 	add(argv, "-accel", "%s", setup->kvm ? "kvm" : "tcg,thread=multi");
 	add(argv, "-cpu", "%s", setup->kvm ? "host" : ARCH_EMULATED_CPU);
@@ -105,7 +113,8 @@ static GStrv command_line(const QemuSetup *setup)
 	return g_strv_builder_end(argv);
 }
 
-/* Ctrl-C is for the guest's command, so QEMU leaves the terminal's session. SIGTERM lets it remove its socket. */
+/* Ctrl-C is for the guest's command, so QEMU leaves the terminal's session. SIGTERM lets it remove its
+ * socket. */
 static void detach(void *parent)
 {
 	setsid();
@@ -130,9 +139,10 @@ Qemu *qemu_start(const QemuSetup *setup, GError **error)
 	g_auto(GStrv) argv = command_line(setup);
 	const int ours[] = { far_end, qemu->console, setup->initramfs };
 	const int theirs[] = { PORT_FD, CONSOLE_FD, INITRAMFS_FD };
-	if (!g_spawn_async_with_pipes_and_fds(NULL, (const char *const *)argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD, detach,
-	                                      GINT_TO_POINTER(getpid()), -1, qemu->messages, qemu->messages, ours,
-	                                      theirs, G_N_ELEMENTS(ours), &qemu->pid, NULL, NULL, NULL, error))
+	if (!g_spawn_async_with_pipes_and_fds(NULL, (const char *const *)argv, NULL,
+	                                      G_SPAWN_DO_NOT_REAP_CHILD, detach, GINT_TO_POINTER(getpid()),
+	                                      -1, qemu->messages, qemu->messages, ours, theirs,
+	                                      G_N_ELEMENTS(ours), &qemu->pid, NULL, NULL, NULL, error))
 		return NULL;
 	return g_steal_pointer(&qemu);
 }
@@ -173,7 +183,8 @@ static char *describe_console(const char *what, const char *line, const char *co
 	                       saved ? "; its console's output is in " : "", saved ? path : "");
 }
 
-static const char *const oops_signs[] = { "BUG: ", "kernel BUG at", "general protection fault", "Oops: ", NULL };
+static const char *const oops_signs[] = { "BUG: ", "kernel BUG at", "general protection fault",
+	                                  "Oops: ", NULL };
 
 char *qemu_find_oops(const Qemu *qemu)
 {
@@ -205,6 +216,7 @@ void qemu_explain_end(const Qemu *qemu, GError **error)
 		td_fail(error, TD_ERROR_SYSTEM, "QEMU stopped (%s); check the --vm options", complaint);
 	} else {
 		td_fail(error, TD_ERROR_SYSTEM,
-		        "the guest was shut down or killed before its command ended; end the command instead");
+		        "the guest was shut down or killed before its command ended; end the command "
+		        "instead");
 	}
 }

@@ -9,7 +9,11 @@
 #include <unistd.h>
 
 /* This many requests to stop, or this many of the escape key in a row, end a guest that does not listen. */
-enum { INSISTENCE = 3, ESCAPE_KEY = ']' & 0x1f, STATUS_SIGNALLED = 128 };
+enum {
+	INSISTENCE = 3,
+	ESCAPE_KEY = ']' & 0x1f,
+	STATUS_SIGNALLED = 128
+};
 
 static const int relayed_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGWINCH };
 
@@ -112,7 +116,8 @@ static bool owns_terminal(void)
 static void send_job(Relay *relay)
 {
 	JobSettings *settings = &relay->job->settings;
-	settings->terminal = relay->input_open && owns_terminal() && tcgetattr(STDIN_FILENO, &cooked_modes) == 0;
+	settings->terminal =
+	        relay->input_open && owns_terminal() && tcgetattr(STDIN_FILENO, &cooked_modes) == 0;
 	settings->terminal_errors = settings->terminal && isatty(STDERR_FILENO);
 	settings->modes = cooked_modes;
 	ioctl(STDOUT_FILENO, TIOCGWINSZ, &settings->window);
@@ -156,7 +161,8 @@ static void relay_frame(Relay *relay, GError **error)
 			make_terminal_raw();
 		break;
 	case FRAME_OUTPUT:
-		if (!write_output(frame.value == STDOUT_FILENO ? STDOUT_FILENO : STDERR_FILENO, data, frame.size))
+		if (!write_output(frame.value == STDOUT_FILENO ? STDOUT_FILENO : STDERR_FILENO, data,
+		                  frame.size))
 			frame_send(relay->port, FRAME_CLOSE_OUTPUT, frame.value, NULL, 0);
 		break;
 	case FRAME_WANT_INPUT:
@@ -205,7 +211,8 @@ RelayEnd relay_run(int port, Job *job, bool with_input, int boot_timeout_s, int 
 			sigaction(SIGHUP, &before[i], NULL); /* nohup */
 	}
 	for (size_t i = 0; i < G_N_ELEMENTS(ignored_signals); i++)
-		sigaction(ignored_signals[i], &(struct sigaction){ .sa_handler = SIG_IGN }, &before_ignored[i]);
+		sigaction(ignored_signals[i], &(struct sigaction){ .sa_handler = SIG_IGN },
+		          &before_ignored[i]);
 
 	Relay relay = { .port = port, .job = job, .input_open = with_input };
 	relay_until_end(&relay, boot_timeout_s, error);

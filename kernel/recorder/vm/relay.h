@@ -4,11 +4,11 @@
 #include "recorder/vm/job.h"
 
 typedef enum {
-	RELAY_EXITED,  /* with the status given */
-	RELAY_FAILED,  /* with the error given */
-	RELAY_SILENT,  /* the guest did not boot in time */
-	RELAY_UNBORN,  /* the guest went away while booting */
-	RELAY_LOST,    /* the guest went away later */
+	RELAY_EXITED, /* with the status given */
+	RELAY_FAILED, /* with the error given */
+	RELAY_SILENT, /* the guest did not boot in time */
+	RELAY_UNBORN, /* the guest went away while booting */
+	RELAY_LOST,   /* the guest went away later */
 } RelayEnd;
 
 /* Without with_input the command's input is empty. Takes over the signals and the terminal while it runs. */

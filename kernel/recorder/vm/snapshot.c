@@ -42,11 +42,13 @@ static bool fill_snapshot(const char *folder, const void *data, GError **error)
 		return false;
 	int status = guest_plan_run(plan, &job, false, error);
 	if (status != 0)
-		return status > 0 && td_fail(error, TD_ERROR_SYSTEM,
-		                             "reading the guest's symbols ended with status %d; try again", status);
+		return status > 0 &&
+		       td_fail(error, TD_ERROR_SYSTEM,
+		               "reading the guest's symbols ended with status %d; try again", status);
 
 	g_autofree char *archive = g_build_filename(folder, "snapshot.tar", NULL);
-	g_autofree char *done = tool_run(folder, (const char *[]){ "tar", "-xof", "snapshot.tar", NULL }, error);
+	g_autofree char *done =
+	        tool_run(folder, (const char *[]){ "tar", "-xof", "snapshot.tar", NULL }, error);
 	unlink(archive);
 	return done && link_modules(plan, &job, folder, error);
 }

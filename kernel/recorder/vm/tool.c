@@ -16,8 +16,8 @@ char *tool_find(const char *name, const char *package, GError **error)
 		path = g_find_program_in_path(candidate);
 	}
 	if (!path)
-		td_fail(error, TD_ERROR_SYSTEM, "%s is not installed; install it with 'sudo apt install %s'", name,
-		        package);
+		td_fail(error, TD_ERROR_SYSTEM, "%s is not installed; install it with 'sudo apt install %s'",
+		        name, package);
 	return path;
 }
 
@@ -43,8 +43,8 @@ char *tool_run(const char *folder, const char *const *argv, GError **error)
 	g_autofree char *output = NULL, *complaints = NULL;
 	g_autoptr(GError) cause = NULL;
 	int status;
-	if (!g_spawn_sync(folder, (char **)argv, environment, G_SPAWN_SEARCH_PATH, end_with_parent, NULL, &output,
-	                  &complaints, &status, &cause)) {
+	if (!g_spawn_sync(folder, (char **)argv, environment, G_SPAWN_SEARCH_PATH, end_with_parent, NULL,
+	                  &output, &complaints, &status, &cause)) {
 		td_fail(error, TD_ERROR_SYSTEM, "%s", cause->message);
 		return NULL;
 	}
@@ -97,7 +97,8 @@ static bool fill_and_rename(const char *folder, CacheFiller fill, const void *da
 	return done;
 }
 
-char *tool_cached_folder(const char *kind, const char *name, CacheFiller fill, const void *data, GError **error)
+char *tool_cached_folder(const char *kind, const char *name, CacheFiller fill, const void *data,
+                         GError **error)
 {
 	g_autofree char *parent = paths_cache(kind, error);
 	if (!parent)
@@ -108,7 +109,8 @@ char *tool_cached_folder(const char *kind, const char *name, CacheFiller fill, c
 
 	g_autofree char *lock_path = g_strconcat(folder, ".lock", NULL);
 	g_auto(Fd) lock = paths_lock(lock_path, error);
-	if (lock < 0 || (!g_file_test(folder, G_FILE_TEST_IS_DIR) && !fill_and_rename(folder, fill, data, error)))
+	if (lock < 0 ||
+	    (!g_file_test(folder, G_FILE_TEST_IS_DIR) && !fill_and_rename(folder, fill, data, error)))
 		return NULL;
 	return g_steal_pointer(&folder);
 }

@@ -31,4 +31,5 @@ typedef bool (*CacheFiller)(const char *folder, const void *data, GError **error
  * The folder kind/name in the cache, made by fill if it is not there. It appears whole or not at all, and
  * processes that want the same one wait for the first.
  */
-char *tool_cached_folder(const char *kind, const char *name, CacheFiller fill, const void *data, GError **error);
+char *tool_cached_folder(const char *kind, const char *name, CacheFiller fill, const void *data,
+                         GError **error);

@@ -7,7 +7,11 @@
 #include <sys/stat.h>
 #include <sys/un.h>
 
-enum { MAX_CPUS = 64, MIN_MEMORY_MB = 256, MAX_MEMORY_MB = 1 << 20 };
+enum {
+	MAX_CPUS = 64,
+	MIN_MEMORY_MB = 256,
+	MAX_MEMORY_MB = 1 << 20
+};
 
 void vm_options_clear(VmOptions *options)
 {
@@ -25,7 +29,8 @@ static bool check_qmp(const char *path, GError **error)
 	if (!*path || strlen(path) > longest)
 		return td_fail(error, TD_ERROR_USAGE, "--vm-qmp takes a path of 1 to %zu bytes", longest);
 	if (lstat(path, &status) == 0 && !S_ISSOCK(status.st_mode))
-		return td_fail(error, TD_ERROR_USAGE, "%s exists and is not a socket; give --vm-qmp another path", path);
+		return td_fail(error, TD_ERROR_USAGE,
+		               "%s exists and is not a socket; give --vm-qmp another path", path);
 	return true;
 }
 
@@ -42,7 +47,8 @@ bool vm_options_check(const VmOptions *options, GError **error)
 	const char *accelerator = g_getenv("TRACEDECK_ACCEL");
 	if (options->enabled && accelerator && *accelerator && !g_str_equal(accelerator, "tcg"))
 		return td_fail(error, TD_ERROR_USAGE,
-		               "TRACEDECK_ACCEL is '%s'; set it to tcg for emulation, or unset it for KVM where that works",
+		               "TRACEDECK_ACCEL is '%s'; set it to tcg for emulation, or unset it for KVM "
+		               "where that works",
 		               accelerator);
 	return !options->qmp || !vm_wanted(options) || check_qmp(options->qmp, error);
 }
@@ -80,7 +86,8 @@ int vm_run_tracedeck(const VmOptions *options, char *const *arguments, const cha
 	g_strv_builder_add(builder, GUEST_FOLDER "/bin/tracedeck");
 	g_strv_builder_addv(builder, (const char **)arguments);
 	if (options->shell && g_strv_contains((const char *const *)arguments, "--")) {
-		td_fail(error, TD_ERROR_USAGE, "--vm-shell is the command; leave out either it or what follows --");
+		td_fail(error, TD_ERROR_USAGE,
+		        "--vm-shell is the command; leave out either it or what follows --");
 		return -1;
 	}
 	if (options->shell)
