@@ -3,6 +3,9 @@
 
 #include "base/error.h"
 
+#include <stdint.h>
+#include <sys/stat.h>
+
 /* A bundled file or folder, by its path in the checkout ("views", "kernel/module"), installed or not. */
 char *paths_data(const char *relative);
 
@@ -21,3 +24,8 @@ int paths_lock(const char *path, GError **error);
 /* Whole transfers. On failure errno tells why; it is 0 after a read that met the end of the file. */
 bool fd_write_all(int fd, const void *data, size_t size);
 bool fd_read_all(int fd, void *data, size_t size);
+
+static inline int64_t timespec_ns(struct timespec time)
+{
+	return time.tv_sec * 1000000000LL + time.tv_nsec;
+}

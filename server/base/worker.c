@@ -104,7 +104,14 @@ static char *last_words(const Worker *worker)
 	ssize_t length = pread(worker->log, tail, sizeof tail - 1, MAX(size - (off_t)sizeof tail + 1, 0));
 	tail[MAX(length, 0)] = '\0';
 	const char *line = strrchr(g_strchomp(tail), '\n');
-	return g_strstrip(g_utf8_make_valid(line ? line : tail, -1));
+	line = line ? line : tail;
+	/* libbabeltrace2 starts its assertions with a drawing. */
+	while (*line && !g_ascii_isalnum(*line))
+		line++;
+	char *words = g_utf8_make_valid(line, -1);
+	if (g_str_has_suffix(words, "."))
+		words[strlen(words) - 1] = '\0';
+	return words;
 }
 
 static bool report_death(Worker *worker, GError **error)
@@ -142,6 +149,11 @@ static bool send_message(int fd, const void *message, size_t size)
 bool worker_send(Worker *worker, const void *message, size_t size, GError **error)
 {
 	return send_message(worker->channel, message, size) || report_death(worker, error);
+}
+
+void worker_post(Worker *worker, const void *message, size_t size)
+{
+	send_message(worker->channel, message, size);
 }
 
 static bool read_before(Worker *worker, void *data, size_t size, int64_t deadline_us, GError **error)

@@ -23,6 +23,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 bool worker_send(Worker *worker, const void *message, size_t size, GError **error);
 GBytes *worker_receive(Worker *worker, size_t max_size, int timeout_ms, GError **error);
 
+/* Sends without waiting to hear of a failure: the answers still unread come first, and then the cause. */
+void worker_post(Worker *worker, const void *message, size_t size);
+
 /* The worker's side. Receiving gives NULL once the parent has gone. */
 GBytes *worker_receive_from_parent(void);
 bool worker_send_to_parent(const void *message, size_t size);

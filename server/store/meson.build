@@ -1,1 +1,1 @@
-library_sources += files()
+library_sources += files('catalog.c', 'class.c', 'dialect.c', 'site.c', 'store.c', 'type.c', 'value.c', 'writer.c')

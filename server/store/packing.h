@@ -22,6 +22,13 @@ typedef struct {
 	const uint8_t *at, *end;
 } Cursor;
 
+static inline Cursor cursor_of_bytes(GBytes *bytes)
+{
+	size_t size;
+	const uint8_t *data = g_bytes_get_data(bytes, &size);
+	return (Cursor){ data, data + size };
+}
+
 static inline uint64_t unpack_count(Cursor *cursor)
 {
 	uint64_t value = 0;
@@ -61,6 +68,14 @@ static inline const char *unpack_string(Cursor *cursor, size_t *length)
 	Cursor bytes = unpack_bytes(cursor, unpack_count(cursor));
 	*length = bytes.end - bytes.at;
 	return (const char *)bytes.at;
+}
+
+/* A string as a NUL-terminated copy. */
+static inline char *unpack_text(Cursor *cursor)
+{
+	size_t length;
+	const char *text = unpack_string(cursor, &length);
+	return g_strndup(text, length);
 }
 
 /* Room for size more bytes at the end of out. The caller adds what it wrote to out->len. */
@@ -104,4 +119,9 @@ static inline void pack_string(GString *out, const char *text, size_t length)
 {
 	pack_count(out, length);
 	pack_bytes(out, text, length);
+}
+
+static inline void pack_text(GString *out, const char *text)
+{
+	pack_string(out, text, strlen(text));
 }

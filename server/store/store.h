@@ -5,22 +5,13 @@
  */
 #pragma once
 
-#include "store/site.h"
-#include "store/value.h"
+#include "store/class.h"
 
 #define TIME_NONE INT64_MIN /* the time of an event whose stream has no clock */
 #define ID_NONE (-1)        /* an unknown CPU, pid or tid */
+#define CPU_LIMIT 65536     /* a higher CPU number counts as unknown */
 
 typedef struct Store Store;
-
-typedef struct {
-	uint32_t index;
-	char *name; /* valid UTF-8; several classes may share one */
-	Site site;
-	Type *context, *fields;    /* structures, possibly empty */
-	const json_t *environment; /* its CTF trace's env block: an object of strings and integers */
-	uint64_t event_count;
-} EventClass;
 
 /* Who ran. A thread that changes its name gets a second entry. */
 typedef struct {

@@ -1,0 +1,181 @@
+#include "store/catalog.h"
+
+static bool unpack_struct(Cursor *bytes, void *out, size_t size)
+{
+	Cursor own = unpack_bytes(bytes, size);
+	memcpy(out, own.at, own.end - own.at);
+	return own.at + size == own.end;
+}
+
+static void thread_free(void *thread)
+{
+	g_free(((Thread *)thread)->comm);
+	g_free(thread);
+}
+
+static bool read_environment(Catalog *catalog, Cursor *bytes)
+{
+	g_autofree char *text = unpack_text(bytes);
+	return json_array_append_new(catalog->environments, json_loads(text, 0, NULL)) == 0;
+}
+
+static bool read_class(Catalog *catalog, Cursor *bytes)
+{
+	const json_t *environment = json_array_get(catalog->environments, unpack_count(bytes));
+	Cursor description = unpack_bytes(bytes, unpack_count(bytes));
+	EventClass *class =
+	        environment ? event_class_new(catalog->classes->len, description, environment, NULL) : NULL;
+	if (class)
+		g_ptr_array_add(catalog->classes, class);
+	return class != NULL;
+}
+
+static bool read_origin(Catalog *catalog, Cursor *bytes)
+{
+	Origin origin;
+	if (!unpack_struct(bytes, &origin, sizeof origin) || origin.stream >= catalog->streams->len ||
+	    origin.cpu < ID_NONE || origin.cpu >= CPU_LIMIT)
+		return false;
+	g_array_append_val(catalog->origins, origin);
+	catalog->cpu_count = MAX(catalog->cpu_count, origin.cpu + 1);
+	return true;
+}
+
+static bool read_thread(Catalog *catalog, Cursor *bytes)
+{
+	Thread *thread = g_new0(Thread, 1);
+	thread->index = catalog->threads->len;
+	thread->pid = (int64_t)unpack_integer(bytes);
+	thread->tid = (int64_t)unpack_integer(bytes);
+	if (unpack_count(bytes))
+		thread->comm = unpack_text(bytes);
+	g_ptr_array_add(catalog->threads, thread);
+	return true;
+}
+
+static bool read_block(Catalog *catalog, Cursor *bytes)
+{
+	BlockEntry entry;
+	if (!unpack_struct(bytes, &entry, sizeof entry) || entry.offset != catalog->blocks_size ||
+	    entry.first_rank != catalog->event_count || entry.event_count - 1 >= BLOCK_MAX_EVENTS ||
+	    entry.payload_bytes > UINT32_MAX || !catalog->classes->len || !catalog->origins->len ||
+	    !catalog->threads->len)
+		return false;
+	for (int column = 0; column < COLUMN_COUNT; column++)
+		if (entry.widths[column] > 8 || __builtin_popcount(entry.widths[column]) != 1)
+			return false;
+	g_array_append_val(catalog->blocks, entry);
+	catalog->event_count += entry.event_count;
+	catalog->blocks_size += layout_block_bytes(&entry);
+	return true;
+}
+
+static bool read_tally(Catalog *catalog, Cursor *bytes)
+{
+	uint64_t index = unpack_count(bytes);
+	if (index >= catalog->classes->len)
+		return false;
+	((EventClass *)catalog->classes->pdata[index])->event_count = unpack_count(bytes);
+	return true;
+}
+
+static bool read_loss(Catalog *catalog, Cursor *bytes)
+{
+	Loss loss;
+	if (!unpack_struct(bytes, &loss, sizeof loss) || loss.stream >= catalog->streams->len)
+		return false;
+	g_array_append_val(catalog->losses, loss);
+	catalog->lost_event_count += loss.events;
+	return true;
+}
+
+static bool read_record(Catalog *catalog, Cursor *bytes)
+{
+	switch (unpack_count(bytes)) {
+	case RECORD_TRACE:
+		if (catalog->trace_id)
+			return false;
+		catalog->trace_id = unpack_text(bytes);
+		catalog->fingerprint = unpack_text(bytes);
+		return true;
+	case RECORD_ENVIRONMENT:
+		return read_environment(catalog, bytes);
+	case RECORD_CLASS:
+		return read_class(catalog, bytes);
+	case RECORD_STREAM:
+		g_ptr_array_add(catalog->streams, unpack_text(bytes));
+		return true;
+	case RECORD_ORIGIN:
+		return read_origin(catalog, bytes);
+	case RECORD_THREAD:
+		return read_thread(catalog, bytes);
+	case RECORD_BLOCK:
+		return read_block(catalog, bytes);
+	case RECORD_TALLY:
+		return read_tally(catalog, bytes);
+	case RECORD_LOSS:
+		return read_loss(catalog, bytes);
+	case RECORD_WARNING:
+		g_ptr_array_add(catalog->warnings, unpack_text(bytes));
+		return true;
+	case RECORD_END:
+		catalog->is_complete = true;
+		catalog->blocks_modified_ns = (int64_t)unpack_integer(bytes);
+		return true;
+	default:
+		return false;
+	}
+}
+
+static bool read_commits(Catalog *catalog, Cursor bytes)
+{
+	for (CommitHeader commit; unpack_struct(&bytes, &commit, sizeof commit);) {
+		Cursor records = unpack_bytes(&bytes, commit.size);
+		if ((uint64_t)(records.end - records.at) < commit.size)
+			break;
+		if (layout_checksum(records.at, commit.size) != commit.checksum)
+			return false;
+		while (records.at < records.end)
+			if (!read_record(catalog, &records))
+				return false;
+	}
+	return catalog->trace_id != NULL;
+}
+
+bool catalog_read(Catalog *catalog, Cursor bytes, GError **error)
+{
+	*catalog = (Catalog){
+		.environments = json_array(),
+		.classes = g_ptr_array_new_with_free_func((GDestroyNotify)event_class_free),
+		.threads = g_ptr_array_new_with_free_func(thread_free),
+		.streams = g_ptr_array_new_with_free_func(g_free),
+		.warnings = g_ptr_array_new_null_terminated(1, g_free, true),
+		.origins = g_array_new(false, false, sizeof(Origin)),
+		.blocks = g_array_new(false, false, sizeof(BlockEntry)),
+		.losses = g_array_new(false, false, sizeof(Loss)),
+		.blocks_size = sizeof(FileHeader),
+	};
+	FileHeader *header = &catalog->header;
+	if (!unpack_struct(&bytes, header, sizeof *header) ||
+	    memcmp(header->magic, STORE_MAGIC, sizeof header->magic) != 0 ||
+	    header->version != STORE_VERSION || header->generation[sizeof header->generation - 1])
+		return td_fail(error, TD_ERROR_INPUT, "the index is of another version");
+	return read_commits(catalog, bytes) ||
+	       td_fail(error, TD_ERROR_INPUT, "the index's catalog is damaged");
+}
+
+void catalog_clear(Catalog *catalog)
+{
+	if (!catalog->environments)
+		return;
+	g_free(catalog->trace_id);
+	g_free(catalog->fingerprint);
+	json_decref(catalog->environments);
+	g_ptr_array_unref(catalog->classes);
+	g_ptr_array_unref(catalog->threads);
+	g_ptr_array_unref(catalog->streams);
+	g_ptr_array_unref(catalog->warnings);
+	g_array_unref(catalog->origins);
+	g_array_unref(catalog->blocks);
+	g_array_unref(catalog->losses);
+}

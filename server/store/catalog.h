@@ -1,0 +1,21 @@
+/* The catalog file, read into memory: everything about an index but its events. */
+#pragma once
+
+#include "store/layout.h"
+
+typedef struct {
+	FileHeader header;
+	char *trace_id, *fingerprint;
+	json_t *environments;
+	GPtrArray *classes, *threads, *streams, *warnings;
+	GArray *origins, *blocks, *losses;
+	uint64_t event_count, lost_event_count;
+	uint64_t blocks_size; /* how much of the blocks file the entries cover */
+	int32_t cpu_count;
+	bool is_complete;
+	int64_t blocks_modified_ns; /* if complete */
+} Catalog;
+
+/* Takes the whole commits and ignores a torn last one. Clear the catalog even after a failure. */
+bool catalog_read(Catalog *catalog, Cursor bytes, GError **error);
+void catalog_clear(Catalog *catalog);

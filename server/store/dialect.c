@@ -1,0 +1,141 @@
+#include "store/dialect.h"
+
+/* For each slot, the fields that may fill it, best first, separated by spaces. */
+typedef const char *const SlotNames[SLOT_COUNT];
+
+/* perf keeps the kernel's field names, where "pid" means the thread; LTTng and tracedeck say "tid". */
+static const struct {
+	const char *names; /* globs, separated by spaces */
+	Role role;
+	SlotNames slots;
+} roles[] = {
+	{ "sched_switch sched:sched_switch",
+	  ROLE_SWITCH,
+	  { [SLOT_TID] = "prev_tid prev_pid",
+	    [SLOT_COMM] = "prev_comm",
+	    [SLOT_STATE] = "prev_state",
+	    [SLOT_OTHER_TID] = "next_tid next_pid",
+	    [SLOT_OTHER_COMM] = "next_comm" } },
+	{ "sched_waking sched_wakeup sched_wakeup_new sched:sched_waking sched:sched_wakeup "
+	  "sched:sched_wakeup_new",
+	  ROLE_WAKEUP,
+	  { [SLOT_TID] = "tid pid", [SLOT_COMM] = "comm", [SLOT_CPU] = "target_cpu" } },
+	{ "sched_migrate_task sched:sched_migrate_task",
+	  ROLE_MIGRATE,
+	  { [SLOT_TID] = "tid pid", [SLOT_COMM] = "comm", [SLOT_CPU] = "dest_cpu" } },
+	{ "sched_process_fork",
+	  ROLE_FORK,
+	  { [SLOT_TID] = "parent_tid",
+	    [SLOT_PID] = "parent_pid",
+	    [SLOT_COMM] = "parent_comm",
+	    [SLOT_OTHER_TID] = "child_tid",
+	    [SLOT_OTHER_PID] = "child_pid",
+	    [SLOT_OTHER_COMM] = "child_comm" } },
+	{ "sched:sched_process_fork",
+	  ROLE_FORK,
+	  { [SLOT_TID] = "parent_pid",
+	    [SLOT_COMM] = "parent_comm",
+	    [SLOT_OTHER_TID] = "child_pid",
+	    [SLOT_OTHER_COMM] = "child_comm" } },
+	{ "sched_process_exec sched:sched_process_exec",
+	  ROLE_EXEC,
+	  { [SLOT_TID] = "tid pid", [SLOT_NAME] = "filename" } },
+	{ "sched_process_exit sched:sched_process_exit",
+	  ROLE_EXIT,
+	  { [SLOT_TID] = "tid pid", [SLOT_COMM] = "comm" } },
+	{ "lttng_statedump_process_state",
+	  ROLE_THREAD_DUMP,
+	  { [SLOT_TID] = "tid",
+	    [SLOT_PID] = "pid",
+	    [SLOT_COMM] = "name",
+	    [SLOT_OTHER_PID] = "ppid",
+	    [SLOT_STATE] = "status",
+	    [SLOT_CPU] = "cpu" } },
+	{ "irq_handler_entry irq:irq_handler_entry x86_irq_vectors_*_entry irq_vectors:*_entry",
+	  ROLE_IRQ_ENTRY,
+	  { [SLOT_NUMBER] = "irq vector", [SLOT_NAME] = "name" } },
+	{ "irq_handler_exit irq:irq_handler_exit x86_irq_vectors_*_exit irq_vectors:*_exit",
+	  ROLE_IRQ_EXIT,
+	  { [SLOT_NUMBER] = "irq vector" } },
+	{ "irq_softirq_entry softirq_entry irq:softirq_entry",
+	  ROLE_SOFTIRQ_ENTRY,
+	  { [SLOT_NUMBER] = "vec" } },
+	{ "irq_softirq_exit softirq_exit irq:softirq_exit", ROLE_SOFTIRQ_EXIT, { [SLOT_NUMBER] = "vec" } },
+};
+
+static SlotNames runner_in_context = {
+	[SLOT_TID] = "tid vtid",
+	[SLOT_PID] = "pid vpid",
+	[SLOT_COMM] = "procname",
+	[SLOT_STATE] = "context",
+};
+static SlotNames runner_in_fields = {
+	[SLOT_TID] = "perf_tid", [SLOT_PID] = "perf_pid", [SLOT_CPU] = "perf_cpu"
+};
+
+static int32_t find_member(const Type *structure, const char *candidates, Slot slot)
+{
+	bool is_name = slot == SLOT_COMM || slot == SLOT_OTHER_COMM || slot == SLOT_NAME;
+	g_auto(GStrv) names = g_strsplit(candidates, " ", -1);
+	for (char **name = names; *name; name++) {
+		int index = type_member_index(structure, *name);
+		if (index >= 0 &&
+		    structure->members[index].type->kind == (is_name ? TYPE_STRING : TYPE_INTEGER))
+			return index;
+	}
+	return -1;
+}
+
+static SlotMap map_slots(SlotNames names, const Type *structure)
+{
+	SlotMap map = { .last_member = -1 };
+	for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
+		map.members[slot] = names[slot] ? find_member(structure, names[slot], slot) : -1;
+		map.last_member = MAX(map.last_member, map.members[slot]);
+	}
+	return map;
+}
+
+static bool is_named(const char *name, const char *patterns)
+{
+	g_auto(GStrv) globs = g_strsplit(patterns, " ", -1);
+	for (char **glob = globs; *glob; glob++)
+		if (g_pattern_match_simple(*glob, name))
+			return true;
+	return false;
+}
+
+Meaning dialect_meaning(const char *name, const Type *context, const Type *fields)
+{
+	Meaning meaning = {
+		.role_slots = map_slots((SlotNames){ NULL }, fields),
+		.runner_slots = map_slots(runner_in_fields, fields),
+	};
+	meaning.runner_in_fields = meaning.runner_slots.last_member >= 0;
+	if (!meaning.runner_in_fields)
+		meaning.runner_slots = map_slots(runner_in_context, context);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(roles) && meaning.role == ROLE_NONE; i++) {
+		if (!is_named(name, roles[i].names))
+			continue;
+		SlotMap map = map_slots(roles[i].slots, fields);
+		/* An event that only shares the name says nothing about threads. */
+		if ((roles[i].slots[SLOT_TID] && map.members[SLOT_TID] < 0) ||
+		    (roles[i].slots[SLOT_OTHER_TID] && map.members[SLOT_OTHER_TID] < 0))
+			continue;
+		meaning.role = roles[i].role;
+		meaning.role_slots = map;
+	}
+	return meaning;
+}
+
+void slots_read(Slots *slots, const SlotMap *map, Value structure)
+{
+	for (Slot slot = 0; slot < SLOT_COUNT; slot++)
+		slots->values[slot].type = NULL;
+	Children child = value_children(structure);
+	for (int32_t member = 0; member <= map->last_member && children_next(&child); member++)
+		for (Slot slot = 0; slot < SLOT_COUNT; slot++)
+			if (map->members[slot] == member)
+				slots->values[slot] = child.value;
+}

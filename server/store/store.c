@@ -1,0 +1,290 @@
+#include "base/cleanup.h"
+#include "base/paths.h"
+#include "store/catalog.h"
+
+#include <fcntl.h>
+
+struct Store {
+	Catalog catalog;
+	GMappedFile *blocks;
+	const uint8_t *block_bytes;
+	char *trace_folder, *derived_folder;
+};
+
+static bool load_catalog(Store *store, const char *index_folder, GError **error)
+{
+	g_autofree char *path = g_build_filename(index_folder, STORE_CATALOG, NULL);
+	g_autofree char *bytes = NULL;
+	size_t size;
+	return g_file_get_contents(path, &bytes, &size, error) &&
+	       catalog_read(&store->catalog, (Cursor){ (uint8_t *)bytes, (uint8_t *)bytes + size }, error);
+}
+
+/* Checksumming gigabytes would make opening slow, so a finished file is trusted while its time stands. */
+static bool map_blocks(Store *store, const char *index_folder, GError **error)
+{
+	const Catalog *catalog = &store->catalog;
+	g_autofree char *path = g_build_filename(index_folder, STORE_BLOCKS, NULL);
+	g_auto(Fd) fd = open(path, O_RDONLY | O_CLOEXEC);
+	struct stat status;
+	if (fd < 0 || fstat(fd, &status) != 0)
+		return td_fail_errno(error, "cannot open %s", path);
+	if (!(store->blocks = g_mapped_file_new_from_fd(fd, false, error)))
+		return false;
+
+	store->block_bytes = (const uint8_t *)g_mapped_file_get_contents(store->blocks);
+	if (g_mapped_file_get_length(store->blocks) < catalog->blocks_size ||
+	    memcmp(store->block_bytes, &catalog->header, sizeof(FileHeader)) != 0 ||
+	    (catalog->is_complete && timespec_ns(status.st_mtim) != catalog->blocks_modified_ns))
+		return td_fail(error, TD_ERROR_INPUT, "%s was changed after it was written", path);
+	return true;
+}
+
+Store *store_open(const char *index_folder, const char *trace_folder, GError **error)
+{
+	g_autoptr(Store) store = g_atomic_rc_box_new0(Store);
+	store->trace_folder = g_strdup(trace_folder);
+	store->derived_folder = g_build_filename(index_folder, STORE_DERIVED, NULL);
+	if (!load_catalog(store, index_folder, error) || !map_blocks(store, index_folder, error))
+		return NULL;
+	return g_steal_pointer(&store);
+}
+
+Store *store_ref(const Store *store)
+{
+	return g_atomic_rc_box_acquire((Store *)store);
+}
+
+static void store_clear(void *data)
+{
+	Store *store = data;
+	catalog_clear(&store->catalog);
+	g_clear_pointer(&store->blocks, g_mapped_file_unref);
+	g_free(store->trace_folder);
+	g_free(store->derived_folder);
+}
+
+void store_unref(Store *store)
+{
+	if (store)
+		g_atomic_rc_box_release_full(store, store_clear);
+}
+
+bool store_is_complete(const Store *store)
+{
+	return store->catalog.is_complete;
+}
+
+const char *store_trace_folder(const Store *store)
+{
+	return store->trace_folder;
+}
+
+const char *store_trace_id(const Store *store)
+{
+	return store->catalog.trace_id;
+}
+
+const char *store_fingerprint(const Store *store)
+{
+	return store->catalog.fingerprint;
+}
+
+const char *store_generation(const Store *store)
+{
+	return store->catalog.header.generation;
+}
+
+const char *store_derived_folder(const Store *store)
+{
+	return store->derived_folder;
+}
+
+uint64_t store_event_count(const Store *store)
+{
+	return store->catalog.event_count;
+}
+
+uint32_t store_class_count(const Store *store)
+{
+	return store->catalog.classes->len;
+}
+
+uint32_t store_thread_count(const Store *store)
+{
+	return store->catalog.threads->len;
+}
+
+uint32_t store_stream_count(const Store *store)
+{
+	return store->catalog.streams->len;
+}
+
+uint32_t store_block_count(const Store *store)
+{
+	return store->catalog.blocks->len;
+}
+
+int32_t store_cpu_count(const Store *store)
+{
+	return store->catalog.cpu_count;
+}
+
+const json_t *store_environments(const Store *store)
+{
+	return store->catalog.environments;
+}
+
+uint64_t store_lost_event_count(const Store *store)
+{
+	return store->catalog.lost_event_count;
+}
+
+const EventClass *store_class(const Store *store, uint32_t index)
+{
+	return store->catalog.classes->pdata[index];
+}
+
+const Thread *store_thread(const Store *store, uint32_t index)
+{
+	return store->catalog.threads->pdata[index];
+}
+
+const char *store_stream_name(const Store *store, uint32_t index)
+{
+	return store->catalog.streams->pdata[index];
+}
+
+const char *const *store_warnings(const Store *store)
+{
+	return (const char *const *)store->catalog.warnings->pdata;
+}
+
+const Loss *store_losses(const Store *store, size_t *count)
+{
+	*count = store->catalog.losses->len;
+	return (const Loss *)store->catalog.losses->data;
+}
+
+static const BlockEntry *entry_of(const Store *store, uint32_t index)
+{
+	return &g_array_index(store->catalog.blocks, BlockEntry, index);
+}
+
+int64_t store_begin_ns(const Store *store)
+{
+	uint64_t rank = store_rank_at(store, TIME_NONE + 1);
+	return rank < store_event_count(store) ? store_event(store, rank).time_ns : TIME_NONE;
+}
+
+int64_t store_end_ns(const Store *store)
+{
+	return store_block_count(store) ? entry_of(store, store_block_count(store) - 1)->last_ns : TIME_NONE;
+}
+
+Block store_block(const Store *store, uint32_t index)
+{
+	const BlockEntry *entry = entry_of(store, index);
+	const uint8_t *at = store->block_bytes + entry->offset;
+	Block block = {
+		.store = store,
+		.first_rank = entry->first_rank,
+		.event_count = entry->event_count,
+		.first_ns = entry->first_ns,
+		.last_ns = entry->last_ns,
+		.class_counts = (const ClassCount *)at,
+		.class_count = entry->class_count,
+	};
+	Column *columns[COLUMN_COUNT] = { &block.time_offsets, &block.classes, &block.origins, &block.threads,
+		                          &block.payload_offsets };
+	at += entry->class_count * sizeof(ClassCount);
+	for (int i = 0; i < COLUMN_COUNT; i++) {
+		*columns[i] = (Column){ at, entry->widths[i] };
+		at += layout_align((uint64_t)entry->event_count * entry->widths[i]);
+	}
+	block.payloads = (Cursor){ at, at + entry->payload_bytes };
+	return block;
+}
+
+uint32_t store_block_of(const Store *store, uint64_t rank)
+{
+	uint32_t low = 0, high = store_block_count(store);
+	while (high - low > 1) {
+		uint32_t middle = low + (high - low) / 2;
+		if (entry_of(store, middle)->first_rank <= rank)
+			low = middle;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+/* A damaged column must not index past its table. */
+static inline uint32_t index_at(Column column, uint32_t i, uint32_t table_size)
+{
+	uint64_t index = column_at(column, i);
+	return index < table_size ? index : 0;
+}
+
+static inline int64_t time_at(const Block *block, uint32_t i)
+{
+	return (int64_t)((uint64_t)block->first_ns + column_at(block->time_offsets, i));
+}
+
+uint32_t block_class_index(const Block *block, uint32_t i)
+{
+	return index_at(block->classes, i, store_class_count(block->store));
+}
+
+Event block_event(const Block *block, uint32_t i)
+{
+	const Catalog *catalog = &block->store->catalog;
+	const Origin *origin =
+	        &g_array_index(catalog->origins, Origin, index_at(block->origins, i, catalog->origins->len));
+	Event event = {
+		.rank = block->first_rank + i,
+		.time_ns = time_at(block, i),
+		.class = catalog->classes->pdata[block_class_index(block, i)],
+		.thread = catalog->threads->pdata[index_at(block->threads, i, catalog->threads->len)],
+		.cpu = origin->cpu,
+		.stream = origin->stream,
+		.time_clamped = origin->time_clamped,
+	};
+	Cursor payload = block->payloads;
+	if (i + 1 < block->event_count)
+		payload = unpack_bytes(&payload, column_at(block->payload_offsets, i + 1));
+	unpack_bytes(&payload, column_at(block->payload_offsets, i));
+	event_class_unpack(event.class, payload, &event.context, &event.fields);
+	return event;
+}
+
+Event store_event(const Store *store, uint64_t rank)
+{
+	g_assert(rank < store_event_count(store));
+	Block block = store_block(store, store_block_of(store, rank));
+	return block_event(&block, rank - block.first_rank);
+}
+
+uint64_t store_rank_at(const Store *store, int64_t time_ns)
+{
+	uint32_t low = 0, high = store_block_count(store);
+	while (low < high) {
+		uint32_t middle = low + (high - low) / 2;
+		if (entry_of(store, middle)->last_ns < time_ns)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	if (low == store_block_count(store))
+		return store_event_count(store);
+
+	Block block = store_block(store, low);
+	for (low = 0, high = block.event_count; low < high;) {
+		uint32_t middle = low + (high - low) / 2;
+		if (time_at(&block, middle) < time_ns)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return block.first_rank + low;
+}

@@ -1,0 +1,313 @@
+#include "store/writer.h"
+
+#include "base/paths.h"
+#include "store/layout.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+/* A block ends once its payloads pass this size, so that every payload starts at a two-byte offset. */
+#define BLOCK_PAYLOAD_BYTES UINT16_MAX
+
+struct StoreWriter {
+	char *folder;
+	int catalog_fd, blocks_fd;
+	GString *commit;      /* a CommitHeader's room, then the records not yet published */
+	GHashTable *interned; /* a record's bytes to its index */
+	uint32_t interned_counts[RECORD_END];
+	GString *record; /* scratch */
+	json_t *environments;
+	GPtrArray *classes;
+	GArray *tallies; /* a Tally for each class */
+
+	BlockEntry block; /* the one being filled */
+	uint64_t columns[COLUMN_COUNT][BLOCK_MAX_EVENTS];
+	GString *payloads, *block_bytes;
+};
+
+typedef struct {
+	uint32_t in_block;
+	uint64_t written, published;
+} Tally;
+
+static bool cannot_write(const StoreWriter *writer, GError **error)
+{
+	return td_fail(
+	        error, TD_ERROR_SYSTEM,
+	        "cannot write the index in %s (%s); make room there or set XDG_CACHE_HOME to another folder",
+	        writer->folder, g_strerror(errno));
+}
+
+static int create_file(const StoreWriter *writer, const char *name, const FileHeader *header)
+{
+	g_autofree char *path = g_build_filename(writer->folder, name, NULL);
+	paths_remove_tree(path);
+	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	if (fd >= 0 && !fd_write_all(fd, header, sizeof *header)) {
+		close(fd);
+		return -1;
+	}
+	return fd;
+}
+
+StoreWriter *store_writer_new(const char *index_folder, const char *trace_id, const char *fingerprint,
+                              GError **error)
+{
+	g_autoptr(StoreWriter) writer = g_new0(StoreWriter, 1);
+	writer->folder = g_strdup(index_folder);
+	writer->blocks_fd = -1;
+	writer->commit = g_string_set_size(g_string_new(NULL), sizeof(CommitHeader));
+	writer->interned =
+	        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+	writer->record = g_string_new(NULL);
+	writer->environments = json_array();
+	writer->classes = g_ptr_array_new_with_free_func((GDestroyNotify)event_class_free);
+	writer->tallies = g_array_new(false, true, sizeof(Tally));
+	writer->payloads = g_string_new(NULL);
+	writer->block_bytes = g_string_new(NULL);
+	writer->block.offset = sizeof(FileHeader);
+
+	FileHeader header = { .magic = STORE_MAGIC, .version = STORE_VERSION };
+	g_autofree char *generation = g_uuid_string_random();
+	g_strlcpy(header.generation, generation, sizeof header.generation);
+	g_autofree char *derived = g_build_filename(index_folder, STORE_DERIVED, NULL);
+	paths_remove_tree(derived);
+	if ((writer->catalog_fd = create_file(writer, STORE_CATALOG, &header)) < 0 ||
+	    (writer->blocks_fd = create_file(writer, STORE_BLOCKS, &header)) < 0 ||
+	    mkdir(derived, 0700) != 0) {
+		cannot_write(writer, error);
+		return NULL;
+	}
+	pack_count(writer->commit, RECORD_TRACE);
+	pack_text(writer->commit, trace_id);
+	pack_text(writer->commit, fingerprint);
+	return g_steal_pointer(&writer);
+}
+
+void store_writer_free(StoreWriter *writer)
+{
+	if (!writer)
+		return;
+	close(writer->catalog_fd);
+	close(writer->blocks_fd);
+	g_free(writer->folder);
+	g_string_free(writer->commit, true);
+	g_hash_table_unref(writer->interned);
+	g_string_free(writer->record, true);
+	json_decref(writer->environments);
+	g_ptr_array_unref(writer->classes);
+	g_array_unref(writer->tallies);
+	g_string_free(writer->payloads, true);
+	g_string_free(writer->block_bytes, true);
+	g_free(writer);
+}
+
+static GString *begin_record(StoreWriter *writer, RecordKind kind)
+{
+	pack_count(g_string_truncate(writer->record, 0), kind);
+	return writer->record;
+}
+
+/* The index of the record begun last, which joins the catalog if it is new. */
+static uint32_t intern_record(StoreWriter *writer, RecordKind kind)
+{
+	g_autoptr(GBytes) key = g_bytes_new(writer->record->str, writer->record->len);
+	void *index;
+	if (g_hash_table_lookup_extended(writer->interned, key, NULL, &index))
+		return GPOINTER_TO_UINT(index);
+	pack_bytes(writer->commit, writer->record->str, writer->record->len);
+	g_hash_table_insert(writer->interned, g_steal_pointer(&key),
+	                    GUINT_TO_POINTER(writer->interned_counts[kind]));
+	return writer->interned_counts[kind]++;
+}
+
+uint32_t store_writer_environment(StoreWriter *writer, Cursor description)
+{
+	const char *text = (const char *)description.at;
+	size_t length = description.end - description.at;
+	pack_string(begin_record(writer, RECORD_ENVIRONMENT), text, length);
+	uint32_t index = intern_record(writer, RECORD_ENVIRONMENT);
+	if (index == json_array_size(writer->environments))
+		json_array_append_new(writer->environments, json_loadb(text, length, 0, NULL));
+	return index;
+}
+
+const EventClass *store_writer_class(StoreWriter *writer, uint32_t environment, Cursor description,
+                                     GError **error)
+{
+	GString *record = begin_record(writer, RECORD_CLASS);
+	pack_count(record, environment);
+	pack_string(record, (const char *)description.at, description.end - description.at);
+	uint32_t index = intern_record(writer, RECORD_CLASS);
+	if (index == writer->classes->len) {
+		EventClass *class = event_class_new(index, description,
+		                                    json_array_get(writer->environments, environment), error);
+		if (!class)
+			return NULL;
+		g_ptr_array_add(writer->classes, class);
+		g_array_set_size(writer->tallies, writer->classes->len);
+	}
+	return writer->classes->pdata[index];
+}
+
+uint32_t store_writer_origin(StoreWriter *writer, uint32_t stream, int32_t cpu, bool time_clamped)
+{
+	pack_bytes(begin_record(writer, RECORD_ORIGIN), &(Origin){ stream, cpu, time_clamped },
+	           sizeof(Origin));
+	return intern_record(writer, RECORD_ORIGIN);
+}
+
+uint32_t store_writer_thread(StoreWriter *writer, int64_t pid, int64_t tid, const char *comm)
+{
+	GString *record = begin_record(writer, RECORD_THREAD);
+	pack_integer(record, pid);
+	pack_integer(record, tid);
+	pack_count(record, comm != NULL);
+	if (comm)
+		pack_text(record, comm);
+	return intern_record(writer, RECORD_THREAD);
+}
+
+void store_writer_add_stream(StoreWriter *writer, const char *name)
+{
+	pack_count(writer->commit, RECORD_STREAM);
+	pack_text(writer->commit, name);
+}
+
+void store_writer_add_warning(StoreWriter *writer, const char *sentence)
+{
+	pack_count(writer->commit, RECORD_WARNING);
+	pack_text(writer->commit, sentence);
+}
+
+void store_writer_add_loss(StoreWriter *writer, Loss loss)
+{
+	loss.rank = writer->block.first_rank + writer->block.event_count;
+	pack_count(writer->commit, RECORD_LOSS);
+	pack_bytes(writer->commit, &loss, sizeof loss);
+}
+
+static void pad(GString *out)
+{
+	pack_bytes(out, &(uint64_t){ 0 }, layout_align(out->len) - out->len);
+}
+
+/* Appends the values in the narrowest width that holds them all, and returns that width. */
+static uint8_t pack_column(GString *out, const uint64_t *values, uint32_t count)
+{
+	uint64_t all = 0;
+	for (uint32_t i = 0; i < count; i++)
+		all |= values[i];
+	uint8_t width = all <= UINT8_MAX ? 1 : all <= UINT16_MAX ? 2 : all <= UINT32_MAX ? 4 : 8;
+	void *items = pack_reserve(out, (size_t)count * width);
+	for (uint32_t i = 0; width == 1 && i < count; i++)
+		((uint8_t *)items)[i] = values[i];
+	for (uint32_t i = 0; width == 2 && i < count; i++)
+		((uint16_t *)items)[i] = values[i];
+	for (uint32_t i = 0; width == 4 && i < count; i++)
+		((uint32_t *)items)[i] = values[i];
+	if (width == 8)
+		memcpy(items, values, (size_t)count * width);
+	out->len += (size_t)count * width;
+	pad(out);
+	return width;
+}
+
+static uint32_t pack_class_counts(StoreWriter *writer, GString *out)
+{
+	const uint64_t *classes = writer->columns[COLUMN_CLASS];
+	Tally *tallies = (Tally *)writer->tallies->data;
+	uint32_t distinct = 0;
+	for (uint32_t i = 0; i < writer->block.event_count; i++)
+		tallies[classes[i]].in_block++;
+	for (uint32_t i = 0; i < writer->block.event_count; i++) {
+		Tally *tally = &tallies[classes[i]];
+		if (!tally->in_block)
+			continue;
+		pack_bytes(out, &(ClassCount){ classes[i], tally->in_block }, sizeof(ClassCount));
+		tally->written += tally->in_block;
+		tally->in_block = 0;
+		distinct++;
+	}
+	return distinct;
+}
+
+static bool write_block(StoreWriter *writer, GError **error)
+{
+	BlockEntry *block = &writer->block;
+	if (block->event_count == 0)
+		return true;
+	GString *out = g_string_truncate(writer->block_bytes, 0);
+	block->class_count = pack_class_counts(writer, out);
+	for (int column = 0; column < COLUMN_COUNT; column++)
+		block->widths[column] = pack_column(out, writer->columns[column], block->event_count);
+	block->payload_bytes = writer->payloads->len;
+	pack_bytes(out, writer->payloads->str, writer->payloads->len);
+	pad(out);
+	if (!fd_write_all(writer->blocks_fd, out->str, out->len))
+		return cannot_write(writer, error);
+
+	pack_count(writer->commit, RECORD_BLOCK);
+	pack_bytes(writer->commit, block, sizeof *block);
+	*block = (BlockEntry){ .offset = block->offset + out->len,
+		               .first_rank = block->first_rank + block->event_count };
+	g_string_truncate(writer->payloads, 0);
+	return true;
+}
+
+bool store_writer_add_event(StoreWriter *writer, int64_t time_ns, uint32_t class, uint32_t origin,
+                            uint32_t thread, Cursor payload, GError **error)
+{
+	BlockEntry *block = &writer->block;
+	uint32_t i = block->event_count++;
+	if (i == 0)
+		block->first_ns = time_ns;
+	block->last_ns = time_ns;
+	writer->columns[COLUMN_TIME][i] = (uint64_t)time_ns - (uint64_t)block->first_ns;
+	writer->columns[COLUMN_CLASS][i] = class;
+	writer->columns[COLUMN_ORIGIN][i] = origin;
+	writer->columns[COLUMN_THREAD][i] = thread;
+	writer->columns[COLUMN_PAYLOAD][i] = writer->payloads->len;
+	pack_bytes(writer->payloads, payload.at, payload.end - payload.at);
+	if (block->event_count < BLOCK_MAX_EVENTS && writer->payloads->len <= BLOCK_PAYLOAD_BYTES)
+		return true;
+	return write_block(writer, error);
+}
+
+bool store_writer_publish(StoreWriter *writer, GError **error)
+{
+	if (!write_block(writer, error))
+		return false;
+	GString *commit = writer->commit;
+	for (uint32_t class = 0; class < writer->tallies->len; class ++) {
+		Tally *tally = &g_array_index(writer->tallies, Tally, class);
+		if (tally->published == tally->written)
+			continue;
+		pack_count(commit, RECORD_TALLY);
+		pack_count(commit, class);
+		pack_count(commit, tally->published = tally->written);
+	}
+	CommitHeader header = { .size = commit->len - sizeof header };
+	header.checksum = layout_checksum((uint8_t *)commit->str + sizeof header, header.size);
+	memcpy(commit->str, &header, sizeof header);
+	if (!fd_write_all(writer->catalog_fd, commit->str, commit->len))
+		return cannot_write(writer, error);
+	g_string_truncate(commit, sizeof header);
+	return true;
+}
+
+bool store_writer_finish(StoreWriter *writer, GError **error)
+{
+	if (!write_block(writer, error))
+		return false;
+
+	/* Backdated, so that even a change within the same clock tick shows. */
+	struct timespec times[2] = { { .tv_nsec = UTIME_OMIT }, { .tv_sec = time(NULL) - 2 } };
+	struct stat status;
+	if (futimens(writer->blocks_fd, times) != 0 || fstat(writer->blocks_fd, &status) != 0)
+		return cannot_write(writer, error);
+	pack_count(writer->commit, RECORD_END);
+	pack_integer(writer->commit, timespec_ns(status.st_mtim));
+	return store_writer_publish(writer, error);
+}
