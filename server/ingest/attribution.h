@@ -1,0 +1,20 @@
+/*
+ * Finds the thread of each event while indexing: from its own context if it has one, else from the last
+ * sched_switch on its CPU. Forks, execs and the state dump supply the process and the name.
+ */
+#pragma once
+
+#include "store/writer.h"
+
+typedef struct Attribution Attribution;
+
+Attribution *attribution_new(StoreWriter *writer);
+void attribution_free(Attribution *attribution);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attribution, attribution_free)
+
+/* Takes the events in time order and returns each one's thread index. Sets *cpu if the event names its own.
+ */
+uint32_t attribution_add(Attribution *attribution, const EventClass *class, Cursor payload, int32_t *cpu);
+
+/* A switch may have been lost, so who runs there is unknown until the next one. */
+void attribution_forget_cpu(Attribution *attribution, int32_t cpu);

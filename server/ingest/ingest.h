@@ -1,0 +1,15 @@
+/* From a trace's files to its index in the cache. */
+#pragma once
+
+#include "ingest/trace_files.h"
+#include "store/store.h"
+
+/* Called on the indexing thread whenever more events can be read; store_open(index_folder) shows them. */
+typedef void (*IngestProgress)(const char *index_folder, double fraction, void *data);
+
+/* The complete index if the cache has a current one; else NULL. Never waits. */
+Store *ingest_open_cached(const TraceFiles *files);
+
+/* The complete index, built first if it is missing, unfinished, stale or damaged. Waits for another builder.
+ */
+Store *ingest_open(const TraceFiles *files, IngestProgress progress, void *data, GError **error);
