@@ -1,7 +1,84 @@
+#include "base/cleanup.h"
+#include "base/text.h"
 #include "cli/cli.h"
+#include "cli/trace.h"
+#include "query/format.h"
+#include "query/summary.h"
 
-int cli_info(G_GNUC_UNUSED int argc, char **argv)
+#include <inttypes.h>
+
+static void append_line(GString *out, const char *label, const char *text)
 {
-	cli_warn("%s is not built yet", argv[0]);
-	return CLI_FAILED;
+	if (!text)
+		return;
+	g_string_append_printf(out, "%-10s", label);
+	text_append_terminal(out, text, strlen(text));
+	g_string_append_c(out, '\n');
+}
+
+static void append_time(GString *out, const char *label, int64_t time_ns)
+{
+	g_string_append_printf(out, "%-10s", label);
+	format_seconds(out, time_ns);
+	g_string_append(out, " s\n");
+}
+
+static void print_text(const Store *store, const json_t *summary)
+{
+	g_autoptr(GString) out = g_string_new(NULL);
+	append_line(out, "ID", store_trace_id(store));
+	append_line(out, "Tracer", json_string_value(json_object_get(summary, "tracer")));
+	append_line(out, "Kernel", json_string_value(json_object_get(summary, "kernel")));
+	if (json_is_true(json_object_get(summary, "emulated")))
+		append_line(out, "Emulated", "yes, so its timings are not those of real hardware");
+	g_string_append_printf(out,
+	                       "Events    %" PRIu64 "\nLost      %" PRIu64 "\nStreams   %u\nCPUs      %d\n",
+	                       store_event_count(store), store_lost_event_count(store),
+	                       store_stream_count(store), store_cpu_count(store));
+	if (store_begin_ns(store) != TIME_NONE) {
+		append_time(out, "Begin", store_begin_ns(store));
+		append_time(out, "End", store_end_ns(store));
+		append_time(out, "Duration",
+		            (int64_t)((uint64_t)store_end_ns(store) - (uint64_t)store_begin_ns(store)));
+	}
+
+	const json_t *classes = json_object_get(summary, "classes");
+	for (size_t i = 0; i < json_array_size(classes); i++) {
+		const json_t *class = json_array_get(classes, i);
+		g_string_append_printf(out, "%s%9lld ", i == 0 ? "\n" : "",
+		                       json_integer_value(json_object_get(class, "count")));
+		const json_t *name = json_object_get(class, "name");
+		text_append_terminal(out, json_string_value(name), json_string_length(name));
+		g_string_append_c(out, '\n');
+	}
+	fputs(out->str, stdout);
+}
+
+int cli_info(int argc, char **argv)
+{
+	g_autofree char *format_name = NULL;
+	const GOptionEntry options[] = {
+		{ "format", 0, 0, G_OPTION_ARG_STRING, &format_name, "text (the default) or json", "FORMAT" },
+		G_OPTION_ENTRY_NULL,
+	};
+	const CliSyntax syntax = {
+		"TRACE", "Summarises a trace: its span, its losses and how many events of each kind it has.",
+		"tracedeck info samples/lttng-pipeline --format json", options
+	};
+	g_autoptr(GError) error = NULL;
+	if (!cli_parse(&syntax, &argc, &argv, &error))
+		return cli_fail(error);
+	int format = cli_choice("--format", format_name, (const char *[]){ "text", "json", NULL }, &error);
+	g_autoptr(Store) store = format < 0 ? NULL : cli_open_trace(argc, argv, &error);
+	if (!store)
+		return cli_fail(error);
+
+	g_autoptr(json_t) summary = summary_full(store);
+	if (format == 0) {
+		print_text(store, summary);
+	} else {
+		json_dumpf(summary, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+		putchar('\n');
+	}
+	return CLI_DONE;
 }

@@ -1,7 +1,7 @@
 #include "cli/cli.h"
+#include "ingest/reader.h"
 
-int cli_read_worker(G_GNUC_UNUSED int argc, char **argv)
+int cli_read_worker(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv)
 {
-	cli_warn("%s is not built yet", argv[0]);
-	return CLI_FAILED;
+	return babeltrace_worker_main();
 }

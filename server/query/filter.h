@@ -31,6 +31,12 @@ bool matcher_admits_class(const Matcher *matcher, uint32_t class_index);
 /* Writes the positions of the block's matching events to hits, in order, and returns their number. */
 uint32_t matcher_scan_block(const Matcher *matcher, const Block *block, uint16_t hits[BLOCK_MAX_EVENTS]);
 
+/* Their number alone, which the block's classes often tell. */
+uint32_t matcher_count_block(const Matcher *matcher, const Block *block);
+
+/* A sentence about a field that no event has, which is likely a slip; else NULL. The caller frees it. */
+char *matcher_doubt(const Matcher *matcher);
+
 /* The first match at or after rank, and the last at or before it. Blocks without a fitting class cost
  * nothing. */
 bool matcher_next(const Matcher *matcher, uint64_t rank, Event *event);

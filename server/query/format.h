@@ -13,3 +13,6 @@ void format_value_text(GString *out, Value value);
 
 #define FORMAT_CSV_HEADER "rank,time,name,cpu,pid,tid,comm,context,fields"
 void format_event_csv(GString *out, const Event *event);
+
+/* Seconds with nine decimals. */
+void format_seconds(GString *out, int64_t time_ns);

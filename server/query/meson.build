@@ -1,1 +1,11 @@
-library_sources += files()
+library_sources += files(
+  'evaluate.c',
+  'format.c',
+  'glob.c',
+  'lexer.c',
+  'matcher.c',
+  'matches.c',
+  'parser.c',
+  'position.c',
+  'summary.c',
+)

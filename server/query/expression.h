@@ -1,0 +1,100 @@
+/* A filter as a tree. The parser makes one that holds names; the matcher copies it for each event class. */
+#pragma once
+
+#include "query/filter.h"
+#include "query/glob.h"
+
+typedef __int128 Wide; /* holds every signed and unsigned 64-bit value */
+
+typedef enum {
+	OPERAND_MISSING,
+	OPERAND_INTEGER,
+	OPERAND_REAL,
+	OPERAND_STRING,
+	OPERAND_CONTAINER,
+} OperandKind;
+
+typedef struct {
+	OperandKind kind;
+	const Type *type; /* if it came from a field */
+	union {
+		Wide integer;
+		double real;
+		Cursor bytes; /* a string's text, or a container's packed value */
+	};
+} Operand;
+
+typedef enum {
+	NODE_CONSTANT,
+	NODE_NAME,
+	NODE_RANK,
+	NODE_TIME,
+	NODE_CPU,
+	NODE_PID,
+	NODE_TID,
+	NODE_COMM,
+	NODE_FIELD,
+	NODE_CONTEXT,
+	NODE_SEARCH,
+	/* With one operand. */
+	NODE_NOT,
+	NODE_NEGATE,
+	NODE_COMPLEMENT,
+	NODE_PRESENT,
+	/* With two. */
+	NODE_AND,
+	NODE_OR,
+	NODE_EQUAL,
+	NODE_UNEQUAL,
+	NODE_LESS,
+	NODE_AT_MOST,
+	NODE_GREATER,
+	NODE_AT_LEAST,
+	NODE_CONTAINS,
+	NODE_MATCHES,
+	NODE_BIT_AND,
+	NODE_BIT_OR,
+	NODE_BIT_XOR,
+	NODE_SHIFT_LEFT,
+	NODE_SHIFT_RIGHT,
+} NodeKind;
+
+/* One step of a field's path: a member, or with no name an item. The matcher turns names into positions. */
+typedef struct {
+	char *name;
+	uint64_t position;
+} Step;
+
+/* What a string in the filter's text can stand for. The Filter owns it. */
+typedef struct {
+	char *text;
+	char **pieces; /* the text between its wildcards */
+	char *regex_text;
+	Glob *glob; /* in the mode that its place calls for */
+	GRegex *regex;
+	bool is_number; /* it spells an integer, as JSON gives times and large values */
+	Wide number;
+	bool may_be_in_number; /* a search for it has to look at numbers too */
+} Literal;
+
+typedef struct Node Node;
+struct Node {
+	NodeKind kind;
+	Node *left, *right;
+	Operand constant;
+	Literal *literal;
+	Step *steps;
+	uint32_t step_count;
+	bool is_always_there; /* a resolved field that every event of the class has */
+	size_t start, end;    /* bytes of the filter's text */
+};
+
+struct Filter {
+	char *text;
+	Node *root;
+	GPtrArray *nodes, *literals;
+};
+
+/* For a tree whose names are resolved. event may be NULL if the node's operands are constants. */
+Operand node_evaluate(const Node *node, const Event *event);
+bool node_holds(const Node *node, const Event *event);

@@ -1,0 +1,10 @@
+/* What `info` and the HTTP API say about a whole trace. */
+#pragma once
+
+#include "store/store.h"
+
+/* events, lost_events, begin, end, cpus, tracer, kernel and emulated. */
+json_t *summary_brief(const Store *store);
+
+/* Those, and id, warnings, streams, environments, classes and losses. */
+json_t *summary_full(const Store *store);
