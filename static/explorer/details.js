@@ -4,10 +4,12 @@ import { formatTime } from '../lib/format.js';
 import { react } from '../lib/signal.js';
 import { applyFilter } from './actions.js';
 import { narrowed, quoted } from './events/expression.js';
+import { readableFields } from './fields.js';
 import { matches, selected, selectionError, trace } from './model.js';
 import { state } from './store.js';
 
-/** @import { Detail, FullEvent } from '../lib/types.js' */
+/** @import { FullEvent } from '../lib/types.js' */
+/** @import { Field } from './fields.js' */
 
 const OPEN_UP_TO_CHILDREN = 8;
 
@@ -33,28 +35,33 @@ function value(text, filter) {
   return element;
 }
 
-/** @param {Detail} detail */
-function leaf({ name, text, note, type, description, filter }) {
+/** @param {string | undefined} problem */
+const badge = (problem) => problem && make('span', 'problem', problem);
+
+/** @param {Field} detail */
+function leaf({ name, text, note, type, description, filter, problem }) {
+  const remarks = [note && make('span', 'note', note), type && make('span', 'type', type)];
   return make(
     'div',
     'detail',
     make('span', { className: 'label', title: type ? `${type} ${name}` : name }, name),
-    make('span', 'content', value(text ?? '', filter), note && make('span', 'note', note), type && make('span', 'type', type)),
+    make('span', 'content', value(text ?? '', filter), badge(problem), ...remarks),
     filter && iconButton('exclude', `Hide events where ${filter}`, () => narrowTo(`!(${filter})`)),
     description && make('p', 'about', description),
   );
 }
 
-/** One line that stands for a folded container. @param {Detail[]} children */
+/** One line that stands for a folded container. @param {Field[]} children */
 function preview(children) {
   if (children.length === 0) return 'empty';
   if (children.some((child) => child.children)) return children.length === 1 ? '1 item' : `${children.length} items`;
   return children.slice(0, 24).map(({ name, text }) => (/^\[?\d/.test(name) ? text : `${name}=${text}`)).join(' ');
 }
 
-/** Children are made when first unfolded, since a list may be long. @param {Detail} detail @param {string} path @param {number} depth */
-function container({ name, text, description, children = [] }, path, depth) {
-  const summary = make('summary', {}, make('span', 'label', name), make('span', 'preview', text ?? preview(children)));
+/** Children are made when first unfolded, since a list may be long. @param {Field} detail @param {string} path @param {number} depth */
+function container({ name, text, description, problem, children = [] }, path, depth) {
+  const gist = make('span', 'preview', badge(problem), text ?? preview(children));
+  const summary = make('summary', {}, make('span', 'label', name), gist);
   const open = unfolded.get(path) ?? (depth === 0 && children.length <= OPEN_UP_TO_CHILDREN);
   const element = make('details', { open }, summary);
   function addChildren() {
@@ -67,12 +74,12 @@ function container({ name, text, description, children = [] }, path, depth) {
   return element;
 }
 
-/** @param {Detail[]} details @param {string} path @param {number} depth @returns {HTMLElement[]} */
+/** @param {Field[]} details @param {string} path @param {number} depth @returns {HTMLElement[]} */
 function tree(details, path, depth = 0) {
   return details.map((detail) => (detail.children ? container(detail, `${path}/${detail.name}`, depth) : leaf(detail)));
 }
 
-/** @param {string} title @param {Detail[]} details */
+/** @param {string} title @param {Field[]} details */
 const section = (title, details) => details.length > 0 && make('section', {}, make('h3', {}, title), ...tree(details, title));
 
 /** When and where, on one line. @param {FullEvent} event */
@@ -92,14 +99,15 @@ function circumstances({ time, cpu, pid, tid, comm }) {
 
 /** @param {FullEvent} event */
 function showEvent(event) {
+  const { fields, context } = readableFields(event.details);
   fill(byId('details-title'), value(event.name, `$name == ${quoted(event.name)}`), make('span', 'faint', `#${event.rank}`));
   fill(
     byId('details-body'),
     event.description && make('p', 'description', event.description),
     circumstances(event),
     event.time_clamped && make('p', 'notice', 'The clock stepped back here, so this event has the time of the one before.'),
-    section('Fields', event.details.fields) || make('p', 'description faint', 'This event has no fields.'),
-    section('Context', event.details.context),
+    section('Fields', fields) || make('p', 'description faint', 'This event has no fields.'),
+    section('Context', context),
   );
 }
 

@@ -1,6 +1,7 @@
 // One row of the event table.
 import { make } from '../../lib/dom.js';
 import { formatCount, formatDuration, formatTime } from '../../lib/format.js';
+import { isLength } from '../fields.js';
 
 /** @import { Row, Trace } from '../../lib/types.js' */
 
@@ -18,14 +19,18 @@ function hue(name) {
 /** @param {string} className @param {import('../../lib/dom.js').Child[]} children */
 const cell = (className, ...children) => make('span', { className, role: 'gridcell' }, ...children);
 
-/** @param {[string, string]} field */
-const fieldText = ([name, text]) => [make('span', 'key', `${name}=`), `${text.slice(0, MAX_VALUE_CHARACTERS)}  `];
+/** @param {Row} row */
+function fieldNodes({ summary }) {
+  const names = summary.map(([name]) => name);
+  const fields = summary.filter(([name]) => !isLength(name, names)).slice(0, MAX_FIELDS);
+  return fields.flatMap(([name, text]) => [make('span', 'key', `${name}=`), `${text.slice(0, MAX_VALUE_CHARACTERS)}  `]);
+}
 
 /** A badge if events were lost since the row above. @param {Row} row @param {Row | undefined} above @param {Trace | null} trace */
 function lossBadge(row, above, trace) {
   const losses = trace?.losses.filter(({ rank }) => rank > (above?.rank ?? row.rank - 1) && rank <= row.rank);
   if (!losses?.length) return null;
-  const count = losses.reduce((sum, loss) => sum + (loss.events ?? 0), 0);
+  const count = losses.reduce((sum, loss) => sum + Number(loss.events), 0);
   return make('span', 'loss', `${count ? formatCount(count) : 'events'} lost before`);
 }
 
@@ -44,7 +49,7 @@ export function makeRow(row, above, trace) {
     cell('cpu', String(row.cpu ?? '')),
     cell('thread', make('span', 'comm', row.comm), row.tid !== null && make('span', 'tid', String(row.tid))),
     name,
-    cell('fields', badge, ...row.summary.slice(0, MAX_FIELDS).flatMap(fieldText)),
+    cell('fields', badge, ...fieldNodes(row)),
   );
   element.dataset.rank = String(row.rank);
   return element;

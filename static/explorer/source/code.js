@@ -42,8 +42,9 @@ function makeSheet(text, grammarName) {
 /** @typedef {ReturnType<typeof makeSheet>} Sheet */
 
 /** @param {Sheet['chunks'][number]} chunk @param {string} grammarName */
-function finishChunk({ text, firstLine, lines, numbers, code }, grammarName) {
-  if (numbers.dataset.numbers) return;
+function finishChunk({ text, firstLine, lines, numbers, code, element }, grammarName) {
+  if (element.classList.contains('finished')) return;
+  element.classList.add('finished');
   numbers.dataset.numbers = Array.from({ length: lines }, (_, index) => firstLine + index).join('\n');
   const grammar = prism?.languages[grammarName];
   if (grammar && text.length < MAX_COLOURED_CHARACTERS) code.replaceChildren(...tokenNodes(prism.tokenize(text, grammar)));

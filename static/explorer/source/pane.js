@@ -115,9 +115,13 @@ export function mountSource() {
     button.onclick = () => update({ part: button.dataset.part });
     react([state], () => state.value.part === button.dataset.part, (pressed) => (button.ariaPressed = String(pressed)));
   }
+  let chosen = { rank: state.value.event, candidate: state.value.candidate };
   function wanted() {
+    const { event, candidate, part } = state.value;
     const rank = selected.value?.rank;
-    return { rank, candidate: rank === state.value.event ? state.value.candidate : null, part: state.value.part };
+    // While the selection lags behind the state, the state's candidate is not about it.
+    if (rank === event) chosen = { rank, candidate };
+    return { rank, candidate: chosen.rank === rank ? chosen.candidate : null, part };
   }
   react([selected, state], wanted, (what) => load((signal) => fetchSource(what, signal)));
 }
