@@ -59,7 +59,8 @@ GPtrArray *beneath_trace_folders(const Store *store, const char *name)
 	for (uint32_t i = 0; i < store_stream_count(store); i++) {
 		const char *stream = store_stream_name(store, i);
 		for (const char *slash = strchr(stream, '/'); slash; slash = strchr(slash + 1, '/')) {
-			g_autofree char *place = g_strdup_printf("%.*s/%s", (int)(slash - stream), stream, name);
+			g_autofree char *place =
+			        g_strdup_printf("%.*s/%s", (int)(slash - stream), stream, name);
 			if (!g_ptr_array_find_with_equal_func(places, place, g_str_equal, NULL))
 				g_ptr_array_add(places, g_steal_pointer(&place));
 		}

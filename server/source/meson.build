@@ -1,1 +1,31 @@
-library_sources += files('beneath.c', 'symbols.c')
+libraries += [
+  dependency('libelf', include_type: 'system'),
+  dependency('liblzma', version: '>= 5.4', include_type: 'system'),
+  dependency('libzstd', include_type: 'system'),
+]
+library_sources += files(
+  'archive.c',
+  'beneath.c',
+  'calls.c',
+  'config.c',
+  'debug.c',
+  'finder.c',
+  'fit.c',
+  'index.c',
+  'index_writer.c',
+  'kernel.c',
+  'loaded.c',
+  'lookup.c',
+  'machine_code.c',
+  'programs.c',
+  'rank.c',
+  'root.c',
+  'scan.c',
+  'search.c',
+  'source.c',
+  'symbols.c',
+  'target.c',
+  'tree.c',
+  'user.c',
+)
+unit_tests += ['source_scan', 'symbols']

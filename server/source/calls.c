@@ -1,0 +1,114 @@
+#include "source/calls.h"
+
+#include "base/cleanup.h"
+#include "source/beneath.h"
+
+#define MAX_TABLE_BYTES (16 << 20)
+
+bool user_stack_read(const Event *event, UserStack *stack)
+{
+	Value program, words;
+	if (!value_member(event->fields, "user_program", &program) || program.type->kind != TYPE_STRING ||
+	    !value_member(event->fields, "user_stack", &words) || words.type->kind != TYPE_ARRAY ||
+	    words.type->item->kind != TYPE_INTEGER)
+		return false;
+	stack->count = 0;
+	for (Children word = value_children(words); stack->count < CALLS_MAX_STACK && children_next(&word);)
+		stack->offsets[stack->count++] = value_bits(word.value);
+	size_t length;
+	const char *path = value_string(program, &length);
+	stack->program = stack->count && length ? g_strndup(path, length) : NULL;
+	return stack->program != NULL;
+}
+
+char *calls_key(const char *program)
+{
+	g_autofree char *name = g_path_get_basename(program);
+	g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, program, -1);
+	g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
+	return g_strdup_printf("%.64s-%.8s", name, hash);
+}
+
+static json_t *load_table(const Store *store, const char *program)
+{
+	g_autofree char *key = calls_key(program);
+	g_autoptr(GPtrArray) folders = beneath_trace_folders(store, "symbols");
+	for (guint i = 0; i < folders->len; i++) {
+		g_autofree char *path =
+		        g_strdup_printf("%s/programs/%s.json", (char *)folders->pdata[i], key);
+		g_autoptr(GBytes) text = beneath_read(store_trace_folder(store), path, MAX_TABLE_BYTES);
+		if (text)
+			return json_loadb(g_bytes_get_data(text, NULL), g_bytes_get_size(text), 0, NULL);
+	}
+	return NULL;
+}
+
+static const char *member(const json_t *call, const char *name)
+{
+	return json_string_value(json_object_get(call, name));
+}
+
+static bool may_lead_to(const json_t *outer, const json_t *inner)
+{
+	return !member(outer, "callee") || g_strcmp0(member(outer, "callee"), member(inner, "in")) == 0;
+}
+
+/* Whether the library function called has a part in the event's name, as dup2 has in do_dup2_return. */
+static bool suits_event(const json_t *call, const Event *event)
+{
+	const char *callee = member(call, "callee");
+	return callee && strstr(event->class->name, callee);
+}
+
+/*
+ * A call is under way only if the function that holds it was itself called: by a call further out that is
+ * under way, or from outside the program. Words that fail this are stale, and become NULL.
+ */
+static void drop_stale(json_t **calls, uint32_t count)
+{
+	bool cut_short = count == CALLS_MAX_STACK;
+	for (uint32_t i = count; i-- > 0;) {
+		if (!calls[i])
+			continue;
+		bool live = cut_short || json_is_true(json_object_get(calls[i], "root"));
+		for (uint32_t j = i + 1; j < count && !live; j++)
+			live = calls[j] && may_lead_to(calls[j], calls[i]);
+		cut_short = false;
+		if (!live)
+			calls[i] = NULL;
+	}
+}
+
+/* Of neighbouring calls in one function that is not recursive, only one can be under way. */
+static void add_call(json_t *chain, json_t *call, const Event *event)
+{
+	size_t size = json_array_size(chain);
+	const json_t *inner = size ? json_array_get(chain, size - 1) : NULL;
+	if (!inner || g_strcmp0(member(inner, "in"), member(call, "in")) != 0 ||
+	    (member(call, "callee") && may_lead_to(call, inner)))
+		json_array_append(chain, call);
+	else if (size == 1 && !json_object_get(inner, "here") && !suits_event(inner, event))
+		json_array_set(chain, 0, call);
+}
+
+json_t *calls_under_way(const Store *store, const Event *event)
+{
+	json_t *chain = json_array();
+	UserStack stack;
+	if (!user_stack_read(event, &stack))
+		return chain;
+	g_autofree char *program = stack.program;
+	g_autoptr(json_t) table = load_table(store, program);
+	json_t *calls[CALLS_MAX_STACK];
+	for (uint32_t i = 0; i < stack.count; i++) {
+		g_autofree char *offset = g_strdup_printf("%u", stack.offsets[i]);
+		calls[i] = json_object_get(json_object_get(table, "calls"), offset);
+		if (i > 0 && json_object_get(calls[i], "here"))
+			calls[i] = NULL;
+	}
+	drop_stale(calls, stack.count);
+	for (uint32_t i = 0; i < stack.count; i++)
+		if (member(calls[i], "file"))
+			add_call(chain, calls[i], event);
+	return chain;
+}

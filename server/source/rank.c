@@ -1,0 +1,98 @@
+#include "source/rank.h"
+
+#include "source/config.h"
+
+enum {
+	FOREIGN = -1000,
+	NOT_COMPILED = -200,
+	IN_MODULE = 150,
+	NEAR_MODULE = 100,
+	HOLDS_CALLER = 80,
+	WEAK = -40,
+	HEADER = -15,
+	DRIVER = -10,
+	INLINE = -5,
+	OWN_ARCHITECTURE = 5,
+};
+
+static bool is_outside_kernel(const char *path)
+{
+	static const char *const folders[] = { "tools/", "samples/", "scripts/", "Documentation/", "usr/" };
+	for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
+		if (g_str_has_prefix(path, folders[i]))
+			return true;
+	/* The boot loader's stubs and the vDSO have their own copies of many functions. */
+	return g_str_has_prefix(path, "arch/") && (strstr(path, "/boot/") || strstr(path, "/um/") ||
+	                                           strstr(path, "/purgatory/") || strstr(path, "/tools/"));
+}
+
+static int rank_module(const char *module, const char *path)
+{
+	g_autofree char *spelled = g_strdelimit(g_strconcat("/", path, NULL), "-", '_');
+	g_autofree char *name = g_strdelimit(g_strconcat("/", module, NULL), "-", '_');
+	g_autofree char *file = g_strconcat(name, ".", NULL);
+	if (strstr(spelled, file))
+		return IN_MODULE;
+	/* usbcore is in usb/core/, uhci_hcd has uhci-q.c, and xfs has a folder. */
+	g_autofree char *stem = g_strndup(name, strcspn(name, "_"));
+	g_autoptr(GString) joined = g_string_new(spelled);
+	g_string_replace(joined, "/", "", 0);
+	return strstr(joined->str, name + 1) ? NEAR_MODULE : strstr(spelled, stem) ? NEAR_MODULE / 2 : 0;
+}
+
+int rank_path(const Search *search, const Target *target, const char *path)
+{
+	int score = target->module ? rank_module(target->module, path) : 0;
+	g_autofree char *own = g_strdup_printf("arch/%s/", search->kernel.architecture);
+	if (is_outside_kernel(path))
+		score += FOREIGN;
+	else if (g_str_has_prefix(path, "arch/"))
+		score += g_str_has_prefix(path, own) ? OWN_ARCHITECTURE : FOREIGN;
+	else if (g_str_has_prefix(path, "drivers/") || g_str_has_prefix(path, "sound/"))
+		score += DRIVER;
+	if (strstr(path, "nommu"))
+		score += NOT_COMPILED;
+	return score + (g_str_has_suffix(path, ".h") ? HEADER : 0);
+}
+
+int rank_build(const Search *search, SourceIndex *index, const char *path)
+{
+	Span config = finder_config(search->finder, &search->kernel);
+	if (!span_length(config) || g_str_has_suffix(path, ".h"))
+		return 0;
+	const char *name = index_base_name(path);
+	g_autofree char *makefile_path = g_strdup_printf("%.*sMakefile", (int)(name - path), path);
+	g_autofree char *object = g_strdup_printf("%.*s.o", (int)strcspn(name, "."), name);
+	int64_t file = source_index_find(index, makefile_path);
+	g_autoptr(GBytes) makefile = file >= 0 ? source_index_read(index, file) : NULL;
+	/* Less than a module's name counts for: a module may be built apart from its kernel. */
+	return makefile && config_builds(config, span_of_bytes(makefile), object) == TRUTH_NO
+	               ? NOT_COMPILED / 2
+	               : 0;
+}
+
+static bool defines_caller(const Search *search, const GArray *hits)
+{
+	uint64_t address;
+	Symbol caller;
+	if (!search->event || !search_integer(search->event->context, "caller", &address) ||
+	    !symbols_find(finder_symbols(search->finder, search->store), address, &caller))
+		return false;
+	g_autofree char *name = g_strndup(caller.name, strcspn(caller.name, "."));
+	for (guint i = 0; i < hits->len; i++)
+		if (g_array_index(hits, Hit, i).kind == HIT_FUNCTION &&
+		    span_is(g_array_index(hits, Hit, i).name, name))
+			return true;
+	return false;
+}
+
+int rank_hit(const Search *search, const Hit *hit, const GArray *file_hits)
+{
+	int score = hit->excluded ? NOT_COMPILED : 0;
+	if (hit->kind != HIT_FUNCTION)
+		return score;
+	Span specifiers = { hit->head.at, hit->name.at };
+	score += span_find(specifiers, "__weak") || span_find(specifiers, "(weak)") ? WEAK : 0;
+	score += span_find(specifiers, "inline") ? INLINE : 0;
+	return score + (defines_caller(search, file_hits) ? HOLDS_CALLER : 0);
+}

@@ -1,0 +1,10 @@
+/* The user's own program: the line that led to a kernel event, or that emitted a user-space event. */
+#pragma once
+
+#include "source/search.h"
+
+/* Whether user_lookup() has something to go on. */
+bool user_has_line(const Store *store, const Event *event);
+
+/* As lookup_site(). For a kernel event the candidates are the call stack, innermost first. */
+bool user_lookup(Search *search, GError **error);
