@@ -25,7 +25,6 @@ struct tracedeck_marker {
 	const char *name;
 	const char *format;
 	const char *file;
-	const char *function;
 	unsigned int line;
 };
 
@@ -63,7 +62,6 @@ void tracedeck_marker_call(struct tracedeck_marker *marker, const char *format, 
 			.name = #event,                                                         \
 			.format = TRACEDECK_MARKER_FORMAT("" __VA_ARGS__, 0),                   \
 			.file = __FILE__,                                                       \
-			.function = __func__,                                                   \
 			.line = __LINE__,                                                       \
 		};                                                                              \
 		TRACEDECK_MARKER_LIST(tracedeck_site);                                          \

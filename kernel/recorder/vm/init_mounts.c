@@ -71,7 +71,20 @@ static bool make_scratch(const char *folder, mode_t mode, GError **error)
 	return link_at(original, lower, error) && mount_at("overlay", folder, "overlay", 0, options, error);
 }
 
-/* /lib/modules holds only the guest's kernel, with a link to its headers. */
+static bool link_own_modules(const Job *job, GError **error)
+{
+	mkdir("/lib/modules/extra", 0755);
+	for (char **module = job->modules; *module; module += 2) {
+		g_autofree char *name = g_path_get_basename(*module);
+		g_autofree char *path = g_build_filename("/lib/modules/extra", name, NULL);
+		if (!is_below(*module, job->modules_folder) && !g_file_test(path, G_FILE_TEST_EXISTS) &&
+		    !link_at(*module, path, error))
+			return false;
+	}
+	return true;
+}
+
+/* /lib/modules holds only the guest's kernel, with a link to its headers, and the user's modules in extra/. */
 static bool mount_modules(const Job *job, GError **error)
 {
 	g_autofree char *lib = realpath("/lib", NULL);
@@ -84,7 +97,7 @@ static bool mount_modules(const Job *job, GError **error)
 	    !link_at(job->modules_folder, path, error))
 		return false;
 	unlink(build);
-	return link_at(job->headers_folder, build, error);
+	return link_at(job->headers_folder, build, error) && link_own_modules(job, error);
 }
 
 static bool mount_writable(const Job *job, GError **error)

@@ -7,8 +7,7 @@
 static const char script[] =
         "set -e; cd /; mkdir /run/snapshot\n"
         "for file in proc/kallsyms proc/modules proc/sys/kernel/osrelease sys/kernel/btf/* "
-        "sys/kernel/debug/kprobes/blacklist sys/kernel/tracing/available_events "
-        "sys/kernel/tracing/events/syscalls/sys_enter_*/format; do\n"
+        "sys/kernel/debug/kprobes/blacklist sys/kernel/tracing/available_events; do\n"
         "	if [ -e \"$file\" ]; then echo \"$file\"; fi\n"
         "done | xargs cp --parents --no-preserve=mode -t /run/snapshot\n"
         "tar -C /run/snapshot -cf \"$1/snapshot.tar\" .\n";

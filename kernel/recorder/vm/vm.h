@@ -78,9 +78,8 @@ int vm_run_tracedeck(const VmOptions *options, char *const *arguments, const cha
 
 /*
  * A cached folder with copies of what the guest's kernel says about itself once the chosen modules are
- * loaded, under their usual paths: proc/kallsyms, proc/sys/kernel/osrelease, sys/kernel/btf/,
- * sys/kernel/debug/kprobes/ blacklist and sys/kernel/tracing/events/syscalls/sys_enter_NAME/format.
- * lib/modules/RELEASE is a link to its modules, and lib/modules/extra/ holds links to the out-of-tree ones.
- * Only the first call boots a guest.
+ * loaded, under their usual paths: proc/kallsyms, proc/modules, proc/sys/kernel/osrelease, sys/kernel/btf/,
+ * the kprobes blacklist and the list of tracepoints. lib/modules/RELEASE is a link to its modules, and
+ * lib/modules/extra/ holds links to the out-of-tree ones. Only the first call boots a guest.
  */
 char *vm_kernel_snapshot(const VmOptions *options, GError **error);
