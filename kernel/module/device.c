@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0
 /* /dev/tracedeck: the requests of abi.h, and the life of the session. */
+#include "marker.h"
 #include "point.h"
 
 #include <linux/fs.h>
@@ -56,6 +57,7 @@ static void end_session(void)
 {
 	WRITE_ONCE(td_session.state, TD_STOPPED);
 	td_points_destroy();
+	td_markers_destroy();
 	/* For td_emit(), which belongs to no point. */
 	synchronize_rcu();
 	td_filter_destroy();
@@ -179,7 +181,7 @@ static int serve(unsigned int command, unsigned long value)
 		sprint_symbol(argument.symbol.text, argument.symbol.address);
 		return 0;
 	default:
-		return -ENOTTY;
+		return td_markers_serve(command, value);
 	}
 }
 
@@ -270,10 +272,15 @@ static int __init tracedeck_init(void)
 	error = td_functions_init();
 	if (error)
 		goto tracepoints;
+	error = td_markers_init();
+	if (error)
+		goto functions;
 	error = misc_register(&device);
 	if (!error)
 		return 0;
 
+	td_markers_exit();
+functions:
 	td_functions_exit();
 tracepoints:
 	td_tracepoints_exit();
@@ -285,6 +292,7 @@ timers:
 static void __exit tracedeck_exit(void)
 {
 	misc_deregister(&device);
+	td_markers_exit();
 	td_functions_exit();
 	td_tracepoints_exit();
 	td_timers_exit();

@@ -65,7 +65,7 @@ static void on_marker(void *data, va_list *arguments)
 			values[i] = va_arg(*arguments, u64);
 	}
 	size = td_marker_pack(&site->layout, values, false,
-			      &this_cpu_ptr(buffers)->by_context[td_current_context()], &event);
+	                      &this_cpu_ptr(buffers)->by_context[td_current_context()], &event);
 	td_emit(site->layout.event, TD_SCOPE_FOLLOWED, event, size);
 }
 
@@ -101,15 +101,16 @@ static void await_answer(u32 index)
 	if (index < answered_count || patience <= 0)
 		return;
 	mutex_unlock(&marker_lock);
-	wait_event_killable_timeout(answers, index < READ_ONCE(answered_count) || recording != READ_ONCE(generation),
-				    patience);
+	wait_event_killable_timeout(
+	        answers, index < READ_ONCE(answered_count) || recording != READ_ONCE(generation), patience);
 	mutex_lock(&marker_lock);
 }
 
 static void attach(struct instance *instance)
 {
 	if (instance->site && instance->site->layout.event && !instance->attached)
-		instance->attached = !tracepoint_probe_register(&instance->marker->tracepoint, on_marker, instance->site);
+		instance->attached =
+		        !tracepoint_probe_register(&instance->marker->tracepoint, on_marker, instance->site);
 }
 
 static void detach(struct instance *instance)
@@ -144,9 +145,8 @@ static void add_instance(struct tracepoint *tracepoint, void *module)
 	if (strcmp(tracepoint->name, TRACEDECK_MARKER_TRACEPOINT) != 0)
 		return;
 	/* The compiler may have copied the code that lists a marker. */
-	list_for_each_entry(instance, &instances, link)
-		if (&instance->marker->tracepoint == tracepoint)
-			return;
+	list_for_each_entry(instance, &instances,
+	                    link) if (&instance->marker->tracepoint == tracepoint) return;
 	instance = kzalloc(sizeof(*instance), GFP_KERNEL);
 	if (!instance)
 		return;
@@ -161,7 +161,8 @@ static void remove_instances(const struct module *module)
 {
 	struct instance *instance, *next;
 
-	list_for_each_entry_safe(instance, next, &instances, link) {
+	list_for_each_entry_safe(instance, next, &instances, link)
+	{
 		if (instance->module == module) {
 			detach(instance);
 			list_del(&instance->link);
@@ -170,7 +171,8 @@ static void remove_instances(const struct module *module)
 	}
 }
 
-/* Comes before a new module's init function, and for each loaded one when this is registered or unregistered. */
+/* Comes before a new module's init function, and for each loaded one when this is registered or unregistered.
+ */
 static int on_module(struct notifier_block *block, unsigned long state, void *data)
 {
 	struct module *module = ((struct tp_module *)data)->mod;
@@ -216,7 +218,7 @@ static int read_site(struct td_marker_site *text, const struct tracedeck_mark_de
 }
 
 static int declare_site(unsigned long recording, const struct td_marker_site *text,
-			struct tracedeck_mark_declaration *declaration)
+                        struct tracedeck_mark_declaration *declaration)
 {
 	int index = recording == generation ? find_site(text) : -ESHUTDOWN;
 
@@ -325,15 +327,16 @@ static int watch(void)
 	if (watching)
 		return 0;
 	watching = true;
-	list_for_each_entry(instance, &instances, link)
-		announce(instance);
+	list_for_each_entry(instance, &instances, link) announce(instance);
 	return 0;
 }
 
 static int tell_next(void __user *pointer)
 {
 	if (answered_count < site_count)
-		return copy_to_user(pointer, &sites[answered_count]->text, sizeof(struct td_marker_site)) ? -EFAULT : 0;
+		return copy_to_user(pointer, &sites[answered_count]->text, sizeof(struct td_marker_site))
+		               ? -EFAULT
+		               : 0;
 	if (!overflowed || overflow_told)
 		return -ENOENT;
 	overflow_told = true;
@@ -354,9 +357,7 @@ static int take_answer(const void __user *pointer)
 	if (!td_marker_layout_is_valid(&layout, site->text.in_program))
 		return -EINVAL;
 	site->layout = layout;
-	list_for_each_entry(instance, &instances, link)
-		if (instance->site == site)
-			attach(instance);
+	list_for_each_entry(instance, &instances, link) if (instance->site == site) attach(instance);
 	smp_store_release(&answered_count, answered_count + 1);
 	wake_up_all(&answers);
 	return 0;
@@ -375,7 +376,7 @@ int td_markers_serve(unsigned int command, unsigned long value)
 		result = take_answer((void __user *)value);
 	else if (command == TD_OPEN_MARKS)
 		result = anon_inode_getfd("[tracedeck-marks]", &marks_operations, (void *)generation,
-					  O_WRONLY | O_CLOEXEC);
+		                          O_WRONLY | O_CLOEXEC);
 	mutex_unlock(&marker_lock);
 	return result;
 }
@@ -386,8 +387,7 @@ void td_markers_destroy(void)
 
 	mutex_lock(&marker_lock);
 	WRITE_ONCE(generation, generation + 1);
-	list_for_each_entry(instance, &instances, link)
-		detach(instance);
+	list_for_each_entry(instance, &instances, link) detach(instance);
 	if (site_count)
 		synchronize_rcu();
 	while (site_count)

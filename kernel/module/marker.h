@@ -28,10 +28,10 @@ bool td_marker_layout_is_valid(const struct td_marker_layout *layout, bool in_pr
 u32 td_marker_types(const struct td_marker_layout *layout, u8 *types);
 
 /*
- * Returns the event's size, and points *event into buffer. A program's strings are read from its memory, which
- * may sleep; otherwise this is safe in any context.
+ * Returns the event's size, and points *event into buffer. A program's strings are read from its memory,
+ * which may sleep; otherwise this is safe in any context.
  */
 u32 td_marker_pack(const struct td_marker_layout *layout, const u64 *values, bool in_program,
-		   struct td_marker_buffer *buffer, const u8 **event);
+                   struct td_marker_buffer *buffer, const u8 **event);
 
 #endif

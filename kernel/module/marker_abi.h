@@ -28,7 +28,7 @@ enum td_marker_kind {
 	TD_MARKER_INTEGER,
 	TD_MARKER_REAL,
 	TD_MARKER_POINTER,
-	TD_MARKER_CHARACTER,      /* written as a string */
+	TD_MARKER_CHARACTER, /* written as a string */
 	TD_MARKER_STRING,
 	TD_MARKER_COUNTED_STRING, /* takes two values: an int that limits the length, then the string */
 	TD_MARKER_KINDS,
@@ -48,7 +48,8 @@ struct td_marker_layout {
 
 /* Also tell of the markers in kernel code, from now on. */
 #define TD_WATCH_MARKERS _IO(TD_IOCTL, 64)
-/* Takes a struct td_marker_site to fill with the oldest unanswered one. ENOENT if none; ENOSPC, once, if full. */
+/* Takes a struct td_marker_site to fill with the oldest unanswered one. ENOENT if none; ENOSPC, once, if
+ * full. */
 #define TD_NEXT_MARKER _IO(TD_IOCTL, 65)
 /* Takes a struct td_marker_layout for that site. */
 #define TD_ANSWER_MARKER _IO(TD_IOCTL, 66)

@@ -18,7 +18,8 @@ bool td_marker_layout_is_valid(const struct td_marker_layout *layout, bool in_pr
 
 		if (field.kind >= TD_MARKER_KINDS || (field.kind == TD_MARKER_REAL && !in_program))
 			return false;
-		if (field.kind == TD_MARKER_INTEGER && (!is_power_of_2(field.size) || field.size > sizeof(u64)))
+		if (field.kind == TD_MARKER_INTEGER &&
+		    (!is_power_of_2(field.size) || field.size > sizeof(u64)))
 			return false;
 	}
 	return true;
@@ -88,7 +89,7 @@ static u8 *put_integer(u8 *out, u64 value, u32 size)
 }
 
 u32 td_marker_pack(const struct td_marker_layout *layout, const u64 *values, bool in_program,
-		   struct td_marker_buffer *buffer, const u8 **event)
+                   struct td_marker_buffer *buffer, const u8 **event)
 {
 	/* Text leaves room for the largest number in every field. */
 	u8 *text_end = buffer->fields + sizeof(buffer->fields) - (TD_MAX_MARKER_FIELDS + 1) * sizeof(u64);
@@ -113,7 +114,8 @@ u32 td_marker_pack(const struct td_marker_layout *layout, const u64 *values, boo
 			fallthrough;
 		case TD_MARKER_STRING:
 			problem = put_text(&out, *values++, wanted,
-					   clamp_t(long, text_end - out, 0, TD_MAX_MARKER_TEXT_BYTES), in_program);
+			                   clamp_t(long, text_end - out, 0, TD_MAX_MARKER_TEXT_BYTES),
+			                   in_program);
 			mark_bytes = mark_bytes ?: 1;
 			if (problem == WHOLE)
 				break;
@@ -123,7 +125,8 @@ u32 td_marker_pack(const struct td_marker_layout *layout, const u64 *values, boo
 			mark_bytes += 3;
 			break;
 		default:
-			out = put_integer(out, *values++, field.kind == TD_MARKER_INTEGER ? field.size : sizeof(u64));
+			out = put_integer(out, *values++,
+			                  field.kind == TD_MARKER_INTEGER ? field.size : sizeof(u64));
 		}
 	}
 	start = (u8 *)buffer + sizeof(buffer->marks) - mark_bytes;

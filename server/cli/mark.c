@@ -17,8 +17,9 @@ static bool write_mark(const char *name, char *const *pairs, GError **error)
 
 	if (errno == ENOSPC || errno == ETIMEDOUT || errno == ENOMEM)
 		return td_fail(error, TD_ERROR_SYSTEM, "%s was not recorded, as %s", name,
-		               errno == ENOSPC ? "there are too many different marks; put what varies in a value"
-		                               : "the recorder is stopped or stuck; let it go on");
+		               errno == ENOSPC
+		                       ? "there are too many different marks; put what varies in a value"
+		                       : "the recorder is stopped or stuck; let it go on");
 	/* A marked script must also run when nothing records it. */
 	cli_warn("%s was not recorded; run the script with 'tracedeck record -- SCRIPT'", name);
 	return true;
@@ -28,7 +29,8 @@ int cli_mark(int argc, char **argv)
 {
 	const CliSyntax syntax = {
 		.operands = "NAME [KEY=VALUE...]",
-		.summary = "Adds an event to the recording, from a script that 'tracedeck record' runs. Needs no root.\n"
+		.summary = "Adds an event to the recording, from a script that 'tracedeck record' runs. "
+		           "Needs no root.\n"
 		           "A decimal or 0x value is an integer, and any other is text.",
 		.example = "tracedeck mark phase name=link files=12",
 	};

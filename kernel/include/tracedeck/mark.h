@@ -19,7 +19,12 @@
 #include <string.h>
 #include <sys/ioctl.h>
 
-enum { TRACEDECK_SITE_NEW, TRACEDECK_SITE_FILLING, TRACEDECK_SITE_ON, TRACEDECK_SITE_OFF };
+enum {
+	TRACEDECK_SITE_NEW,
+	TRACEDECK_SITE_FILLING,
+	TRACEDECK_SITE_ON,
+	TRACEDECK_SITE_OFF
+};
 
 struct tracedeck_site {
 	int state;
@@ -61,9 +66,10 @@ static inline void tracedeck_mark_write(const struct tracedeck_site *site, va_li
 	ioctl(site->fd, TRACEDECK_MARK_WRITE, &event);
 }
 
-__attribute__((format(printf, 5, 6))) static inline void
-tracedeck_mark_call(struct tracedeck_site *site, const char *name, const char *file, unsigned line,
-                    const char *format, ...)
+__attribute__((format(printf, 5, 6))) static inline void tracedeck_mark_call(struct tracedeck_site *site,
+                                                                             const char *name,
+                                                                             const char *file, unsigned line,
+                                                                             const char *format, ...)
 {
 	int saved_errno = errno, fresh = TRACEDECK_SITE_NEW;
 	struct tracedeck_site own;
@@ -73,8 +79,8 @@ tracedeck_mark_call(struct tracedeck_site *site, const char *name, const char *f
 	if (__atomic_load_n(&site->state, __ATOMIC_ACQUIRE) != TRACEDECK_SITE_ON) {
 		own.fd = tracedeck_mark_declare(&own.declaration, name, format, file, line);
 		if ((own.fd >= 0 || errno != ETIMEDOUT) &&
-		    __atomic_compare_exchange_n(&site->state, &fresh, TRACEDECK_SITE_FILLING, 0, __ATOMIC_ACQUIRE,
-		                                __ATOMIC_RELAXED)) {
+		    __atomic_compare_exchange_n(&site->state, &fresh, TRACEDECK_SITE_FILLING, 0,
+		                                __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)) {
 			site->fd = own.fd;
 			site->declaration = own.declaration;
 			__atomic_store_n(&site->state, own.fd >= 0 ? TRACEDECK_SITE_ON : TRACEDECK_SITE_OFF,
@@ -89,11 +95,12 @@ tracedeck_mark_call(struct tracedeck_site *site, const char *name, const char *f
 	errno = saved_errno;
 }
 
-#define tracedeck_mark(event, ...)                                                                       \
-	do {                                                                                             \
-		static struct tracedeck_site tracedeck_this_site;                                        \
-		if (__atomic_load_n(&tracedeck_this_site.state, __ATOMIC_RELAXED) != TRACEDECK_SITE_OFF) \
-			tracedeck_mark_call(&tracedeck_this_site, #event, __FILE__, __LINE__, " " __VA_ARGS__); \
+#define tracedeck_mark(event, ...)                                                                           \
+	do {                                                                                                 \
+		static struct tracedeck_site tracedeck_this_site;                                            \
+		if (__atomic_load_n(&tracedeck_this_site.state, __ATOMIC_RELAXED) != TRACEDECK_SITE_OFF)     \
+			tracedeck_mark_call(&tracedeck_this_site, #event, __FILE__, __LINE__,                \
+			                    " " __VA_ARGS__);                                                \
 	} while (0)
 
 #endif

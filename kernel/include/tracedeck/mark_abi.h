@@ -6,7 +6,8 @@
 #include <linux/ioctl.h>
 #include <linux/types.h>
 
-/* Holds the descriptor's number. Requests are ioctls so that they do nothing to another file of that number. */
+/* Holds the descriptor's number. Requests are ioctls so that they do nothing to another file of that number.
+ */
 #define TRACEDECK_MARK_VARIABLE "TRACEDECK_MARK_FD"
 
 #define TRACEDECK_MARK_MAX_VALUES 32

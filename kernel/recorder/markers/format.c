@@ -12,7 +12,10 @@ typedef struct {
 	char extension; /* what follows %p in the kernel's printk, or 0 */
 } Conversion;
 
-enum { NO_PRECISION = -1, COUNTED = -2 };
+enum {
+	NO_PRECISION = -1,
+	COUNTED = -2
+};
 
 static void conversion_clear(Conversion *conversion)
 {
@@ -42,19 +45,23 @@ static bool is_identifier(const char *text, size_t length)
 bool marker_check_name(const char *name, GError **error)
 {
 	size_t longest = sizeof((struct td_marker_site){ 0 }.name) - 1;
-	if (!g_regex_match_simple("^[A-Za-z_][A-Za-z0-9_.-]*\\z", name, G_REGEX_RAW, 0) || strlen(name) > longest)
-		return td_fail(error, TD_ERROR_USAGE,
-		               "a marker's name begins with a letter and has up to %zu letters, digits, _, . and -",
-		               longest);
+	if (!g_regex_match_simple("^[A-Za-z_][A-Za-z0-9_.-]*\\z", name, G_REGEX_RAW, 0) ||
+	    strlen(name) > longest)
+		return td_fail(
+		        error, TD_ERROR_USAGE,
+		        "a marker's name begins with a letter and has up to %zu letters, digits, _, . and -",
+		        longest);
 	if (g_str_has_prefix(name, "tracedeck_"))
-		return td_fail(error, TD_ERROR_USAGE, "names that begin with tracedeck_ are the recorder's; choose another");
+		return td_fail(error, TD_ERROR_USAGE,
+		               "names that begin with tracedeck_ are the recorder's; choose another");
 	return true;
 }
 
 /* The last word in [start, end), passing over punctuation and a "0x". */
 static char *last_word(const char *start, const char *end)
 {
-	if (end - start >= 2 && strncmp(end - 2, "0x", 2) == 0 && (end - start == 2 || !is_word_character(end[-3])))
+	if (end - start >= 2 && strncmp(end - 2, "0x", 2) == 0 &&
+	    (end - start == 2 || !is_word_character(end[-3])))
 		end -= 2;
 	while (end > start && !is_word_character(end[-1]))
 		end--;
@@ -69,7 +76,9 @@ static unsigned read_length_modifier(const char **at)
 	static const struct {
 		const char *text;
 		unsigned size;
-	} modifiers[] = { { "hh", 1 }, { "h", 2 }, { "ll", 8 }, { "l", 8 }, { "z", 8 }, { "j", 8 }, { "t", 8 } };
+	} modifiers[] = {
+		{ "hh", 1 }, { "h", 2 }, { "ll", 8 }, { "l", 8 }, { "z", 8 }, { "j", 8 }, { "t", 8 }
+	};
 	for (size_t i = 0; i < G_N_ELEMENTS(modifiers); i++) {
 		if (g_str_has_prefix(*at, modifiers[i].text)) {
 			*at += strlen(modifiers[i].text);
@@ -94,7 +103,8 @@ static int read_precision(const char **at)
 }
 
 /* Reads the conversion at percent, whose words begin at words, and returns what follows it. */
-static const char *read_conversion(Conversion *conversion, const char *words, const char *percent, bool in_program)
+static const char *read_conversion(Conversion *conversion, const char *words, const char *percent,
+                                   bool in_program)
 {
 	conversion->network_order = percent - words >= 2 && strncmp(percent - 2, "#n", 2) == 0;
 	conversion->name = last_word(words, percent - (conversion->network_order ? 2 : 0));
@@ -113,11 +123,13 @@ static void append_integer(GString *tsdl, unsigned size, char letter, bool netwo
 {
 	unsigned base = strchr("xXp", letter) ? 16 : letter == 'o' ? 8 : 10;
 	g_string_append_printf(tsdl, "integer { size = %u; align = 8; signed = %s; base = %u;%s }", size * 8,
-	                       strchr("di", letter) ? "true" : "false", base, network_order ? " byte_order = be;" : "");
+	                       strchr("di", letter) ? "true" : "false", base,
+	                       network_order ? " byte_order = be;" : "");
 }
 
 /* Fills field and appends its type. False if a marker cannot record such a value. */
-static bool choose_type(const Conversion *conversion, bool in_program, struct td_marker_field *field, GString *tsdl)
+static bool choose_type(const Conversion *conversion, bool in_program, struct td_marker_field *field,
+                        GString *tsdl)
 {
 	char letter = conversion->letter;
 	bool plain = conversion->size == sizeof(int), counted = conversion->precision == COUNTED;
@@ -133,7 +145,9 @@ static bool choose_type(const Conversion *conversion, bool in_program, struct td
 		field->kind = TD_MARKER_REAL;
 		g_string_append(tsdl, "floating_point { exp_dig = 11; mant_dig = 53; align = 8; }");
 	} else if (strchr("cs", letter) && plain) {
-		field->kind = letter == 'c' ? TD_MARKER_CHARACTER : counted ? TD_MARKER_COUNTED_STRING : TD_MARKER_STRING;
+		field->kind = letter == 'c' ? TD_MARKER_CHARACTER
+		              : counted     ? TD_MARKER_COUNTED_STRING
+		                            : TD_MARKER_STRING;
 		field->size = conversion->precision >= 0 ? conversion->precision : UINT16_MAX;
 		g_string_append(tsdl, "string");
 	} else {
@@ -157,11 +171,11 @@ static const char *add_field(Fields *fields, const char *words, const char *perc
 	struct td_marker_field field = { 0 };
 	g_string_append(fields->tsdl, "\t\t");
 	if (!choose_type(&conversion, fields->in_program, &field, fields->tsdl))
-		td_fail(error, TD_ERROR_INPUT, "%.*s cannot be recorded; use an integer, %%p, %%c%s or %%s", length, percent,
-		        fields->in_program ? ", %f" : "");
+		td_fail(error, TD_ERROR_INPUT, "%.*s cannot be recorded; use an integer, %%p, %%c%s or %%s",
+		        length, percent, fields->in_program ? ", %f" : "");
 	else if (conversion.network_order && field.kind != TD_MARKER_INTEGER)
-		td_fail(error, TD_ERROR_INPUT, "%.*s is no integer, so it has no byte order; take out the #n", length,
-		        percent);
+		td_fail(error, TD_ERROR_INPUT, "%.*s is no integer, so it has no byte order; take out the #n",
+		        length, percent);
 	else if (!conversion.name)
 		td_fail(error, TD_ERROR_INPUT, "%.*s has no name; put a word before it", length, percent);
 	else if (g_ptr_array_find_with_equal_func(fields->names, conversion.name, g_str_equal, NULL))
@@ -229,12 +243,15 @@ char *marker_format_from_pairs(char *const *pairs, __u64 values[TD_MAX_MARKER_FI
 	for (size_t i = 0; pairs[i]; i++) {
 		int length = (int)strcspn(pairs[i], "=");
 		if (i == TD_MAX_MARKER_FIELDS) {
-			td_fail(error, TD_ERROR_USAGE, "a mark has at most %d fields; split it", TD_MAX_MARKER_FIELDS);
+			td_fail(error, TD_ERROR_USAGE, "a mark has at most %d fields; split it",
+			        TD_MAX_MARKER_FIELDS);
 			return NULL;
 		}
 		if (!pairs[i][length] || !is_identifier(pairs[i], length)) {
 			td_fail(error, TD_ERROR_USAGE,
-			        "'%s' is not key=value; a key begins with a letter and has letters, digits and _", pairs[i]);
+			        "'%s' is not key=value; a key begins with a letter and has letters, digits "
+			        "and _",
+			        pairs[i]);
 			return NULL;
 		}
 		g_string_append_printf(text, "%s%.*s %s", i ? " " : "", length, pairs[i],

@@ -10,7 +10,10 @@
 #include <unistd.h>
 
 /* The last slot of a new descriptor table: out of the way of a program's own numbers, without growing it. */
-enum { INHERITED_FD = 63, MAX_WARNINGS = 50 };
+enum {
+	INHERITED_FD = 63,
+	MAX_WARNINGS = 50
+};
 
 /* The first marker that had some name. */
 typedef struct {
@@ -113,12 +116,14 @@ static void compare_with_first_use(Markers *markers, const struct td_marker_site
 	const char *text = site->format + strspn(site->format, " ");
 	FirstUse *first = g_hash_table_lookup(markers->first_uses, name);
 	if (!first) {
-		FirstUse use = { g_steal_pointer(&place), g_strdup(text), g_strdup(format->fields_tsdl), false };
+		FirstUse use = { g_steal_pointer(&place), g_strdup(text), g_strdup(format->fields_tsdl),
+			         false };
 		g_hash_table_insert(markers->first_uses, g_strdup(name), g_memdup2(&use, sizeof use));
 	} else if (!first->contradicted && !g_str_equal(first->fields_tsdl, format->fields_tsdl)) {
 		first->contradicted = true;
 		warn(markers,
-		     "the marker %s has two formats, \"%s\" (%s) and \"%s\" (%s), so its events have different fields; "
+		     "the marker %s has two formats, \"%s\" (%s) and \"%s\" (%s), so its events have "
+		     "different fields; "
 		     "rename one",
 		     name, first->format, first->place, text, place);
 	}
@@ -129,14 +134,17 @@ static bool declare_site(Markers *markers, const struct td_marker_site *site, ch
 {
 	g_auto(MarkerFormat) format = { 0 };
 	if (site->too_long)
-		return td_fail(error, TD_ERROR_LIMIT, "its name is over %zu bytes or its format over %zu; shorten it",
+		return td_fail(error, TD_ERROR_LIMIT,
+		               "its name is over %zu bytes or its format over %zu; shorten it",
 		               sizeof site->name - 1, sizeof site->format - 1);
-	if (!marker_check_name(name, error) || !marker_format_parse(&format, site->format, site->in_program, error))
+	if (!marker_check_name(name, error) ||
+	    !marker_format_parse(&format, site->format, site->in_program, error))
 		return false;
 	g_autofree char *uri = uri_of(site, name);
-	PlanEvent event = {
-		.name = name, .uri = uri, .context_tsdl = format.context_tsdl, .fields_tsdl = format.fields_tsdl
-	};
+	PlanEvent event = { .name = name,
+		            .uri = uri,
+		            .context_tsdl = format.context_tsdl,
+		            .fields_tsdl = format.fields_tsdl };
 	int id = markers->declare(&event, markers->data, error);
 	if (id < 0)
 		return false;
@@ -167,7 +175,8 @@ bool markers_serve(Markers *markers, GError **error)
 		if (!answer(markers, &site, error))
 			return false;
 	if (errno == ENOSPC)
-		warn(markers, "only the first %d markers were recorded; put what varies in a field, not in the name",
+		warn(markers,
+		     "only the first %d markers were recorded; put what varies in a field, not in the name",
 		     TD_MAX_MARKER_SITES);
 	else if (errno != ENOENT)
 		return td_fail_errno(error, "cannot ask the module for markers");
@@ -204,8 +213,8 @@ GPtrArray *markers_warnings(const Markers *markers)
 	GPtrArray *warnings = g_ptr_array_copy(markers->warnings, (GCopyFunc)(void (*)(void))g_strdup, NULL);
 	for (size_t i = 0; markers->patterns[i]; i++)
 		if (!markers->matched[i])
-			g_ptr_array_add(warnings,
-			                g_strdup_printf("no marker matched '%s'; check the name, and that its driver was loaded",
-			                                markers->patterns[i]));
+			g_ptr_array_add(warnings, g_strdup_printf("no marker matched '%s'; check the name, "
+			                                          "and that its driver was loaded",
+			                                          markers->patterns[i]));
 	return warnings;
 }

@@ -1,4 +1,5 @@
-/* The recorder's side of markers: it hears of each one from the module, reads its format and declares an event. */
+/* The recorder's side of markers: it hears of each one from the module, reads its format and declares an
+ * event. */
 #pragma once
 
 #include "recorder/spec/plan.h"
@@ -6,8 +7,8 @@
 typedef struct Markers Markers;
 
 /*
- * Adds an event class, which has no program, to the metadata and enables it with TD_SET_EVENT. Returns its id,
- * or -1 with an error. The event belongs to the caller.
+ * Adds an event class, which has no program, to the metadata and enables it with TD_SET_EVENT. Returns its
+ * id, or -1 with an error. The event belongs to the caller.
  */
 typedef int (*MarkerDeclarer)(const PlanEvent *event, void *data, GError **error);
 

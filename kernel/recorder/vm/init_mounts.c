@@ -84,7 +84,8 @@ static bool link_own_modules(const Job *job, GError **error)
 	return true;
 }
 
-/* /lib/modules holds only the guest's kernel, with a link to its headers, and the user's modules in extra/. */
+/* /lib/modules holds only the guest's kernel, with a link to its headers, and the user's modules in extra/.
+ */
 static bool mount_modules(const Job *job, GError **error)
 {
 	g_autofree char *lib = realpath("/lib", NULL);
