@@ -1,7 +1,71 @@
+#include "base/cleanup.h"
 #include "cli/cli.h"
+#include "cli/trace.h"
+#include "view/views.h"
 
-int cli_render(G_GNUC_UNUSED int argc, char **argv)
+static struct {
+	char *view, *event, *output, *theme;
+	char **folders;
+	gboolean wants_data;
+} given;
+
+static const GOptionEntry options[] = {
+	{ "view", 0, 0, G_OPTION_ARG_FILENAME, &given.view, "The view: its id or its folder", "ID|DIR" },
+	{ "event", 0, 0, G_OPTION_ARG_STRING, &given.event, "The event to draw", "RANK" },
+	{ "output", 'o', 0, G_OPTION_ARG_FILENAME, &given.output, "Write here, not to standard output", "FILE" },
+	{ "theme", 0, 0, G_OPTION_ARG_STRING, &given.theme, "The colours; light unless given", "light|dark|auto" },
+	{ "views", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.folders, "Look for views here too", "DIR" },
+	{ "data", 0, 0, G_OPTION_ARG_NONE, &given.wants_data, "Write the $data document, not the picture", NULL },
+	{ 0 },
+};
+
+static const CliSyntax syntax = {
+	.operands = "TRACE --view ID|DIR --event RANK",
+	.summary = "Draws a view of one event as SVG.",
+	.example = "tracedeck render samples/lttng-pipeline --view call --event 7502 -o call.svg",
+	.options = options,
+};
+
+static View *choose_view(Views *views, const Store *store, GError **error)
 {
-	cli_warn("%s is not built yet", argv[0]);
-	return CLI_FAILED;
+	g_autofree char *definition = g_build_filename(given.view, "view.xml", NULL);
+	if (strchr(given.view, '/') || g_file_test(definition, G_FILE_TEST_EXISTS))
+		return view_load(given.view, "option");
+	return views_find(views, store, given.view, error);
+}
+
+static bool write_result(GBytes *result, GError **error)
+{
+	g_autoptr(FILE) file = given.output ? fopen(given.output, "we") : NULL;
+	FILE *out = given.output ? file : stdout;
+	size_t size = g_bytes_get_size(result);
+	return (out && fwrite(g_bytes_get_data(result, NULL), 1, size, out) == size && fflush(out) == 0) ||
+	       td_fail_errno(error, "cannot write %s", given.output ? given.output : "the output");
+}
+
+static bool render(int argc, char **argv, GError **error)
+{
+	static const ViewTheme themes[] = { VIEW_THEME_LIGHT, VIEW_THEME_DARK, VIEW_THEME_AUTO };
+	if (!cli_parse(&syntax, &argc, &argv, error))
+		return false;
+	if (!given.view)
+		return td_fail(error, TD_ERROR_USAGE, "name a view with --view; 'tracedeck view list' shows them");
+	int theme = cli_choice("--theme", given.theme, (const char *const[]){ "light", "dark", "auto", NULL }, error);
+	g_autoptr(Views) views = theme < 0 ? NULL : views_new((const char *const *)given.folders, error);
+	g_autoptr(Store) store = views ? cli_open_trace(argc, argv, error) : NULL;
+	Event event;
+	if (!store || !cli_pick_event(store, given.event, &event, error))
+		return false;
+	g_autoptr(View) view = choose_view(views, store, error);
+	if (!view)
+		return false;
+	g_autoptr(GBytes) result = given.wants_data ? views_data(views, view, store, &event, error)
+	                                            : views_render(views, view, store, &event, themes[theme], error);
+	return result && write_result(result, error);
+}
+
+int cli_render(int argc, char **argv)
+{
+	g_autoptr(GError) error = NULL;
+	return render(argc, argv, &error) ? CLI_DONE : cli_fail(error);
 }

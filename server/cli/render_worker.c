@@ -1,7 +1,8 @@
 #include "cli/cli.h"
+#include "view/render/renderer.h"
 
-int cli_render_worker(G_GNUC_UNUSED int argc, char **argv)
+int cli_render_worker(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv)
 {
-	cli_warn("%s is not built yet", argv[0]);
-	return CLI_FAILED;
+	g_autoptr(GError) error = NULL;
+	return renderer_serve(&error) ? CLI_DONE : cli_fail(error);
 }

@@ -11,6 +11,7 @@ typedef struct {
 
 /* Appends ` name="value"`. Text is escaped, and what XML cannot hold becomes U+FFFD. NULL appends nothing. */
 void data_write_attribute(DataWriter *writer, const char *name, const char *text);
+void data_write_text(DataWriter *writer, const char *text); /* the same escaping, for content */
 void data_write_number(DataWriter *writer, const char *name, int64_t value);
 
 /* A whole <event> element. attributes is NULL or finished markup for its start tag: ` role="entry"`. */
@@ -21,3 +22,8 @@ void data_write_item(DataWriter *writer, const Event *event, Value item, const c
 
 /* True once the document is past its limit. Writing then does nothing, and the render is refused. */
 bool data_is_full(const DataWriter *writer);
+
+/* The exact text of a number or string, not escaped. False for any other value. */
+bool data_append_scalar(GString *out, Value value);
+
+#define DATA_MAX_BYTES (8 << 20)

@@ -1,1 +1,16 @@
-library_sources += files()
+library_sources += files(
+  'cache.c',
+  'data.c',
+  'data_writer.c',
+  'dom.c',
+  'folder.c',
+  'history.c',
+  'key.c',
+  'latest.c',
+  'pool.c',
+  'query.c',
+  'schema.c',
+  'view.c',
+  'views.c',
+)
+subdir('render')

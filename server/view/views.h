@@ -31,3 +31,6 @@ View *views_find(Views *views, const Store *store, const char *id, GError **erro
 GBytes *views_render(Views *views, const View *view, const Store *store, const Event *event, ViewTheme theme,
                      GError **error);
 GBytes *views_data(Views *views, const View *view, const Store *store, const Event *event, GError **error);
+
+/* Whether view.xml loaded and the template and stylesheet compile. The error starts with a file and line. */
+bool views_check(Views *views, const View *view, GError **error);

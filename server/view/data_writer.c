@@ -1,0 +1,213 @@
+#include "view/data_writer.h"
+
+#include "base/text.h"
+#include "source/symbols.h"
+
+#include <math.h>
+
+#define MAX_ITEMS 4096
+
+bool data_is_full(const DataWriter *writer)
+{
+	return writer->out->len > DATA_MAX_BYTES;
+}
+
+static void append_escaped(GString *out, const char *text, size_t length)
+{
+	static const char *const escapes[] = {
+		['\t'] = "&#9;", ['\n'] = "&#10;", ['\r'] = "&#13;", ['"'] = "&quot;",
+		['&'] = "&amp;", ['<'] = "&lt;",   ['>'] = "&gt;",
+	};
+	for (const char *end = text + length; text < end;) {
+		unsigned char byte = *text;
+		size_t size = 1;
+		if (byte >= 0x80) {
+			gunichar c = g_utf8_get_char_validated(text, end - text);
+			bool is_valid = c <= 0x10ffff;
+			size = is_valid ? (size_t)g_utf8_skip[byte] : 1;
+			g_string_append_unichar(out, is_valid && c != 0xfffe && c != 0xffff ? c : 0xfffd);
+		} else if (byte < G_N_ELEMENTS(escapes) && escapes[byte]) {
+			g_string_append(out, escapes[byte]);
+		} else if (byte < ' ') {
+			g_string_append_unichar(out, 0xfffd);
+		} else {
+			g_string_append_c(out, byte);
+		}
+		text += size;
+	}
+}
+
+void data_write_text(DataWriter *writer, const char *text)
+{
+	append_escaped(writer->out, text, strlen(text));
+}
+
+static void open_attribute(GString *out, const char *name)
+{
+	g_string_append_c(out, ' ');
+	g_string_append(out, name);
+	g_string_append(out, "=\"");
+}
+
+void data_write_attribute(DataWriter *writer, const char *name, const char *text)
+{
+	if (!text)
+		return;
+	open_attribute(writer->out, name);
+	append_escaped(writer->out, text, strlen(text));
+	g_string_append_c(writer->out, '"');
+}
+
+void data_write_number(DataWriter *writer, const char *name, int64_t value)
+{
+	open_attribute(writer->out, name);
+	text_append_signed(writer->out, value);
+	g_string_append_c(writer->out, '"');
+}
+
+static void append_real(GString *out, double value)
+{
+	if (isfinite(value))
+		text_append_real(out, value);
+	else
+		g_string_append(out, isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity");
+}
+
+bool data_append_scalar(GString *out, Value value)
+{
+	size_t length;
+	const char *text;
+	switch (value.type->kind) {
+	case TYPE_BOOL:
+	case TYPE_INTEGER:
+		if (value.type->is_signed && (value.type->base != 16 || value.type->bits < 64))
+			text_append_signed(out, value_bits(value));
+		else if (value.type->base == 16)
+			text_append_hex(out, value_bits(value));
+		else
+			text_append_unsigned(out, value_bits(value));
+		return true;
+	case TYPE_REAL:
+		append_real(out, value_real(value));
+		return true;
+	case TYPE_STRING:
+		text = value_string(value, &length);
+		g_string_append_len(out, text, length);
+		return true;
+	default:
+		return false;
+	}
+}
+
+static void write_labels(DataWriter *writer, Value value)
+{
+	g_autoptr(GString) labels = g_string_new(NULL);
+	uint32_t position = 0;
+	for (const char *label; (label = type_next_label(value.type, value_bits(value), &position));)
+		g_string_append_printf(labels, "%s%s", labels->len ? "|" : "", label);
+	data_write_attribute(writer, "label", labels->len ? labels->str : NULL);
+}
+
+static void write_integer_attributes(DataWriter *writer, Value value)
+{
+	if (value.type->is_enum)
+		write_labels(writer, value);
+	if (value.type->base == 8 || value.type->base == 2)
+		data_write_number(writer, "base", value.type->base);
+	if (value.type->base == 16 && writer->symbols) {
+		g_autofree char *symbol = symbols_describe(writer->symbols, value_bits(value));
+		data_write_attribute(writer, "symbol", symbol);
+	}
+}
+
+static void write_value(DataWriter *writer, Value value);
+
+static void write_children(DataWriter *writer, Value parent)
+{
+	size_t count = 0;
+	for (Children child = value_children(parent);
+	     count++ < MAX_ITEMS && !data_is_full(writer) && children_next(&child);) {
+		g_string_append(writer->out, child.name ? "<field" : "<item");
+		data_write_attribute(writer, "name", child.name);
+		write_value(writer, child.value);
+		g_string_append(writer->out, child.name ? "</field>" : "</item>");
+	}
+}
+
+/* The rest of the start tag, and the content. */
+static void write_value(DataWriter *writer, Value value)
+{
+	size_t length;
+	const char *text;
+	switch (value.type->kind) {
+	case TYPE_STRING:
+		g_string_append(writer->out, " type=\"string\">");
+		text = value_string(value, &length);
+		append_escaped(writer->out, text, MIN(length, DATA_MAX_BYTES));
+		break;
+	case TYPE_ARRAY:
+	case TYPE_OPTION:
+		data_write_number(writer, "count", value_children(value).count);
+		g_string_append(writer->out, " type=\"list\">");
+		write_children(writer, value);
+		break;
+	case TYPE_STRUCT:
+	case TYPE_VARIANT:
+		g_string_append(writer->out, " type=\"structure\">");
+		write_children(writer, value);
+		break;
+	default:
+		if (value.type->kind == TYPE_INTEGER)
+			write_integer_attributes(writer, value);
+		g_string_append_c(writer->out, '>');
+		data_append_scalar(writer->out, value);
+	}
+}
+
+static void write_id(DataWriter *writer, const char *name, int64_t id)
+{
+	if (id != ID_NONE)
+		data_write_number(writer, name, id);
+}
+
+static void open_element(DataWriter *writer, const char *tag, const Event *event, const char *attributes)
+{
+	g_string_append(writer->out, tag);
+	g_string_append(writer->out, attributes ? attributes : "");
+	data_write_number(writer, "rank", event->rank);
+	if (event->time_ns != TIME_NONE)
+		data_write_number(writer, "time", event->time_ns);
+}
+
+void data_write_event(DataWriter *writer, const Event *event, const char *attributes)
+{
+	if (data_is_full(writer))
+		return;
+	open_element(writer, "<event", event, attributes);
+	data_write_attribute(writer, "name", event->class->name);
+	write_id(writer, "cpu", event->cpu);
+	write_id(writer, "pid", event->thread->pid);
+	write_id(writer, "tid", event->thread->tid);
+	data_write_attribute(writer, "comm", event->thread->comm);
+	const Site *site = &event->class->site;
+	data_write_attribute(writer, "site", site_kind_name(site->kind));
+	data_write_attribute(writer, "symbol", site->symbol);
+	data_write_attribute(writer, "module", site->module);
+	g_string_append_c(writer->out, '>');
+	write_children(writer, event->fields);
+	if (event->context.type->member_count > 0) {
+		g_string_append(writer->out, "<context>");
+		write_children(writer, event->context);
+		g_string_append(writer->out, "</context>");
+	}
+	g_string_append(writer->out, "</event>");
+}
+
+void data_write_item(DataWriter *writer, const Event *event, Value item, const char *attributes)
+{
+	if (data_is_full(writer))
+		return;
+	open_element(writer, "<item", event, attributes);
+	write_value(writer, item);
+	g_string_append(writer->out, "</item>");
+}

@@ -1,0 +1,130 @@
+#include "view/dom.h"
+
+#include <math.h>
+
+bool dom_word_in(const char *name, const char *words)
+{
+	size_t length = strlen(name);
+	for (const char *at = words; at && length && (at = strstr(at, name)); at++)
+		if ((at == words || g_ascii_isspace(at[-1])) && (!at[length] || g_ascii_isspace(at[length])))
+			return true;
+	return false;
+}
+
+const char *dom_value(const xmlAttr *attribute)
+{
+	const xmlNode *text = attribute->children;
+	return text && text->content ? (const char *)text->content : "";
+}
+
+const char *dom_get_in(const xmlNode *element, const char *uri, const char *name)
+{
+	if (!element || element->type != XML_ELEMENT_NODE)
+		return NULL;
+	for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next)
+		if (strcmp((const char *)attribute->name, name) == 0 && dom_in(attribute->ns, uri))
+			return dom_value(attribute);
+	return NULL;
+}
+
+const char *dom_get(const xmlNode *element, const char *name)
+{
+	return dom_get_in(element, NULL, name);
+}
+
+double dom_number(const xmlNode *element, const char *name, double fallback)
+{
+	const char *text = dom_get(element, name);
+	char *end;
+	double value = text ? g_ascii_strtod(text, &end) : 0;
+	return text && end != text && *end != '%' && isfinite(value) ? value : fallback;
+}
+
+void dom_set(xmlNode *element, const char *name, const char *value)
+{
+	xmlSetNsProp(element, NULL, BAD_CAST name, BAD_CAST value);
+}
+
+void dom_set_number(xmlNode *element, const char *name, double value)
+{
+	char text[G_ASCII_DTOSTR_BUF_SIZE];
+	dom_set(element, name, g_ascii_formatd(text, sizeof text, "%.7g", value));
+}
+
+void dom_add_class(xmlNode *element, const char *name)
+{
+	const char *old = dom_get(element, "class");
+	g_autofree char *classes = old && *old ? g_strconcat(old, " ", name, NULL) : g_strdup(name);
+	if (*name)
+		dom_set(element, "class", classes);
+}
+
+void dom_translate(xmlNode *element, double x, double y)
+{
+	const char *old = dom_get(element, "transform");
+	g_autofree char *transform = g_strdup_printf("translate(%.7g %.7g)%s%s", x, y, old ? " " : "", old ? old : "");
+	dom_set(element, "transform", transform);
+}
+
+static bool is_annotation(const xmlNode *node)
+{
+	return dom_is(node, "title") || dom_is(node, "desc");
+}
+
+static void append_text(GString *out, const xmlNode *node)
+{
+	if (node->type == XML_TEXT_NODE || node->type == XML_CDATA_SECTION_NODE)
+		g_string_append(out, (const char *)node->content);
+	else if (node->type == XML_ELEMENT_NODE || node->type == XML_ATTRIBUTE_NODE)
+		for (const xmlNode *child = node->children; child; child = child->next)
+			if (!is_annotation(child))
+				append_text(out, child);
+}
+
+char *dom_text(const xmlNode *node)
+{
+	GString *text = g_string_new(NULL);
+	append_text(text, node);
+	return g_string_free(text, false);
+}
+
+static xmlNode *first_text_element(xmlNode *element)
+{
+	for (xmlNode *at = element; at; at = dom_next(at, element))
+		if (dom_is(at, "text"))
+			return at;
+	return element;
+}
+
+void dom_set_text(xmlNode *element, const char *text)
+{
+	for (xmlNode *holder = first_text_element(element); holder;) {
+		xmlNode *line = NULL;
+		bool has_own_text = false;
+		for (xmlNode *child = holder->children, *next; child; child = next) {
+			next = child->next;
+			has_own_text |= !line && child->type == XML_TEXT_NODE && !xmlIsBlankNode(child);
+			if (!line && !has_own_text && (dom_is(child, "tspan") || dom_is(child, "textPath")))
+				line = child;
+			else if (!is_annotation(child))
+				dom_remove(child);
+		}
+		if (!line)
+			xmlAddChild(holder, xmlNewDocText(holder->doc, BAD_CAST text));
+		holder = line;
+	}
+}
+
+xmlNode *dom_next(const xmlNode *element, const xmlNode *top)
+{
+	xmlNode *next = xmlFirstElementChild((xmlNode *)element);
+	for (; !next && element && element != top; element = element->parent)
+		next = xmlNextElementSibling((xmlNode *)element);
+	return next;
+}
+
+void dom_remove(xmlNode *node)
+{
+	xmlUnlinkNode(node);
+	xmlFreeNode(node);
+}

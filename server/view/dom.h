@@ -1,0 +1,58 @@
+/* libxml2's tree, with plain strings. */
+#pragma once
+
+#include "base/cleanup.h"
+
+#include <stdbool.h>
+
+#define SVG_NAMESPACE "http://www.w3.org/2000/svg"
+#define XHTML_NAMESPACE "http://www.w3.org/1999/xhtml"
+#define XLINK_NAMESPACE "http://www.w3.org/1999/xlink"
+#define TD_NAMESPACE "urn:tracedeck:view"
+
+/* Loops over the elements among a node's children. The body must not free the current one. */
+#define dom_foreach(child, parent) \
+	for (xmlNode *child = xmlFirstElementChild((xmlNode *)(parent)); child; child = xmlNextElementSibling(child))
+
+static inline const char *dom_name(const xmlNode *node)
+{
+	return (const char *)node->name;
+}
+
+static inline bool dom_is(const xmlNode *node, const char *name)
+{
+	return node && node->type == XML_ELEMENT_NODE && strcmp(dom_name(node), name) == 0;
+}
+
+/* A NULL uri stands for no namespace. */
+static inline bool dom_in(const xmlNs *ns, const char *uri)
+{
+	return ns && uri ? strcmp((const char *)ns->href, uri) == 0 : !ns && !uri;
+}
+
+/* Whether name is one of the space-separated words. words may be NULL. */
+bool dom_word_in(const char *name, const char *words);
+
+/* An attribute's value, valid until it is changed; NULL if there is none. */
+const char *dom_value(const xmlAttr *attribute);
+const char *dom_get(const xmlNode *element, const char *name);
+const char *dom_get_in(const xmlNode *element, const char *uri, const char *name);
+double dom_number(const xmlNode *element, const char *name, double fallback);
+
+void dom_set(xmlNode *element, const char *name, const char *value);
+void dom_set_number(xmlNode *element, const char *name, double value);
+void dom_add_class(xmlNode *element, const char *name);
+
+/* Moves an element within its parent's coordinates, through its transform. */
+void dom_translate(xmlNode *element, double x, double y);
+
+/* The text below a node, without that of <title> and <desc>. */
+char *dom_text(const xmlNode *node);
+
+/* Gives an SVG text or shape new text, within the first line's tspans so that it keeps its place and style. */
+void dom_set_text(xmlNode *element, const char *text);
+
+/* The element after this one in document order, staying below top. */
+xmlNode *dom_next(const xmlNode *element, const xmlNode *top);
+
+void dom_remove(xmlNode *node);

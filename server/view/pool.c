@@ -1,0 +1,100 @@
+#include "view/pool.h"
+
+#include "base/worker.h"
+
+#define MAX_WORKERS 4
+#define WORKER_MEMORY_BYTES (512 << 20)
+
+/* A worker limits its own processor time. This is for one that is stuck on a busy machine. */
+#define WORKER_PATIENCE_MS 10000
+
+struct Pool {
+	GMutex lock;
+	GCond has_room;
+	GQueue idle; /* most recently used first: it has the view compiled */
+	unsigned busy;
+};
+
+Pool *pool_new(void)
+{
+	Pool *pool = g_new0(Pool, 1);
+	g_mutex_init(&pool->lock);
+	g_cond_init(&pool->has_room);
+	return pool;
+}
+
+void pool_free(Pool *pool)
+{
+	g_queue_clear_full(&pool->idle, (GDestroyNotify)worker_free);
+	g_mutex_clear(&pool->lock);
+	g_cond_clear(&pool->has_room);
+	g_free(pool);
+}
+
+/* Waits for a turn, and gives an idle worker if there is one. */
+static Worker *enter(Pool *pool)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
+	while (pool->busy == MAX_WORKERS)
+		g_cond_wait(&pool->has_room, &pool->lock);
+	pool->busy++;
+	return g_queue_pop_head(&pool->idle);
+}
+
+static void leave(Pool *pool, Worker *worker)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
+	if (worker)
+		g_queue_push_head(&pool->idle, worker);
+	pool->busy--;
+	g_cond_signal(&pool->has_room);
+}
+
+static bool send_request(Worker *worker, GVariant *request, GError **error)
+{
+	return worker && worker_send(worker, g_variant_get_data(request), g_variant_get_size(request), error);
+}
+
+/* Leaves *worker NULL unless it can be used again. */
+static GBytes *exchange(Worker **worker, GVariant *request, GError **error)
+{
+	g_autoptr(GError) cause = NULL;
+	/* An idle worker may have been killed meanwhile, which is not this view's fault. */
+	if (!send_request(*worker, request, NULL)) {
+		worker_free(*worker);
+		*worker = worker_start("render-worker", WORKER_MEMORY_BYTES, error);
+		if (!*worker)
+			return NULL;
+		send_request(*worker, request, &cause);
+	}
+	GBytes *reply = cause ? NULL : worker_receive(*worker, RENDER_MAX_BYTES + 1, WORKER_PATIENCE_MS, &cause);
+	if (!reply) {
+		g_clear_pointer(worker, worker_free);
+		td_fail(error, cause->code, "the view's stylesheet %s; look for an endless loop or a huge output",
+		        cause->message);
+	}
+	return reply;
+}
+
+GBytes *pool_render(Pool *pool, const View *view, const char *data, ViewTheme theme, GError **error)
+{
+	g_autoptr(GVariant) request = g_variant_ref_sink(
+	        g_variant_new("(^ay^ay^ay^ayu^ay)", view->folder, view->revision, view->template_name,
+	                      view->transform_name ? view->transform_name : "", theme, data ? data : ""));
+	Worker *worker = enter(pool);
+	g_autoptr(GBytes) reply = exchange(&worker, request, error);
+	size_t size = 0;
+	const char *bytes = reply ? g_bytes_get_data(reply, &size) : NULL;
+	int outcome = size > 0 ? bytes[0] : REPLY_LIMIT;
+	if (outcome == REPLY_LIMIT)
+		g_clear_pointer(&worker, worker_free);
+	leave(pool, worker);
+
+	if (outcome == REPLY_DONE)
+		return g_bytes_new_from_bytes(reply, 1, size - 1);
+	if (reply) {
+		g_autofree char *message = size > 0 ? g_utf8_make_valid(bytes + 1, size - 1) : g_strdup("no reply");
+		td_fail(error, outcome == REPLY_LIMIT ? TD_ERROR_LIMIT : TD_ERROR_INPUT, "%s", message);
+	}
+	return NULL;
+}

@@ -1,0 +1,41 @@
+/* What a view asks to have in $data: a <history>, <latest> or <model> element of its view.xml. */
+#pragma once
+
+#include "query/filter.h"
+#include "view/key.h"
+
+#include <libxml/tree.h>
+
+#define QUERY_MAX_UNTILS 15
+
+typedef enum {
+	QUERY_HISTORY,
+	QUERY_LATEST,
+	QUERY_MODEL,
+} QueryKind;
+
+typedef struct {
+	Filter *filter;
+	Key *key; /* may be NULL */
+} Selector;
+
+typedef struct {
+	QueryKind kind;
+	char *name;
+	char *signature;   /* equal for queries that select the same, so they can share an index */
+	Selector selector; /* a history's key is its `same` */
+
+	uint32_t before, after; /* history */
+
+	Key *each;      /* latest; may be NULL */
+	GArray *untils; /* of Selector */
+	uint32_t max;
+} Query;
+
+/* The element must be valid by the schema. */
+Query *query_parse(const xmlNode *element, GError **error);
+void query_free(Query *query);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Query, query_free)
+
+/* The element's filter attribute. Without one, everything matches. */
+Filter *query_parse_filter(const xmlNode *element, GError **error);

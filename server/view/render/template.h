@@ -1,0 +1,36 @@
+/* A view's drawing as an editor saved it, made ready for td:draw. */
+#pragma once
+
+#include "base/error.h"
+#include "view/dom.h"
+
+/* What an element's label asks for. Each is NULL if it does not. */
+typedef struct {
+	char *show, *hide, *highlight, *dim; /* conditions */
+	char *repeat, *link;                 /* a field path or XPath */
+	char *direction, *gap;               /* of a repeat */
+	char *fit;                           /* a width */
+} Commands;
+
+typedef struct {
+	xmlDoc *doc;
+	GHashTable *commands; /* by element */
+	GPtrArray *placeholders; /* the text of each, in document order */
+} Template;
+
+/* Takes the document. Errors start with the file and line. */
+Template *template_new(xmlDoc *doc, GError **error);
+void template_free(Template *template);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Template, template_free)
+
+xmlNode *template_find(const Template *template, const char *id);
+
+/* One {{expression | format}} in some text. */
+typedef struct {
+	const char *start, *end;
+	char *expression;
+	char *(*format)(const char *text); /* NULL for none */
+} Placeholder;
+
+/* Finds the first one. The caller frees its expression. */
+bool placeholder_find(const char *text, Placeholder *placeholder);

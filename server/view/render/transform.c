@@ -1,0 +1,220 @@
+#include "view/render/transform.h"
+
+#include "base/paths.h"
+#include "view/folder.h"
+#include "view/render/functions.h"
+#include "view/render/scope.h"
+#include "view/render/stylesheet.h"
+
+#include <libexslt/exslt.h>
+#include <libxslt/documents.h>
+#include <libxslt/security.h>
+#include <libxslt/transform.h>
+#include <libxslt/xsltutils.h>
+
+#define LIBRARY_URI "tracedeck:library"
+#define DATA_URI "tracedeck:data"
+#define LOG_MAX_BYTES 4096
+
+struct Transform {
+	char *folder;
+	Template *template;
+	xsltStylesheet *stylesheet;
+};
+
+/* What the hooks need of the job in hand. */
+static struct {
+	const char *folder;
+	xmlDoc *data; /* until libxslt takes it */
+	GError *load_error;
+	GString *log;
+	xsltSecurityPrefs *security;
+} job;
+
+static G_GNUC_PRINTF(2, 3) void log_text(G_GNUC_UNUSED void *context, const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	if (job.log->len > LOG_MAX_BYTES && !strstr(job.log->str, " error"))
+		g_string_truncate(job.log, 0);
+	if (job.log->len <= LOG_MAX_BYTES)
+		g_string_append_vprintf(job.log, format, arguments);
+	va_end(arguments);
+}
+
+static void log_error(void *context, xmlError *cause)
+{
+	log_text(context, "%s", cause->message ? cause->message : "");
+}
+
+/* libxslt logs a line that says where, then a line that says what. XPath's own line comes before both. */
+static char *logged_cause(char **place)
+{
+	g_autofree char *log = g_utf8_make_valid(job.log->str, -1);
+	g_autoptr(GRegex) pattern = g_regex_new(
+	        "(?:(.*)\\n)?(?:runtime|compilation) error(?:: file (\\S+) line (\\d+))?.*\\n(.*)", 0, 0, NULL);
+	g_auto(GStrv) parts = g_regex_split_full(pattern, log, -1, 0, 0, 2, NULL);
+	if (g_strv_length(parts) < 5) {
+		const char *last = strrchr(g_strchomp(log), '\n');
+		return g_utf8_substring(last ? last + 1 : log, 0, MIN(300, g_utf8_strlen(last ? last + 1 : log, -1)));
+	}
+	if (*parts[2])
+		*place = g_strdup_printf("%s:%s", parts[2], parts[3]);
+	if (strstr(parts[4], "recursion"))
+		return g_strdup("templates or functions call each other too deeply; look for an endless loop");
+	if (strstr(parts[4], " write for ") || strstr(parts[4], "creation for "))
+		return g_strdup("a view may not write files; remove the instruction that does");
+	return g_strdup_printf("%s%s%s", parts[1], *parts[1] ? "; " : "", parts[4]);
+}
+
+static void fail_from_log(const GError *own, const char *file, GError **error)
+{
+	g_autofree char *place = NULL;
+	g_autofree char *cause = logged_cause(&place);
+	if (job.load_error)
+		g_propagate_error(error, g_steal_pointer(&job.load_error));
+	else if (own)
+		td_fail(error, TD_ERROR_INPUT, "%s%s%s", own->message, *cause ? ": " : "", cause);
+	else
+		td_fail(error, TD_ERROR_INPUT, "%s: %s", place ? place : file, *cause ? cause : "the stylesheet stopped");
+}
+
+static xmlDoc *read_document(const char *uri, GError **error)
+{
+	if (g_str_equal(uri, LIBRARY_URI)) {
+		g_autofree char *library = paths_data("views/library");
+		g_autoptr(GBytes) text = folder_read(library, "library.xsl", VIEW_FILE_MAX_BYTES, error);
+		return text ? folder_parse_xml(text, LIBRARY_URI, error) : NULL;
+	}
+	g_autofree char *name = g_uri_unescape_string(uri, NULL);
+	if (name && !g_uri_peek_scheme(uri))
+		return folder_read_xml(job.folder, name, VIEW_FILE_MAX_BYTES, error);
+	td_fail(error, TD_ERROR_INPUT, "%s is outside the view's folder, and a view may read only its own files", uri);
+	return NULL;
+}
+
+static xmlDoc *load(const xmlChar *uri, G_GNUC_UNUSED xmlDict *dict, G_GNUC_UNUSED int options,
+                    G_GNUC_UNUSED void *context, xsltLoadType type)
+{
+	if (job.data && g_str_equal(uri, DATA_URI))
+		return g_steal_pointer(&job.data);
+	if (job.load_error)
+		return NULL;
+	g_autoptr(xmlDoc) doc = read_document((const char *)uri, &job.load_error);
+	if (doc && type != XSLT_LOAD_DOCUMENT && !stylesheet_prepare(doc, &job.load_error))
+		return NULL;
+	return g_steal_pointer(&doc);
+}
+
+static xmlParserInput *refuse_entity(G_GNUC_UNUSED const char *url, G_GNUC_UNUSED const char *id,
+                                     G_GNUC_UNUSED xmlParserCtxt *parser)
+{
+	return NULL;
+}
+
+void transform_init(void)
+{
+	job.log = g_string_new(NULL);
+	xmlSetExternalEntityLoader(refuse_entity);
+	xmlSetGenericErrorFunc(NULL, log_text);
+	xmlSetStructuredErrorFunc(NULL, (xmlStructuredErrorFunc)log_error);
+	xsltSetGenericErrorFunc(NULL, log_text);
+	xsltSetLoaderFunc(load);
+
+	job.security = xsltNewSecurityPrefs();
+	xsltSetSecurityPrefs(job.security, XSLT_SECPREF_WRITE_FILE, xsltSecurityForbid);
+	xsltSetSecurityPrefs(job.security, XSLT_SECPREF_CREATE_DIRECTORY, xsltSecurityForbid);
+	xsltSetSecurityPrefs(job.security, XSLT_SECPREF_WRITE_NETWORK, xsltSecurityForbid);
+	xsltSetDefaultSecurityPrefs(job.security);
+
+	xsltInit();
+	exsltCommonRegister();
+	exsltMathRegister();
+	exsltSetsRegister();
+	exsltFuncRegister();
+	exsltStrRegister();
+	exsltDateRegister();
+	exsltDynRegister();
+	functions_register();
+}
+
+static void begin_job(const char *folder)
+{
+	job.folder = folder;
+	g_clear_error(&job.load_error);
+	g_string_truncate(job.log, 0);
+}
+
+Transform *transform_compile(const char *folder, const char *template_name, const char *stylesheet_name,
+                             GError **error)
+{
+	begin_job(folder);
+	g_autoptr(Transform) transform = g_new0(Transform, 1);
+	transform->folder = g_strdup(folder);
+	xmlDoc *drawing = folder_read_xml(folder, template_name, VIEW_FILE_MAX_BYTES, error);
+	if (!drawing || !(transform->template = template_new(drawing, error)))
+		return NULL;
+
+	const char *name = *stylesheet_name ? stylesheet_name : LIBRARY_URI;
+	xmlDoc *text = load(BAD_CAST name, NULL, 0, NULL, XSLT_LOAD_START);
+	transform->stylesheet = text ? xsltParseStylesheetDoc(text) : NULL;
+	if (!transform->stylesheet)
+		xmlFreeDoc(text);
+	if (transform->stylesheet && !transform->stylesheet->errors && !job.load_error)
+		return g_steal_pointer(&transform);
+	fail_from_log(NULL, name, error);
+	return NULL;
+}
+
+void transform_free(Transform *transform)
+{
+	if (!transform)
+		return;
+	g_free(transform->folder);
+	template_free(transform->template);
+	xsltFreeStylesheet(transform->stylesheet);
+	g_free(transform);
+}
+
+static xmlDoc *apply(const Transform *transform, xmlNode *data, GError **error)
+{
+	xmlDoc *drawing = transform->template->doc;
+	g_autoptr(GHashTable) compiled =
+	        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)xmlXPathFreeCompExpr);
+	Frame outermost = { .item = xmlFirstElementChild(data), .position = 1, .size = 1, .suffix = "" };
+	Scope scope = { .xslt = xsltNewTransformContext(transform->stylesheet, drawing),
+		        .template = transform->template,
+		        .data = data,
+		        .frame = &outermost,
+		        .compiled = compiled };
+	scope.xslt->_private = &scope;
+	xsltSetCtxtSecurityPrefs(job.security, scope.xslt);
+	srand(0); /* NOLINT(cert-msc32-c): math:random() must give the same picture every time */
+
+	const char *parameters[] = { "data", "document('" DATA_URI "')/data", NULL };
+	xmlDoc *result = xsltApplyStylesheetUser(transform->stylesheet, drawing, parameters, NULL, NULL, scope.xslt);
+	if (!result || scope.xslt->state != XSLT_STATE_OK || job.load_error) {
+		g_clear_pointer(&result, xmlFreeDoc);
+		fail_from_log(scope.error, (const char *)transform->stylesheet->doc->URL, error);
+	}
+	g_clear_error(&scope.error);
+	xsltFreeTransformContext(scope.xslt);
+	return result;
+}
+
+xmlDoc *transform_run(const Transform *transform, const char *data, GError **error)
+{
+	begin_job(transform->folder);
+	job.data = xmlReadMemory(data, strlen(data), DATA_URI, "UTF-8", XML_PARSE_HUGE | XML_PARSE_COMPACT);
+	if (!job.data) {
+		fail_from_log(NULL, "$data", error);
+		return NULL;
+	}
+	g_autoptr(xmlDoc) result = apply(transform, xmlDocGetRootElement(job.data), error);
+	g_clear_pointer(&job.data, xmlFreeDoc);
+	if (!result || dom_is(xmlDocGetRootElement(result), "svg"))
+		return g_steal_pointer(&result);
+	td_fail(error, TD_ERROR_INPUT, "%s: the result has no <svg> root; start with <xsl:import href=\"" LIBRARY_URI "\"/>",
+	        transform->stylesheet->doc->URL);
+	return NULL;
+}

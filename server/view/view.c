@@ -1,0 +1,144 @@
+#include "view/view.h"
+
+#include "base/paths.h"
+#include "view/dom.h"
+#include "view/folder.h"
+#include "view/query.h"
+#include "view/schema.h"
+
+#include <sys/stat.h>
+
+#define VIEW_XML_MAX_BYTES (64 << 10)
+#define MAX_QUERIES 16
+#define REVISION_MAX_FILES 256
+
+static void sum_files(GChecksum *sum, const char *folder, int *files_left)
+{
+	g_autoptr(GPtrArray) names = paths_list(folder, NULL);
+	for (unsigned i = 0; names && i < names->len && (*files_left)-- > 0; i++) {
+		const char *name = names->pdata[i];
+		g_autofree char *path = g_build_filename(folder, name, NULL);
+		struct stat status;
+		if (*name == '.' || lstat(path, &status) != 0)
+			continue;
+		int64_t facts[] = { status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec };
+		g_checksum_update(sum, (const guchar *)name, -1);
+		g_checksum_update(sum, (const guchar *)facts, sizeof facts);
+		if (S_ISDIR(status.st_mode))
+			sum_files(sum, path, files_left);
+	}
+}
+
+char *view_revision(const char *folder)
+{
+	g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA1);
+	sum_files(sum, folder, &(int){ REVISION_MAX_FILES });
+	return g_strndup(g_checksum_get_string(sum), 16);
+}
+
+static char *squeezed_text(const xmlNode *element)
+{
+	g_autofree char *text = dom_text(element);
+	g_auto(GStrv) words = g_regex_split_simple("\\s+", g_strstrip(text), 0, 0);
+	return g_strjoinv(" ", words);
+}
+
+static bool add_query(View *view, const xmlNode *element, GError **error)
+{
+	if (view->queries->len == MAX_QUERIES)
+		return fail_at(error, element, "a view may have at most %d history, latest and model elements",
+		               MAX_QUERIES);
+	Query *query = query_parse(element, error);
+	if (query)
+		g_ptr_array_add(view->queries, query);
+	return query;
+}
+
+static bool set_once(char **slot, char *value, const xmlNode *element, GError **error)
+{
+	bool is_first = !*slot;
+	g_free(*slot);
+	*slot = value;
+	return is_first || fail_at(error, element, "a view has only one <%s>; remove this one", dom_name(element));
+}
+
+static bool read_child(View *view, const xmlNode *child, GError **error)
+{
+	if (dom_is(child, "description"))
+		return set_once(&view->description, squeezed_text(child), child, error);
+	if (dom_is(child, "template"))
+		return set_once(&view->template_name, g_strdup(dom_get(child, "href")), child, error);
+	if (dom_is(child, "transform"))
+		return set_once(&view->transform_name, g_strdup(dom_get(child, "href")), child, error);
+	if (!dom_is(child, "match"))
+		return add_query(view, child, error);
+	view->priority = dom_number(child, "priority", 0);
+	return set_once(&view->filter, g_strdup(dom_get(child, "filter")), child, error) &&
+	       (view->match = query_parse_filter(child, error));
+}
+
+static bool read_definition(View *view, GError **error)
+{
+	g_autoptr(xmlDoc) doc = folder_read_xml(view->folder, "view.xml", VIEW_XML_MAX_BYTES, error);
+	if (!doc || !schema_check_view(doc, error))
+		return false;
+	const xmlNode *root = xmlDocGetRootElement(doc);
+	view->id = g_strstrip(g_strdup(dom_get(root, "id")));
+	view->title = g_strdup(dom_get(root, "title"));
+	dom_foreach(child, root)
+		if (!read_child(view, child, error))
+			return false;
+	if (!view->match)
+		return fail_at(error, root, "the view does not say which events it shows; add <match filter='...'/>");
+	if (!view->template_name)
+		return fail_at(error, root, "the view has no drawing; add <template href=\"template.svg\"/>");
+	return true;
+}
+
+View *view_load(const char *folder, const char *origin)
+{
+	View *view = g_atomic_rc_box_new0(View);
+	view->origin = origin;
+	view->folder = g_canonicalize_filename(folder, NULL);
+	view->revision = view_revision(folder);
+	view->queries = g_ptr_array_new_with_free_func((GDestroyNotify)query_free);
+
+	g_autoptr(GError) error = NULL;
+	if (!read_definition(view, &error)) {
+		view->error = g_utf8_make_valid(error->message, -1);
+		g_clear_pointer(&view->filter, g_free);
+		g_clear_pointer(&view->match, filter_free);
+	}
+	if (!view->id)
+		view->id = g_filename_display_basename(view->folder);
+	if (!view->title)
+		view->title = g_strdup(view->id);
+	return view;
+}
+
+View *view_ref(const View *view)
+{
+	return g_atomic_rc_box_acquire((View *)view);
+}
+
+static void clear_view(void *data)
+{
+	View *view = data;
+	g_free(view->id);
+	g_free(view->title);
+	g_free(view->description);
+	g_free(view->filter);
+	g_free(view->folder);
+	g_free(view->revision);
+	g_free(view->error);
+	g_clear_pointer(&view->match, filter_free);
+	g_free(view->template_name);
+	g_free(view->transform_name);
+	g_ptr_array_unref(view->queries);
+}
+
+void view_unref(View *view)
+{
+	if (view)
+		g_atomic_rc_box_release_full(view, clear_view);
+}
