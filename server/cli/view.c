@@ -1,7 +1,98 @@
+#include "base/text.h"
 #include "cli/cli.h"
+#include "cli/trace.h"
+#include "view/scaffold.h"
+#include "view/views.h"
 
-int cli_view(G_GNUC_UNUSED int argc, char **argv)
+#include <stdio.h>
+
+static struct {
+	char **folders;
+	char *svg, *filter;
+} given;
+
+static const GOptionEntry options[] = {
+	{ "views", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.folders, "list: look for views here too", "DIR" },
+	{ "svg", 0, 0, G_OPTION_ARG_FILENAME, &given.svg, "new: start from this drawing", "FILE" },
+	{ "filter", 0, 0, G_OPTION_ARG_STRING, &given.filter, "new --svg: the events that the view shows", "EXPR" },
+	{ 0 },
+};
+
+static const CliSyntax syntax = {
+	.operands = "list [TRACE] | check DIR | new DIR --svg FILE",
+	.summary = "Lists the views, checks a view's files, or makes a new view.",
+	.example = "tracedeck view new my-views/open-file --svg drawing.svg",
+	.options = options,
+};
+
+static G_GNUC_PRINTF(1, 2) void print_line(const char *format, ...)
 {
-	cli_warn("%s is not built yet", argv[0]);
-	return CLI_FAILED;
+	va_list arguments;
+	va_start(arguments, format);
+	g_autofree char *text = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
+	g_autoptr(GString) line = g_string_new(NULL);
+	text_append_terminal(line, text, strlen(text));
+	puts(line->str);
+}
+
+static bool list_views(Views *views, int argc, char **argv, GError **error)
+{
+	g_autoptr(Store) store = argc > 1 ? cli_open_trace(argc, argv, error) : NULL;
+	if (argc > 1 && !store)
+		return false;
+	g_autoptr(GPtrArray) list = views_list(views, store);
+	for (unsigned i = 0; i < list->len; i++) {
+		const View *view = list->pdata[i];
+		print_line("%-20s %-8s %s", view->id, view->origin, view->title);
+		if (view->error)
+			cli_warn("in %s, %s", view->folder, view->error);
+	}
+	return true;
+}
+
+static bool check_view(Views *views, const char *folder, GError **error)
+{
+	g_autoptr(View) view = view_load(folder, "option");
+	if (!views_check(views, view, error)) {
+		g_prefix_error(error, "in %s, ", folder);
+		return false;
+	}
+	print_line("%s is a valid view. It shows %s%s", view->id, *view->filter ? "the events for which: " : "every event.",
+	           view->filter);
+	return true;
+}
+
+static bool new_view(Views *views, const char *folder, GError **error)
+{
+	if (!given.svg)
+		return td_fail(error, TD_ERROR_USAGE, "say what to make the view from, with --svg FILE");
+	if (!scaffold_from_svg(folder, given.svg, given.filter, error) || !check_view(views, folder, error))
+		return false;
+	g_autoptr(View) view = view_load(folder, "option");
+	print_line("Edit %s/%s, and see it with: tracedeck serve --views %s", folder, view->template_name, folder);
+	return true;
+}
+
+static bool run(int argc, char **argv, GError **error)
+{
+	if (!cli_parse(&syntax, &argc, &argv, error))
+		return false;
+	const char *action = argc > 1 ? argv[1] : "";
+	g_autoptr(Views) views = views_new((const char *const *)given.folders, error);
+	if (!views)
+		return false;
+	if (g_str_equal(action, "list"))
+		return list_views(views, argc - 1, argv + 1, error);
+	if (g_str_equal(action, "check") && argc == 3)
+		return check_view(views, argv[2], error);
+	if (g_str_equal(action, "new") && argc == 3)
+		return new_view(views, argv[2], error);
+	return td_fail(error, TD_ERROR_USAGE, "write 'tracedeck view %s'", syntax.operands);
+}
+
+int cli_view(int argc, char **argv)
+{
+	g_autoptr(GError) error = NULL;
+	return run(argc, argv, &error) ? CLI_DONE : cli_fail(error);
 }

@@ -109,7 +109,7 @@ static void open_query(DataWriter *writer, const char *tag, const Query *query)
 static bool write_history(Build *build, const Query *query)
 {
 	g_autoptr(GString) key = g_string_new(NULL);
-	bool has_key = key_text(query->selector.key, build->event, NULL, KEY_IDENTITY, key);
+	bool has_key = key_text(query->same, build->event, NULL, KEY_IDENTITY, key);
 	HistoryRange range = { &query->selector, key->str, build->event->rank, has_key ? query->before : 0,
 		               has_key ? query->after : 0 };
 	g_autoptr(GArray) ranks = find_history(build, query->signature, &range);

@@ -9,6 +9,7 @@ library_sources += files(
   'latest.c',
   'pool.c',
   'query.c',
+  'scaffold.c',
   'schema.c',
   'view.c',
   'views.c',

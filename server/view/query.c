@@ -86,7 +86,9 @@ Query *query_parse(const xmlNode *element, GError **error)
 		query->kind = QUERY_HISTORY;
 		query->before = dom_number(element, "before", DEFAULT_BEFORE);
 		query->after = dom_number(element, "after", 0);
-		parsed = parse_selector(element, "same", &query->selector, error);
+		const char *key = dom_get(element, "key") ? "key" : "same";
+		parsed = parse_selector(element, key, &query->selector, error) &&
+		         parse_key(element, dom_get(element, "same") ? "same" : key, &query->same, error);
 	} else {
 		query->kind = QUERY_MODEL;
 	}
@@ -100,6 +102,7 @@ void query_free(Query *query)
 	g_free(query->name);
 	g_free(query->signature);
 	clear_selector(&query->selector);
+	key_free(query->same);
 	key_free(query->each);
 	g_array_unref(query->untils);
 	g_free(query);

@@ -23,9 +23,10 @@ typedef struct {
 	QueryKind kind;
 	char *name;
 	char *signature;   /* equal for queries that select the same, so they can share an index */
-	Selector selector; /* a history's key is its `same` */
+	Selector selector;
 
-	uint32_t before, after; /* history */
+	Key *same; /* history: what a match's key must equal in the selected event; may be NULL */
+	uint32_t before, after;
 
 	Key *each;      /* latest; may be NULL */
 	GArray *untils; /* of Selector */

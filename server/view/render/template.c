@@ -46,10 +46,23 @@ bool placeholder_find(const char *text, Placeholder *placeholder)
 	return true;
 }
 
-static bool check_expression(const xmlNode *element, const char *expression, GError **error)
+static void note_field(Template *template, const xmlNode *element, const char *path)
 {
-	if (fields_is_path(expression))
+	for (; element; element = element->parent) {
+		const Commands *commands = g_hash_table_lookup(template->commands, element);
+		if (commands && commands->repeat && commands->repeat != path)
+			return;
+	}
+	if (!g_ptr_array_find_with_equal_func(template->fields, path, g_str_equal, NULL))
+		g_ptr_array_add(template->fields, g_strdup(path));
+}
+
+static bool check_expression(Template *template, const xmlNode *element, const char *expression, GError **error)
+{
+	if (fields_is_path(expression)) {
+		note_field(template, element, expression);
 		return true;
+	}
 	if (g_regex_match_simple("^[^|]*\\|\\s*[a-z-]+$", expression, 0, 0))
 		return fail_at(error, element,
 		               "there is no format '%s'; choose raw, decimal, hex, octal, errno, errno-text, size or duration",
@@ -57,11 +70,11 @@ static bool check_expression(const xmlNode *element, const char *expression, GEr
 	return expression_check(element, expression, error);
 }
 
-static bool note_placeholders(Template *template, const xmlNode *element, const char *text, GError **error)
+static bool check_placeholders(Template *template, const xmlNode *element, const char *text, GError **error)
 {
 	for (Placeholder found; placeholder_find(text, &found); text = found.end) {
-		g_ptr_array_add(template->placeholders, found.expression);
-		if (!check_expression(element, found.expression, error))
+		g_autofree char *expression = found.expression;
+		if (!check_expression(template, element, expression, error))
 			return false;
 	}
 	return true;
@@ -138,6 +151,7 @@ static char *fetch(const GMatchInfo *match, const char *group, char **slot)
 }
 
 typedef struct {
+	Template *template;
 	const xmlNode *element;
 	GError *error;
 } Check;
@@ -146,13 +160,13 @@ static Operand check_operand(void *context, const char *expression)
 {
 	Check *check = context;
 	if (!check->error)
-		check_expression(check->element, expression, &check->error);
+		check_expression(check->template, check->element, expression, &check->error);
 	return (Operand){ 0 };
 }
 
-static bool check_condition(const xmlNode *element, const char *condition, GError **error)
+static bool check_condition(Template *template, const xmlNode *element, const char *condition, GError **error)
 {
-	Check check = { .element = element };
+	Check check = { .template = template, .element = element };
 	g_autoptr(GError) cause = NULL;
 	condition_test(condition, check_operand, &check, &cause);
 	if (check.error) {
@@ -162,7 +176,7 @@ static bool check_condition(const xmlNode *element, const char *condition, GErro
 	return !cause || fail_at(error, element, "%s", cause->message);
 }
 
-static bool parse_command(const xmlNode *element, const char *text, Commands *commands, GError **error)
+static bool parse_command(Template *template, const xmlNode *element, const char *text, Commands *commands, GError **error)
 {
 	static GRegex *syntax;
 	if (!syntax)
@@ -184,10 +198,10 @@ static bool parse_command(const xmlNode *element, const char *text, Commands *co
 	fetch(match, "fit", &commands->fit);
 	const char *found;
 	if ((found = fetch(match, "repeat", &commands->repeat)) || (found = fetch(match, "link", &commands->link)))
-		return check_expression(element, found, error);
+		return check_expression(template, element, found, error);
 	if ((found = fetch(match, "show", &commands->show)) || (found = fetch(match, "hide", &commands->hide)) ||
 	    (found = fetch(match, "highlight", &commands->highlight)) || (found = fetch(match, "dim", &commands->dim)))
-		return check_condition(element, found, error);
+		return check_condition(template, element, found, error);
 	return true;
 }
 
@@ -224,7 +238,7 @@ static bool read_label(Template *template, xmlNode *element, GError **error)
 	g_hash_table_insert(template->commands, element, commands);
 	g_auto(GStrv) parts = g_regex_split_simple("(?:\"[^\"]*\"|'[^']*')(*SKIP)(*FAIL)|;", label, 0, 0);
 	for (char **part = parts; *part; part++)
-		if (*g_strstrip(*part) && !parse_command(element, *part, commands, error))
+		if (*g_strstrip(*part) && !parse_command(template, element, *part, commands, error))
 			return false;
 	return true;
 }
@@ -239,7 +253,7 @@ static bool prepare_attributes(Template *template, xmlNode *element, GError **er
 			continue;
 		if (g_str_equal(attribute->name, "id") && *value && !template_find(template, value))
 			xmlAddID(NULL, template->doc, BAD_CAST value, attribute);
-		if (!note_placeholders(template, element, value, error))
+		if (!check_placeholders(template, element, value, error))
 			return false;
 	}
 	return true;
@@ -260,7 +274,7 @@ static bool prepare(Template *template, xmlNode *element, bool is_in_text, GErro
 				return false;
 		} else if (child->type != XML_TEXT_NODE || (!is_in_text && xmlIsBlankNode(child))) {
 			dom_remove(child);
-		} else if (!note_placeholders(template, element, (const char *)child->content, error)) {
+		} else if (!check_placeholders(template, element, (const char *)child->content, error)) {
 			return false;
 		}
 	}
@@ -272,7 +286,7 @@ Template *template_new(xmlDoc *doc, GError **error)
 	g_autoptr(Template) template = g_new(Template, 1);
 	template->doc = doc;
 	template->commands = g_hash_table_new_full(NULL, NULL, NULL, free_commands);
-	template->placeholders = g_ptr_array_new_with_free_func(g_free);
+	template->fields = g_ptr_array_new_with_free_func(g_free);
 	xmlNode *root = xmlDocGetRootElement(doc);
 	if (!dom_is(root, "svg")) {
 		fail_at(error, root, "this is <%s>, not an SVG drawing; export it from the editor as SVG", dom_name(root));
@@ -287,7 +301,7 @@ void template_free(Template *template)
 		return;
 	xmlFreeDoc(template->doc);
 	g_hash_table_unref(template->commands);
-	g_ptr_array_unref(template->placeholders);
+	g_ptr_array_unref(template->fields);
 	g_free(template);
 }
 
