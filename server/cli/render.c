@@ -12,10 +12,13 @@ static struct {
 static const GOptionEntry options[] = {
 	{ "view", 0, 0, G_OPTION_ARG_FILENAME, &given.view, "The view: its id or its folder", "ID|DIR" },
 	{ "event", 0, 0, G_OPTION_ARG_STRING, &given.event, "The event to draw", "RANK" },
-	{ "output", 'o', 0, G_OPTION_ARG_FILENAME, &given.output, "Write here, not to standard output", "FILE" },
-	{ "theme", 0, 0, G_OPTION_ARG_STRING, &given.theme, "The colours; light unless given", "light|dark|auto" },
+	{ "output", 'o', 0, G_OPTION_ARG_FILENAME, &given.output, "Write here, not to standard output",
+	  "FILE" },
+	{ "theme", 0, 0, G_OPTION_ARG_STRING, &given.theme, "The colours; light unless given",
+	  "light|dark|auto" },
 	{ "views", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.folders, "Look for views here too", "DIR" },
-	{ "data", 0, 0, G_OPTION_ARG_NONE, &given.wants_data, "Write the $data document, not the picture", NULL },
+	{ "data", 0, 0, G_OPTION_ARG_NONE, &given.wants_data, "Write the $data document, not the picture",
+	  NULL },
 	{ 0 },
 };
 
@@ -49,8 +52,10 @@ static bool render(int argc, char **argv, GError **error)
 	if (!cli_parse(&syntax, &argc, &argv, error))
 		return false;
 	if (!given.view)
-		return td_fail(error, TD_ERROR_USAGE, "name a view with --view; 'tracedeck view list' shows them");
-	int theme = cli_choice("--theme", given.theme, (const char *const[]){ "light", "dark", "auto", NULL }, error);
+		return td_fail(error, TD_ERROR_USAGE,
+		               "name a view with --view; 'tracedeck view list' shows them");
+	int theme = cli_choice("--theme", given.theme, (const char *const[]){ "light", "dark", "auto", NULL },
+	                       error);
 	g_autoptr(Views) views = theme < 0 ? NULL : views_new((const char *const *)given.folders, error);
 	g_autoptr(Store) store = views ? cli_open_trace(argc, argv, error) : NULL;
 	Event event;
@@ -59,8 +64,9 @@ static bool render(int argc, char **argv, GError **error)
 	g_autoptr(View) view = choose_view(views, store, error);
 	if (!view)
 		return false;
-	g_autoptr(GBytes) result = given.wants_data ? views_data(views, view, store, &event, error)
-	                                            : views_render(views, view, store, &event, themes[theme], error);
+	g_autoptr(GBytes) result = given.wants_data
+	                                   ? views_data(views, view, store, &event, error)
+	                                   : views_render(views, view, store, &event, themes[theme], error);
 	return result && write_result(result, error);
 }
 

@@ -12,9 +12,11 @@ static struct {
 } given;
 
 static const GOptionEntry options[] = {
-	{ "views", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.folders, "list: look for views here too", "DIR" },
+	{ "views", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.folders, "list: look for views here too",
+	  "DIR" },
 	{ "svg", 0, 0, G_OPTION_ARG_FILENAME, &given.svg, "new: start from this drawing", "FILE" },
-	{ "filter", 0, 0, G_OPTION_ARG_STRING, &given.filter, "new --svg: the events that the view shows", "EXPR" },
+	{ "filter", 0, 0, G_OPTION_ARG_STRING, &given.filter, "new --svg: the events that the view shows",
+	  "EXPR" },
 	{ 0 },
 };
 
@@ -58,8 +60,8 @@ static bool check_view(Views *views, const char *folder, GError **error)
 		g_prefix_error(error, "in %s, ", folder);
 		return false;
 	}
-	print_line("%s is a valid view. It shows %s%s", view->id, *view->filter ? "the events for which: " : "every event.",
-	           view->filter);
+	print_line("%s is a valid view. It shows %s%s", view->id,
+	           *view->filter ? "the events for which: " : "every event.", view->filter);
 	return true;
 }
 
@@ -70,7 +72,8 @@ static bool new_view(Views *views, const char *folder, GError **error)
 	if (!scaffold_from_svg(folder, given.svg, given.filter, error) || !check_view(views, folder, error))
 		return false;
 	g_autoptr(View) view = view_load(folder, "option");
-	print_line("Edit %s/%s, and see it with: tracedeck serve --views %s", folder, view->template_name, folder);
+	print_line("Edit %s/%s, and see it with: tracedeck serve --views %s", folder, view->template_name,
+	           folder);
 	return true;
 }
 

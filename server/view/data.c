@@ -89,7 +89,8 @@ static bool write_previous_event(Build *build, const View *view)
 	if (build->event->rank == 0)
 		return true;
 	g_autofree char *signature = g_strconcat("match", view->filter, NULL);
-	HistoryRange range = { &(Selector){ .filter = view->match }, "", build->event->rank - 1, .before = 1 };
+	HistoryRange range = { &(Selector){ .filter = view->match }, "", build->event->rank - 1,
+		               .before = 1 };
 	g_autoptr(GArray) ranks = find_history(build, signature, &range);
 	if (ranks && ranks->len > 0) {
 		Event event = store_event(build->writer.store, g_array_index(ranks, uint64_t, 0));
@@ -175,11 +176,12 @@ static void write_states(Build *build, const Query *query, const GArray *before,
 		const LatestEntry *new = n < now->len ? &g_array_index(now, LatestEntry, n) : NULL;
 		int order = !old ? 1 : !new ? -1 : place_compare(old->since, new->since);
 		const char *change = order < 0 ? "removed" : order > 0 ? "added" : NULL;
-		if (old && new && order == 0 && !same_content(build->writer.store, query, old->newest, new->newest))
+		if (old && new &&order == 0 &&
+		    !same_content(build->writer.store, query, old->newest, new->newest))
 			change = "changed";
 		if (old && order <= 0)
 			write_entry(&build->previous, query, old, change);
-		if (new && order >= 0)
+		if (new &&order >= 0)
 			write_entry(&build->writer, query, new, change);
 		b += order <= 0;
 		n += order >= 0;
@@ -211,7 +213,8 @@ static bool write_latest(Build *build, const Query *query)
 static bool fail_late(GError **error)
 {
 	return td_fail(error, TD_ERROR_LIMIT,
-	               "indexing the view's state this far into the trace takes long; ask again to go on, or narrow its filters");
+	               "indexing the view's state this far into the trace takes long; ask again to go on, or "
+	               "narrow its filters");
 }
 
 static bool write_query(Build *build, const Query *query, GError **error)
@@ -232,13 +235,16 @@ static void open_document(DataWriter *writer, const Event *event)
 	g_string_append(writer->out, "<data");
 	if (store_begin_ns(writer->store) != TIME_NONE)
 		data_write_number(writer, "begin", store_begin_ns(writer->store));
-	data_write_attribute(writer, "tracer", json_string_value(json_object_get(environment, "tracer_name")));
-	data_write_attribute(writer, "kernel", json_string_value(json_object_get(environment, "kernel_release")));
+	data_write_attribute(writer, "tracer",
+	                     json_string_value(json_object_get(environment, "tracer_name")));
+	data_write_attribute(writer, "kernel",
+	                     json_string_value(json_object_get(environment, "kernel_release")));
 	g_string_append_c(writer->out, '>');
 	data_write_event(writer, event, NULL);
 }
 
-GString *data_build(DataSource *source, const View *view, const Store *store, const Event *event, GError **error)
+GString *data_build(DataSource *source, const View *view, const Store *store, const Event *event,
+                    GError **error)
 {
 	g_autoptr(SharedSymbols) shared = ref_symbols(source, store);
 	g_autoptr(GString) out = g_string_new(NULL);
@@ -261,7 +267,8 @@ GString *data_build(DataSource *source, const View *view, const Store *store, co
 			return NULL;
 	g_string_append_printf(out, "<previous>%s</previous></data>", previous->str);
 	if (data_is_full(&build.writer)) {
-		td_fail(error, TD_ERROR_LIMIT, "the view's data is larger than %d MiB; lower before, after or max in view.xml",
+		td_fail(error, TD_ERROR_LIMIT,
+		        "the view's data is larger than %d MiB; lower before, after or max in view.xml",
 		        DATA_MAX_BYTES >> 20);
 		return NULL;
 	}

@@ -9,4 +9,5 @@ typedef struct DataSource DataSource;
 DataSource *data_source_new(void);
 void data_source_free(DataSource *source);
 
-GString *data_build(DataSource *source, const View *view, const Store *store, const Event *event, GError **error);
+GString *data_build(DataSource *source, const View *view, const Store *store, const Event *event,
+                    GError **error);

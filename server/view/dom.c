@@ -62,7 +62,8 @@ void dom_add_class(xmlNode *element, const char *name)
 void dom_translate(xmlNode *element, double x, double y)
 {
 	const char *old = dom_get(element, "transform");
-	g_autofree char *transform = g_strdup_printf("translate(%.7g %.7g)%s%s", x, y, old ? " " : "", old ? old : "");
+	g_autofree char *transform =
+	        g_strdup_printf("translate(%.7g %.7g)%s%s", x, y, old ? " " : "", old ? old : "");
 	dom_set(element, "transform", transform);
 }
 

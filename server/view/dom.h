@@ -11,8 +11,9 @@
 #define TD_NAMESPACE "urn:tracedeck:view"
 
 /* Loops over the elements among a node's children. The body must not free the current one. */
-#define dom_foreach(child, parent) \
-	for (xmlNode *child = xmlFirstElementChild((xmlNode *)(parent)); child; child = xmlNextElementSibling(child))
+#define dom_foreach(child, parent)                                                                           \
+	for (xmlNode *child = xmlFirstElementChild((xmlNode *)(parent)); child;                              \
+	     child = xmlNextElementSibling(child))
 
 static inline const char *dom_name(const xmlNode *node)
 {
@@ -49,7 +50,8 @@ void dom_translate(xmlNode *element, double x, double y);
 /* The text below a node, without that of <title> and <desc>. */
 char *dom_text(const xmlNode *node);
 
-/* Gives an SVG text or shape new text, within the first line's tspans so that it keeps its place and style. */
+/* Gives an SVG text or shape new text, within the first line's tspans so that it keeps its place and style.
+ */
 void dom_set_text(xmlNode *element, const char *text);
 
 /* The element after this one in document order, staying below top. */

@@ -17,13 +17,14 @@ static int open_below(const char *folder, const char *name, GError **error)
 	g_autofree char *prefix = g_strconcat(top ? top : folder, "/", NULL);
 	g_autofree char *path = g_str_has_prefix(wanted, prefix) ? realpath(wanted, NULL) : g_strdup(wanted);
 	if (path && !g_str_has_prefix(path, prefix)) {
-		td_fail(error, TD_ERROR_INPUT, "%s is outside the view's folder, and a view may read only its own files",
-		        name);
+		td_fail(error, TD_ERROR_INPUT,
+		        "%s is outside the view's folder, and a view may read only its own files", name);
 		return -1;
 	}
 	int fd = path ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW) : -1;
 	if (fd < 0)
-		td_fail(error, TD_ERROR_INPUT, "cannot read %s in the view's folder: %s", name, g_strerror(errno));
+		td_fail(error, TD_ERROR_INPUT, "cannot read %s in the view's folder: %s", name,
+		        g_strerror(errno));
 	return fd;
 }
 
@@ -38,7 +39,8 @@ GBytes *folder_read(const char *folder, const char *name, size_t max_bytes, GErr
 		return NULL;
 	}
 	if ((size_t)status.st_size > max_bytes) {
-		td_fail(error, TD_ERROR_LIMIT, "%s is larger than the limit of %zu KiB", name, max_bytes >> 10);
+		td_fail(error, TD_ERROR_LIMIT, "%s is larger than the limit of %zu KiB", name,
+		        max_bytes >> 10);
 		return NULL;
 	}
 	g_autofree char *text = g_malloc(status.st_size + 1);
@@ -70,7 +72,8 @@ static void on_error(void *parser, xmlError *cause)
 {
 	g_autofree char *message = g_utf8_make_valid(cause->message ? cause->message : "not XML", -1);
 	message[strcspn(message, "\n")] = '\0';
-	bool is_harmless = cause->level < XML_ERR_ERROR || cause->code == XML_WAR_NS_URI || cause->domain == XML_FROM_VALID;
+	bool is_harmless = cause->level < XML_ERR_ERROR || cause->code == XML_WAR_NS_URI ||
+	                   cause->domain == XML_FROM_VALID;
 	if (cause->code == XML_ERR_ENTITY_LOOP)
 		refuse(parser, "its entities expand too far; write their text out instead");
 	else if (!is_harmless)
@@ -152,6 +155,8 @@ bool fail_at(GError **error, const xmlNode *node, const char *format, ...)
 	va_start(arguments, format);
 	g_autofree char *message = g_strdup_vprintf(format, arguments);
 	va_end(arguments);
-	g_autofree char *name = node->doc->URL ? g_uri_unescape_string((const char *)node->doc->URL, NULL) : NULL;
-	return td_fail(error, TD_ERROR_INPUT, "%s:%ld: %s", name ? name : "the view", xmlGetLineNo(node), message);
+	g_autofree char *name =
+	        node->doc->URL ? g_uri_unescape_string((const char *)node->doc->URL, NULL) : NULL;
+	return td_fail(error, TD_ERROR_INPUT, "%s:%ld: %s", name ? name : "the view", xmlGetLineNo(node),
+	               message);
 }

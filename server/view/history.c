@@ -97,6 +97,7 @@ GArray *history_find(HistoryIndex *index, const Store *store, const HistoryRange
 	g_autoptr(GString) key = g_string_new(NULL);
 	g_autoptr(GArray) ranks = g_array_new(false, false, sizeof(uint64_t));
 	Search search = { index, store, range, matcher, key, deadline_us, ranks };
-	return collect(&search, -1, range->before) && collect(&search, +1, range->after) ? g_steal_pointer(&ranks)
-	                                                                                 : NULL;
+	return collect(&search, -1, range->before) && collect(&search, +1, range->after)
+	               ? g_steal_pointer(&ranks)
+	               : NULL;
 }

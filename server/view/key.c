@@ -35,7 +35,8 @@ static void clear_part(void *part)
 
 static bool add_part(Key *key, const char *text)
 {
-	if (!g_regex_match_simple("^(\\$ctx\\.)?\\w+(\\.\\w+|\\[\\d+\\])*$|^\\$(name|rank|cpu|pid|tid|comm)$", text, 0, 0))
+	if (!g_regex_match_simple("^(\\$ctx\\.)?\\w+(\\.\\w+|\\[\\d+\\])*$|^\\$(name|rank|cpu|pid|tid|comm)$",
+	                          text, 0, 0))
 		return false;
 	g_autoptr(GString) dotted = g_string_new(text);
 	g_string_replace(dotted, "]", "", 0);
@@ -59,7 +60,8 @@ Key *key_parse(const char *text, GError **error)
 	if (is_valid && key->parts->len > 0)
 		return key;
 	key_free(key);
-	td_fail(error, TD_ERROR_INPUT, "'%s' does not name fields; write, say, file, fildes[0] or $pid fd", text);
+	td_fail(error, TD_ERROR_INPUT, "'%s' does not name fields; write, say, file, fildes[0] or $pid fd",
+	        text);
 	return NULL;
 }
 

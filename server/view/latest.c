@@ -33,7 +33,8 @@ typedef struct {
 
 int place_compare(Place a, Place b)
 {
-	return a.rank != b.rank ? (a.rank > b.rank) - (a.rank < b.rank) : (a.item > b.item) - (a.item < b.item);
+	return a.rank != b.rank ? (a.rank > b.rank) - (a.rank < b.rank)
+	                        : (a.item > b.item) - (a.item < b.item);
 }
 
 static void clear_entry(void *entry)
@@ -148,7 +149,8 @@ static void save_if_due(Replay *replay, uint64_t end_rank)
 	LatestIndex *index = replay->index;
 	GArray *checkpoints = index->checkpoints;
 	if (replay->work < index->checkpoint_work ||
-	    (checkpoints->len && g_array_index(checkpoints, Checkpoint, checkpoints->len - 1).end_rank >= end_rank))
+	    (checkpoints->len &&
+	     g_array_index(checkpoints, Checkpoint, checkpoints->len - 1).end_rank >= end_rank))
 		return;
 	Checkpoint checkpoint = { end_rank, copy_entries(replay) };
 	g_array_append_val(checkpoints, checkpoint);
@@ -198,7 +200,8 @@ static void replay_block(Replay *replay, const Block *block, uint32_t begin, uin
 			apply_match(replay, &event);
 		for (unsigned m = 1; m < replay->matchers->len; m++)
 			if (matched_by[i] & 1 << m)
-				apply_until(replay, &g_array_index(replay->query->untils, Selector, m - 1), &event);
+				apply_until(replay, &g_array_index(replay->query->untils, Selector, m - 1),
+				            &event);
 		save_if_due(replay, event.rank + 1);
 	}
 	save_if_due(replay, block->first_rank + end);
@@ -215,10 +218,13 @@ GArray *latest_find(LatestIndex *index, const Query *query, const Store *store, 
 	g_autoptr(GPtrArray) matchers = g_ptr_array_new_with_free_func((GDestroyNotify)matcher_free);
 	g_ptr_array_add(matchers, matcher_new(query->selector.filter, store));
 	for (unsigned i = 0; i < query->untils->len; i++)
-		g_ptr_array_add(matchers, matcher_new(g_array_index(query->untils, Selector, i).filter, store));
+		g_ptr_array_add(matchers,
+		                matcher_new(g_array_index(query->untils, Selector, i).filter, store));
 	g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_live);
 	g_autoptr(GString) key = g_string_new(NULL);
-	Replay replay = { .index = index, .query = query, .matchers = matchers, .by_key = by_key, .key = key };
+	Replay replay = {
+		.index = index, .query = query, .matchers = matchers, .by_key = by_key, .key = key
+	};
 
 	for (uint64_t rank = restore(&replay, end_rank); rank < end_rank;) {
 		if (g_get_monotonic_time() > deadline_us)

@@ -67,10 +67,12 @@ static GBytes *exchange(Worker **worker, GVariant *request, GError **error)
 			return NULL;
 		send_request(*worker, request, &cause);
 	}
-	GBytes *reply = cause ? NULL : worker_receive(*worker, RENDER_MAX_BYTES + 1, WORKER_PATIENCE_MS, &cause);
+	GBytes *reply =
+	        cause ? NULL : worker_receive(*worker, RENDER_MAX_BYTES + 1, WORKER_PATIENCE_MS, &cause);
 	if (!reply) {
 		g_clear_pointer(worker, worker_free);
-		td_fail(error, cause->code, "the view's stylesheet %s; look for an endless loop or a huge output",
+		td_fail(error, cause->code,
+		        "the view's stylesheet %s; look for an endless loop or a huge output",
 		        cause->message);
 	}
 	return reply;
@@ -93,7 +95,8 @@ GBytes *pool_render(Pool *pool, const View *view, const char *data, ViewTheme th
 	if (outcome == REPLY_DONE)
 		return g_bytes_new_from_bytes(reply, 1, size - 1);
 	if (reply) {
-		g_autofree char *message = size > 0 ? g_utf8_make_valid(bytes + 1, size - 1) : g_strdup("no reply");
+		g_autofree char *message =
+		        size > 0 ? g_utf8_make_valid(bytes + 1, size - 1) : g_strdup("no reply");
 		td_fail(error, outcome == REPLY_LIMIT ? TD_ERROR_LIMIT : TD_ERROR_INPUT, "%s", message);
 	}
 	return NULL;

@@ -31,11 +31,11 @@ static void sign(GString *signature, const xmlNode *element)
 		const char *value = dom_get(element, attributes[i]);
 		g_string_append_printf(signature, "\x1f%s", value ? value : "");
 	}
-	dom_foreach(child, element)
-		sign(signature, child);
+	dom_foreach(child, element) sign(signature, child);
 }
 
-static bool parse_selector(const xmlNode *element, const char *key_attribute, Selector *selector, GError **error)
+static bool parse_selector(const xmlNode *element, const char *key_attribute, Selector *selector,
+                           GError **error)
 {
 	selector->filter = query_parse_filter(element, error);
 	return selector->filter && parse_key(element, key_attribute, &selector->key, error);
@@ -56,9 +56,11 @@ static bool parse_latest(const xmlNode *element, Query *query, GError **error)
 	if (!parse_selector(element, "key", &query->selector, error) ||
 	    !parse_key(element, "each", &query->each, error))
 		return false;
-	dom_foreach(until, element) {
+	dom_foreach(until, element)
+	{
 		if (query->untils->len == QUERY_MAX_UNTILS)
-			return fail_at(error, until, "a <latest> may have at most %d <until> elements", QUERY_MAX_UNTILS);
+			return fail_at(error, until, "a <latest> may have at most %d <until> elements",
+			               QUERY_MAX_UNTILS);
 		g_array_set_size(query->untils, query->untils->len + 1);
 		Selector *selector = &g_array_index(query->untils, Selector, query->untils->len - 1);
 		if (!parse_selector(until, "key", selector, error))

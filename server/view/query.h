@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
 	QueryKind kind;
 	char *name;
-	char *signature;   /* equal for queries that select the same, so they can share an index */
+	char *signature; /* equal for queries that select the same, so they can share an index */
 	Selector selector;
 
 	Key *same; /* history: what a match's key must equal in the selected event; may be NULL */

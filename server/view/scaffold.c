@@ -11,7 +11,8 @@ char *scaffold_id(const char *folder)
 {
 	g_autofree char *path = g_canonicalize_filename(folder, NULL);
 	g_autofree char *name = g_filename_display_basename(path);
-	g_autofree char *ascii = g_strcanon(g_str_to_ascii(name, "C"), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '-');
+	g_autofree char *ascii =
+	        g_strcanon(g_str_to_ascii(name, "C"), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '-');
 	const char *start = ascii + strspn(ascii, "-_");
 	return g_strndup(*start ? start : "view", MAX_ID_LENGTH);
 }
@@ -21,7 +22,8 @@ bool scaffold_write(const char *folder, const ScaffoldFile *files, size_t count,
 	for (size_t i = 0; i < count; i++) {
 		g_autofree char *path = g_build_filename(folder, files[i].name, NULL);
 		if (g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
-			return td_fail(error, TD_ERROR_INPUT, "%s exists already; name a new folder for the view", path);
+			return td_fail(error, TD_ERROR_INPUT,
+			               "%s exists already; name a new folder for the view", path);
 	}
 	if (g_mkdir_with_parents(folder, 0777) != 0)
 		return td_fail_errno(error, "cannot create the folder %s", folder);
@@ -38,7 +40,8 @@ static char *filter_for(const Template *template)
 	GString *filter = g_string_new(NULL);
 	for (unsigned i = 0; i < template->fields->len; i++) {
 		const char *path = template->fields->pdata[i];
-		bool is_on_every_event = *path == '$' || dom_word_in(path, "rank time cpu site symbol module");
+		bool is_on_every_event =
+		        *path == '$' || dom_word_in(path, "rank time cpu site symbol module");
 		if (!is_on_every_event && !g_str_has_prefix(path, "previous.") && !strchr(path, '-'))
 			g_string_append_printf(filter, "%s%s present", filter->len ? " or " : "", path);
 	}

@@ -16,7 +16,7 @@ typedef struct {
 bool scaffold_write(const char *folder, const ScaffoldFile *files, size_t count, GError **error);
 
 /*
- * A view around an editor's SVG file, which is copied unless it lies in the folder already. With a NULL filter
- * it matches the events that have a field that the drawing names.
+ * A view around an editor's SVG file, which is copied unless it lies in the folder already. With a NULL
+ * filter it matches the events that have a field that the drawing names.
  */
 bool scaffold_from_svg(const char *folder, const char *drawing, const char *filter, GError **error);

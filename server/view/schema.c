@@ -29,7 +29,8 @@ static const xmlNode *find_rule(const xmlDoc *schema, const xmlNode *element)
 	return NULL;
 }
 
-/* libxml2 says little more than that something is invalid. The schema documents each element, so quote that. */
+/* libxml2 says little more than that something is invalid. The schema documents each element, so quote that.
+ */
 static bool explain(const xmlDoc *schema, const Fault *fault, const xmlNode *root, GError **error)
 {
 	const xmlNode *node = fault->node ? fault->node : root;

@@ -21,7 +21,8 @@ static void sum_files(GChecksum *sum, const char *folder, int *files_left)
 		struct stat status;
 		if (*name == '.' || lstat(path, &status) != 0)
 			continue;
-		int64_t facts[] = { status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec };
+		int64_t facts[] = { status.st_ino, status.st_size, status.st_ctim.tv_sec,
+			            status.st_ctim.tv_nsec };
 		g_checksum_update(sum, (const guchar *)name, -1);
 		g_checksum_update(sum, (const guchar *)facts, sizeof facts);
 		if (S_ISDIR(status.st_mode))
@@ -46,8 +47,8 @@ static char *squeezed_text(const xmlNode *element)
 static bool add_query(View *view, const xmlNode *element, GError **error)
 {
 	if (view->queries->len == MAX_QUERIES)
-		return fail_at(error, element, "a view may have at most %d history, latest and model elements",
-		               MAX_QUERIES);
+		return fail_at(error, element,
+		               "a view may have at most %d history, latest and model elements", MAX_QUERIES);
 	Query *query = query_parse(element, error);
 	if (query)
 		g_ptr_array_add(view->queries, query);
@@ -59,7 +60,8 @@ static bool set_once(char **slot, char *value, const xmlNode *element, GError **
 	bool is_first = !*slot;
 	g_free(*slot);
 	*slot = value;
-	return is_first || fail_at(error, element, "a view has only one <%s>; remove this one", dom_name(element));
+	return is_first ||
+	       fail_at(error, element, "a view has only one <%s>; remove this one", dom_name(element));
 }
 
 static bool read_child(View *view, const xmlNode *child, GError **error)
@@ -85,11 +87,10 @@ static bool read_definition(View *view, GError **error)
 	const xmlNode *root = xmlDocGetRootElement(doc);
 	view->id = g_strstrip(g_strdup(dom_get(root, "id")));
 	view->title = g_strdup(dom_get(root, "title"));
-	dom_foreach(child, root)
-		if (!read_child(view, child, error))
-			return false;
+	dom_foreach(child, root) if (!read_child(view, child, error)) return false;
 	if (!view->match)
-		return fail_at(error, root, "the view does not say which events it shows; add <match filter='...'/>");
+		return fail_at(error, root,
+		               "the view does not say which events it shows; add <match filter='...'/>");
 	if (!view->template_name)
 		return fail_at(error, root, "the view has no drawing; add <template href=\"template.svg\"/>");
 	return true;

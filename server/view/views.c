@@ -24,8 +24,8 @@ Views *views_new(const char *const *folders, GError **error)
 {
 	for (const char *const *folder = folders; folder && *folder; folder++)
 		if (!g_file_test(*folder, G_FILE_TEST_IS_DIR)) {
-			td_fail(error, TD_ERROR_NOT_FOUND, "%s is not a folder; name a view's folder, or a folder of them",
-			        *folder);
+			td_fail(error, TD_ERROR_NOT_FOUND,
+			        "%s is not a folder; name a view's folder, or a folder of them", *folder);
 			return NULL;
 		}
 	/* libxml2 does not guard the first use of these against threads. */
@@ -163,11 +163,13 @@ View *views_find(Views *views, const Store *store, const char *id, GError **erro
 	if (nearest)
 		td_fail(error, TD_ERROR_NOT_FOUND, "there is no view '%s' (did you mean '%s'?)", id, nearest);
 	else
-		td_fail(error, TD_ERROR_NOT_FOUND, "there is no view '%s'; 'tracedeck view list' names them", id);
+		td_fail(error, TD_ERROR_NOT_FOUND, "there is no view '%s'; 'tracedeck view list' names them",
+		        id);
 	return NULL;
 }
 
-static GString *build_data(Views *views, const View *view, const Store *store, const Event *event, GError **error)
+static GString *build_data(Views *views, const View *view, const Store *store, const Event *event,
+                           GError **error)
 {
 	if (view->error) {
 		td_fail(error, TD_ERROR_INPUT, "%s", view->error);
@@ -175,7 +177,8 @@ static GString *build_data(Views *views, const View *view, const Store *store, c
 	}
 	if (!matches(view, store, event)) {
 		td_fail(error, TD_ERROR_NOT_FOUND,
-		        "the view '%s' does not match event %" G_GUINT64_FORMAT " (%s); pick an event for which: %s",
+		        "the view '%s' does not match event %" G_GUINT64_FORMAT
+		        " (%s); pick an event for which: %s",
 		        view->id, event->rank, event->class->name, view->filter);
 		return NULL;
 	}

@@ -57,7 +57,8 @@ static void append_elbow(GString *data, End from, End to, Point tip)
 	Point last = along(to.at, to.outward, reach(to, from.at));
 	bool leaves_sideways = from.outward.x != 0;
 	if (leaves_sideways != (to.outward.x != 0)) {
-		append(data, 'L', leaves_sideways ? (Point){ tip.x, from.at.y } : (Point){ from.at.x, tip.y });
+		append(data, 'L',
+		       leaves_sideways ? (Point){ tip.x, from.at.y } : (Point){ from.at.x, tip.y });
 	} else {
 		/* Ends that face the same way turn beyond the outer of the two. */
 		if ((last.x - turn.x) * from.outward.x + (last.y - turn.y) * from.outward.y > 0)

@@ -8,39 +8,54 @@
 #define MAX_ELEMENTS 200000
 #define MAX_DEPTH 250
 
-#define SVG_ELEMENTS \
-	"g rect text tspan path title svg a circle ellipse line polygon polyline defs desc style symbol use image " \
-	"switch foreignObject textPath marker clipPath mask pattern linearGradient radialGradient stop filter " \
-	"feBlend feColorMatrix feComponentTransfer feComposite feConvolveMatrix feDiffuseLighting " \
-	"feDisplacementMap feDistantLight feDropShadow feFlood feFuncA feFuncB feFuncG feFuncR feGaussianBlur " \
-	"feImage feMerge feMergeNode feMorphology feOffset fePointLight feSpecularLighting feSpotLight feTile " \
+#define SVG_ELEMENTS                                                                                         \
+	"g rect text tspan path title svg a circle ellipse line polygon polyline defs desc style symbol "    \
+	"use image "                                                                                         \
+	"switch foreignObject textPath marker clipPath mask pattern linearGradient radialGradient stop "     \
+	"filter "                                                                                            \
+	"feBlend feColorMatrix feComponentTransfer feComposite feConvolveMatrix feDiffuseLighting "          \
+	"feDisplacementMap feDistantLight feDropShadow feFlood feFuncA feFuncB feFuncG feFuncR "             \
+	"feGaussianBlur "                                                                                    \
+	"feImage feMerge feMergeNode feMorphology feOffset fePointLight feSpecularLighting feSpotLight "     \
+	"feTile "                                                                                            \
 	"feTurbulence"
 
-#define SVG_ATTRIBUTES \
-	"x y id class width height transform d fill stroke rx ry font-size text-anchor style cx cy r x1 y1 x2 y2 " \
-	"dx dy points viewBox preserveAspectRatio version role lang requiredFeatures requiredExtensions " \
-	"systemLanguage alignment-baseline baseline-shift clip clip-path clip-rule color color-interpolation " \
-	"color-interpolation-filters color-rendering direction display dominant-baseline fill-opacity fill-rule " \
-	"filter flood-color flood-opacity font-family font-size-adjust font-stretch font-style font-variant " \
+#define SVG_ATTRIBUTES                                                                                       \
+	"x y id class width height transform d fill stroke rx ry font-size text-anchor style cx cy r x1 y1 " \
+	"x2 y2 "                                                                                             \
+	"dx dy points viewBox preserveAspectRatio version role lang requiredFeatures requiredExtensions "    \
+	"systemLanguage alignment-baseline baseline-shift clip clip-path clip-rule color "                   \
+	"color-interpolation "                                                                               \
+	"color-interpolation-filters color-rendering direction display dominant-baseline fill-opacity "      \
+	"fill-rule "                                                                                         \
+	"filter flood-color flood-opacity font-family font-size-adjust font-stretch font-style "             \
+	"font-variant "                                                                                      \
 	"font-weight image-rendering letter-spacing lighting-color marker-end marker-mid marker-start mask " \
-	"opacity overflow paint-order pointer-events shape-rendering stop-color stop-opacity stroke-dasharray " \
-	"stroke-dashoffset stroke-linecap stroke-linejoin stroke-miterlimit stroke-opacity stroke-width " \
-	"text-decoration text-rendering transform-origin unicode-bidi vector-effect visibility word-spacing " \
-	"writing-mode rotate textLength lengthAdjust startOffset method spacing side pathLength offset fx fy fr " \
-	"gradientUnits gradientTransform spreadMethod patternUnits patternContentUnits patternTransform " \
-	"clipPathUnits maskUnits maskContentUnits markerUnits markerWidth markerHeight refX refY orient media " \
-	"filterUnits primitiveUnits in in2 result mode type values tableValues slope intercept amplitude " \
-	"exponent operator k1 k2 k3 k4 order kernelMatrix divisor bias targetX targetY edgeMode preserveAlpha " \
-	"surfaceScale diffuseConstant specularConstant specularExponent scale xChannelSelector " \
+	"opacity overflow paint-order pointer-events shape-rendering stop-color stop-opacity "               \
+	"stroke-dasharray "                                                                                  \
+	"stroke-dashoffset stroke-linecap stroke-linejoin stroke-miterlimit stroke-opacity stroke-width "    \
+	"text-decoration text-rendering transform-origin unicode-bidi vector-effect visibility "             \
+	"word-spacing "                                                                                      \
+	"writing-mode rotate textLength lengthAdjust startOffset method spacing side pathLength offset fx "  \
+	"fy fr "                                                                                             \
+	"gradientUnits gradientTransform spreadMethod patternUnits patternContentUnits patternTransform "    \
+	"clipPathUnits maskUnits maskContentUnits markerUnits markerWidth markerHeight refX refY orient "    \
+	"media "                                                                                             \
+	"filterUnits primitiveUnits in in2 result mode type values tableValues slope intercept amplitude "   \
+	"exponent operator k1 k2 k3 k4 order kernelMatrix divisor bias targetX targetY edgeMode "            \
+	"preserveAlpha "                                                                                     \
+	"surfaceScale diffuseConstant specularConstant specularExponent scale xChannelSelector "             \
 	"yChannelSelector azimuth elevation z pointsAtX pointsAtY pointsAtZ limitingConeAngle stdDeviation " \
 	"radius baseFrequency numOctaves seed stitchTiles"
 
-#define HTML_ELEMENTS \
-	"div span font br p a b i u s em strong small big sub sup strike code tt pre blockquote center hr img " \
+#define HTML_ELEMENTS                                                                                        \
+	"div span font br p a b i u s em strong small big sub sup strike code tt pre blockquote center hr "  \
+	"img "                                                                                               \
 	"h1 h2 h3 h4 h5 h6 ul ol li dl dt dd table thead tbody tfoot tr th td caption"
 
-#define HTML_ATTRIBUTES \
-	"id class style color face size align valign dir lang title alt width height border bgcolor cellpadding " \
+#define HTML_ATTRIBUTES                                                                                      \
+	"id class style color face size align valign dir lang title alt width height border bgcolor "        \
+	"cellpadding "                                                                                       \
 	"cellspacing colspan rowspan start"
 
 typedef struct {
@@ -98,7 +113,8 @@ static void write_attributes(Cleaner *cleaner, const xmlNode *element, bool is_h
 	for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next) {
 		const char *name = (const char *)attribute->name, *value = dom_value(attribute);
 		if (attribute->ns) {
-			if (dom_in(attribute->ns, (const char *)XML_XML_NAMESPACE) && g_str_equal(name, "space"))
+			if (dom_in(attribute->ns, (const char *)XML_XML_NAMESPACE) &&
+			    g_str_equal(name, "space"))
 				data_write_attribute(&cleaner->writer, "xml:space", value);
 		} else if (g_str_equal(name, "id")) {
 			if (g_hash_table_lookup(cleaner->by_id, value) == element)
@@ -106,7 +122,8 @@ static void write_attributes(Cleaner *cleaner, const xmlNode *element, bool is_h
 		} else if (is_annotation(name)) {
 			if (!g_str_equal(name, "data-td-link"))
 				data_write_attribute(&cleaner->writer, name, value);
-		} else if (dom_word_in(name, is_html ? HTML_ATTRIBUTES : SVG_ATTRIBUTES) && !strchr(name, ' ')) {
+		} else if (dom_word_in(name, is_html ? HTML_ATTRIBUTES : SVG_ATTRIBUTES) &&
+		           !strchr(name, ' ')) {
 			write_css(cleaner, name, value);
 		}
 	}
@@ -119,7 +136,8 @@ static bool is_allowed(const xmlNode *element, bool is_html)
 		return dom_word_in(dom_name(element), HTML_ELEMENTS " body");
 	if (dom_is(element, "path") && !g_strcmp0(dom_get(element, "d"), ""))
 		return false;
-	return (!element->ns || dom_in(element->ns, SVG_NAMESPACE)) && dom_word_in(dom_name(element), SVG_ELEMENTS);
+	return (!element->ns || dom_in(element->ns, SVG_NAMESPACE)) &&
+	       dom_word_in(dom_name(element), SVG_ELEMENTS);
 }
 
 static void write_element(Cleaner *cleaner, const xmlNode *element, bool is_in_html);
@@ -134,7 +152,8 @@ static void write_children(Cleaner *cleaner, const xmlNode *element, bool is_htm
 	for (const xmlNode *child = element->children; child; child = child->next)
 		if (child->type == XML_ELEMENT_NODE)
 			write_element(cleaner, child, is_html);
-		else if ((child->type == XML_TEXT_NODE || child->type == XML_CDATA_SECTION_NODE) && child->content)
+		else if ((child->type == XML_TEXT_NODE || child->type == XML_CDATA_SECTION_NODE) &&
+		         child->content)
 			data_write_text(&cleaner->writer, (const char *)child->content);
 }
 
@@ -169,8 +188,7 @@ static void count_elements(Cleaner *cleaner, const xmlNode *element, int depth)
 	const xmlNode *used = id ? g_hash_table_lookup(cleaner->by_id, id) : NULL;
 	if (used)
 		count_elements(cleaner, used, depth + 1);
-	dom_foreach(child, element)
-		count_elements(cleaner, child, depth + 1);
+	dom_foreach(child, element) count_elements(cleaner, child, depth + 1);
 }
 
 static void write_root(Cleaner *cleaner, const xmlNode *root)
@@ -202,11 +220,13 @@ bool clean_write(GString *out, const xmlNode *root, const Theme *theme, ViewThem
 		            .by_id = by_id };
 	count_elements(&cleaner, root, 0);
 	if (cleaner.element_count > MAX_ELEMENTS || cleaner.is_too_deep)
-		return td_fail(error, TD_ERROR_LIMIT,
-		               "the view's picture is too large: it may have %d elements, nested %d deep; draw less",
-		               MAX_ELEMENTS, MAX_DEPTH);
+		return td_fail(
+		        error, TD_ERROR_LIMIT,
+		        "the view's picture is too large: it may have %d elements, nested %d deep; draw less",
+		        MAX_ELEMENTS, MAX_DEPTH);
 	write_root(&cleaner, root);
 	return out->len <= RENDER_MAX_BYTES ||
-	       td_fail(error, TD_ERROR_LIMIT, "the view's picture is too large: it may have %d MiB; draw less",
+	       td_fail(error, TD_ERROR_LIMIT,
+	               "the view's picture is too large: it may have %d MiB; draw less",
 	               RENDER_MAX_BYTES >> 20);
 }

@@ -1,4 +1,5 @@
-/* Writes a picture out with only what is known to be inert, so that it can run no script and fetch nothing. */
+/* Writes a picture out with only what is known to be inert, so that it can run no script and fetch nothing.
+ */
 #pragma once
 
 #include "view/render/theme.h"

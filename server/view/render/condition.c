@@ -36,7 +36,8 @@ static bool accept(Parser *parser, const char *token)
 	if (strncmp(parser->at, token, length) != 0)
 		return false;
 	char next = parser->at[length];
-	if ((g_ascii_isalpha(*token) && (g_ascii_isalnum(next) || next == '_')) || (g_str_equal(token, "&") && next == '&'))
+	if ((g_ascii_isalpha(*token) && (g_ascii_isalnum(next) || next == '_')) ||
+	    (g_str_equal(token, "&") && next == '&'))
 		return false;
 	parser->at += length;
 	return true;
@@ -56,13 +57,15 @@ static char *take_until(Parser *parser, const char *closer, const char *what)
 
 static Operand resolve(Parser *parser, const char *expression)
 {
-	return parser->resolve && !parser->expected ? parser->resolve(parser->context, expression) : (Operand){ 0 };
+	return parser->resolve && !parser->expected ? parser->resolve(parser->context, expression)
+	                                            : (Operand){ 0 };
 }
 
 static Operand parse_operand(Parser *parser)
 {
 	if (accept(parser, "\"") || accept(parser, "'"))
-		return (Operand){ .text = take_until(parser, parser->at[-1] == '"' ? "\"" : "'", "a closing quote") };
+		return (Operand){ .text = take_until(parser, parser->at[-1] == '"' ? "\"" : "'",
+			                             "a closing quote") };
 	if (accept(parser, "{{")) {
 		g_autofree char *expression = take_until(parser, "}}", "}}");
 		return resolve(parser, g_strstrip(expression));
@@ -94,7 +97,9 @@ static int order(const Operand *left, const Operand *right)
 		return (x > y) - (x < y);
 	const char *label = dom_get(left->node, "label");
 	const char *text = label ? label : left->text;
-	return g_pattern_match_simple(right->text, text) && !strchr(right->text, '?') ? 0 : strcmp(text, right->text);
+	return g_pattern_match_simple(right->text, text) && !strchr(right->text, '?')
+	               ? 0
+	               : strcmp(text, right->text);
 }
 
 /* An operand, with the mask that may follow it. */
@@ -145,7 +150,9 @@ static bool parse_comparison(Parser *parser)
 		if (!left.text || !right.text)
 			return false;
 		int sign = order(&left, &right);
-		return sign < 0 ? operators[i].if_less : sign > 0 ? operators[i].if_greater : operators[i].if_equal;
+		return sign < 0   ? operators[i].if_less
+		       : sign > 0 ? operators[i].if_greater
+		                  : operators[i].if_equal;
 	}
 	return is_true(&left);
 }
@@ -192,6 +199,7 @@ bool condition_test(const char *text, Resolver resolver, void *context, GError *
 		expect(&parser, "a comparison, 'and' or 'or'");
 	if (!parser.expected)
 		return holds;
-	return td_fail(error, TD_ERROR_INPUT, "in the condition '%s', expected %s %s%s%s", text, parser.expected,
-	               *parser.fault ? "at '" : "at the end", parser.fault, *parser.fault ? "'" : "");
+	return td_fail(error, TD_ERROR_INPUT, "in the condition '%s', expected %s %s%s%s", text,
+	               parser.expected, *parser.fault ? "at '" : "at the end", parser.fault,
+	               *parser.fault ? "'" : "");
 }

@@ -23,7 +23,8 @@ static char *without_escapes(const char *text)
 			character = character * 16 + g_ascii_xdigit_value(*text++);
 		text += digits > 0 && *text == ' ';
 		if (digits > 0)
-			g_string_append_unichar(out, character >= ' ' && g_unichar_validate(character) ? character : ' ');
+			g_string_append_unichar(
+			        out, character >= ' ' && g_unichar_validate(character) ? character : ' ');
 	}
 	return g_strdelimit(g_string_free(out, false), "\\", ' ');
 }

@@ -10,7 +10,8 @@
 
 bool draw_takes_xpath(const char *attribute)
 {
-	return dom_word_in(attribute, "item repeat key text show hide highlight dim link tooltip move-x move-y");
+	return dom_word_in(attribute,
+	                   "item repeat key text show hide highlight dim link tooltip move-x move-y");
 }
 
 static xmlNode *add_element(Scope *scope, xmlNode *parent, const xmlChar *uri, const xmlChar *name)
@@ -25,9 +26,11 @@ xmlNode *draw_svg_element(Scope *scope, xmlNode *parent, const char *name)
 	return add_element(scope, parent, BAD_CAST SVG_NAMESPACE, BAD_CAST name);
 }
 
-static void set_attribute(Scope *scope, xmlNode *element, const xmlNs *ns, const xmlChar *name, const char *value)
+static void set_attribute(Scope *scope, xmlNode *element, const xmlNs *ns, const xmlChar *name,
+                          const char *value)
 {
-	xmlNs *own = ns ? xsltGetSpecialNamespace(scope->xslt, scope->frame->instruction, ns->href, ns->prefix, element)
+	xmlNs *own = ns ? xsltGetSpecialNamespace(scope->xslt, scope->frame->instruction, ns->href,
+	                                          ns->prefix, element)
 	                : NULL;
 	xmlSetNsProp(element, own, name, BAD_CAST value);
 }
@@ -78,15 +81,20 @@ static void copy_attributes(Scope *scope, const xmlNode *element, xmlNode *drawn
 		g_autofree char *filled = is_ours && strstr(value, "{{") ? scope_fill(scope, value) : NULL;
 		g_autofree char *renamed = NULL;
 		if (*scope->frame->suffix && !filled)
-			renamed = g_str_equal(attribute->name, "id") ? g_strconcat(value, scope->frame->suffix, NULL)
-			                                             : follow_reference(scope, attribute, value);
-		set_attribute(scope, drawn, attribute->ns, attribute->name, filled ? filled : renamed ? renamed : value);
+			renamed = g_str_equal(attribute->name, "id")
+			                  ? g_strconcat(value, scope->frame->suffix, NULL)
+			                  : follow_reference(scope, attribute, value);
+		set_attribute(scope, drawn, attribute->ns, attribute->name,
+		              filled    ? filled
+		              : renamed ? renamed
+		                        : value);
 	}
 }
 
 static void set_given_attributes(Scope *scope, xmlNode *drawn)
 {
-	for (const xmlAttr *attribute = scope->frame->instruction->properties; attribute; attribute = attribute->next) {
+	for (const xmlAttr *attribute = scope->frame->instruction->properties; attribute;
+	     attribute = attribute->next) {
 		const char *name = (const char *)attribute->name;
 		if (!attribute->ns && (draw_takes_xpath(name) || dom_word_in(name, "use stack gap wrap")))
 			continue;
@@ -158,7 +166,8 @@ static void draw_content(Scope *scope, xmlNode *drawn)
 	const xmlChar *old_mode = xslt->mode, *old_mode_uri = xslt->modeURI;
 	xslt->insert = drawn;
 	xslt->mode = xslt->modeURI = NULL;
-	for (xmlNode *child = frame->element->children; child && xslt->state == XSLT_STATE_OK; child = child->next) {
+	for (xmlNode *child = frame->element->children; child && xslt->state == XSLT_STATE_OK;
+	     child = child->next) {
 		xslt->xpathCtxt->doc = child->doc;
 		xsltProcessOneNode(xslt, child, NULL);
 	}
@@ -183,16 +192,19 @@ static void draw_one(Scope *scope, const Commands *commands, xmlNode *parent)
 {
 	const xmlNode *instruction = scope->frame->instruction;
 	const xmlNode *element = scope->frame->element;
-	if (!scope_boolean(scope, instruction, "show", true) || scope_boolean(scope, instruction, "hide", false) ||
-	    !holds(scope, commands->show, true) || holds(scope, commands->hide, false))
+	if (!scope_boolean(scope, instruction, "show", true) ||
+	    scope_boolean(scope, instruction, "hide", false) || !holds(scope, commands->show, true) ||
+	    holds(scope, commands->hide, false))
 		return;
-	xmlNode *drawn = add_element(scope, parent, element->ns ? element->ns->href : BAD_CAST SVG_NAMESPACE, element->name);
+	xmlNode *drawn = add_element(scope, parent, element->ns ? element->ns->href : BAD_CAST SVG_NAMESPACE,
+	                             element->name);
 	copy_attributes(scope, element, drawn);
 	if (commands->show || commands->hide || dom_get(instruction, "show"))
 		undo_editors_hiding(drawn);
 	set_given_attributes(scope, drawn);
 	obey_label(scope, commands, drawn);
-	double x = scope_number(scope, instruction, "move-x", 0), y = scope_number(scope, instruction, "move-y", 0);
+	double x = scope_number(scope, instruction, "move-x", 0),
+	       y = scope_number(scope, instruction, "move-y", 0);
 	if (x != 0 || y != 0)
 		dom_translate(drawn, x, y);
 	draw_content(scope, drawn);
@@ -200,7 +212,8 @@ static void draw_one(Scope *scope, const Commands *commands, xmlNode *parent)
 	g_autofree char *text = scope_string(scope, instruction, "text");
 	if (text) {
 		dom_set_text(drawn, text);
-		/* libxslt remembers the last text that it wrote, to append to it, and that may be freed now. */
+		/* libxslt remembers the last text that it wrote, to append to it, and that may be freed now.
+		 */
 		scope->xslt->lasttext = NULL;
 	}
 	draw_decorate(scope, drawn);
@@ -223,8 +236,7 @@ static GPtrArray *repeated_items(Scope *scope, const Commands *commands)
 	if (xpath || !fields_is_path(commands->repeat))
 		return scope_nodes(scope, xpath ? xpath : commands->repeat);
 	GPtrArray *items = g_ptr_array_new();
-	dom_foreach(item, scope_find(scope, commands->repeat))
-		g_ptr_array_add(items, item);
+	dom_foreach(item, scope_find(scope, commands->repeat)) g_ptr_array_add(items, item);
 	return items;
 }
 
@@ -237,7 +249,8 @@ static xmlNode *parent_of_copies(Scope *scope, const Commands *commands)
 		return scope->xslt->insert;
 	xmlNode *group = draw_svg_element(scope, scope->xslt->insert, "g");
 	const char *const names[] = { "stack", "gap", "wrap" };
-	const char *const defaults[] = { commands->direction ? commands->direction : "down", commands->gap, NULL };
+	const char *const defaults[] = { commands->direction ? commands->direction : "down", commands->gap,
+		                         NULL };
 	for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
 		const char *given = dom_get(instruction, names[i]);
 		g_autofree char *value = given ? scope_value_template(scope, given) : g_strdup(defaults[i]);
@@ -270,9 +283,11 @@ static xmlNode *choose_element(Scope *scope, xmlNode *node)
 	if (id && !element)
 		scope_fail(scope, instruction, "the template has no element with the id '%s'", id);
 	else if (element->type != XML_ELEMENT_NODE || element->doc != scope->template->doc)
-		scope_fail(scope, instruction, "td:draw is not at an element of the template; name one with use=\"ID\"");
+		scope_fail(scope, instruction,
+		           "td:draw is not at an element of the template; name one with use=\"ID\"");
 	else if (scope->depth > MAX_DEPTH)
-		scope_fail(scope, instruction, "td:draw is nested more than %d deep; look for an endless loop", MAX_DEPTH);
+		scope_fail(scope, instruction,
+		           "td:draw is nested more than %d deep; look for an endless loop", MAX_DEPTH);
 	return scope->xslt->state == XSLT_STATE_OK ? element : NULL;
 }
 
@@ -292,7 +307,8 @@ void draw_instruction(xsltTransformContext *xslt, xmlNode *node, xmlNode *instru
 	static const Commands no_commands;
 	Scope *scope = scope_of(xslt);
 	Frame frame = scope_inner_frame(scope, node, instruction);
-	bool is_copy = dom_get(instruction, "key") || (dom_get(instruction, "use") && frame.item != frame.outer->item);
+	bool is_copy = dom_get(instruction, "key") ||
+	               (dom_get(instruction, "use") && frame.item != frame.outer->item);
 	scope->frame = &frame;
 	scope->depth++;
 	if ((frame.element = choose_element(scope, node)) && choose_item(scope, &frame)) {

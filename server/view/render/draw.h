@@ -3,7 +3,8 @@
 
 #include "view/render/scope.h"
 
-void draw_instruction(xsltTransformContext *xslt, xmlNode *node, xmlNode *instruction, xsltElemPreComp *unused);
+void draw_instruction(xsltTransformContext *xslt, xmlNode *node, xmlNode *instruction,
+                      xsltElemPreComp *unused);
 
 /* Whether td:draw and td:table read the attribute of this name as XPath. Any other goes to the output. */
 bool draw_takes_xpath(const char *attribute);

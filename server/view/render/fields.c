@@ -32,17 +32,15 @@ bool fields_is_path(const char *text)
 
 static xmlNode *child_with(const xmlNode *parent, const char *tag, const char *attribute, const char *value)
 {
-	dom_foreach(child, parent)
-		if ((!tag || dom_is(child, tag)) && (!attribute || !g_strcmp0(dom_get(child, attribute), value)))
-			return child;
+	dom_foreach(child,
+	            parent) if ((!tag || dom_is(child, tag)) &&
+	                        (!attribute || !g_strcmp0(dom_get(child, attribute), value))) return child;
 	return NULL;
 }
 
 static xmlNode *nth_child(const xmlNode *parent, uint64_t number)
 {
-	dom_foreach(child, parent)
-		if (number-- == 0)
-			return child;
+	dom_foreach(child, parent) if (number-- == 0) return child;
 	return NULL;
 }
 
@@ -65,7 +63,8 @@ static xmlNode *follow(const xmlNode *node, const char *path)
 		size_t length = strcspn(path + 1, ".[") + 1;
 		size_t skipped = *path == '.';
 		g_autofree char *name = g_strndup(path + skipped, length - skipped);
-		node = *name == '[' ? nth_child(node, g_ascii_strtoull(name + 1, NULL, 10)) : step(node, name);
+		node = *name == '[' ? nth_child(node, g_ascii_strtoull(name + 1, NULL, 10))
+		                    : step(node, name);
 		path += length;
 	}
 	return (xmlNode *)node;
@@ -96,7 +95,8 @@ xmlNode *fields_before(const xmlNode *node)
 	if (dom_get(node, "key"))
 		return child_with(parent, NULL, "key", dom_get(node, "key"));
 	if (!dom_is(node, "item"))
-		return child_with(parent, dom_name(node), dom_is(node, "event") ? NULL : "name", dom_get(node, "name"));
+		return child_with(parent, dom_name(node), dom_is(node, "event") ? NULL : "name",
+		                  dom_get(node, "name"));
 	uint64_t number = 0;
 	for (xmlNode *sibling = (xmlNode *)node; (sibling = xmlPreviousElementSibling(sibling));)
 		number++;
@@ -119,7 +119,8 @@ static void append_members(GString *out, const xmlNode *node, bool is_list)
 {
 	const char *separator = "";
 	g_string_append_c(out, is_list ? '[' : '{');
-	dom_foreach(child, node) {
+	dom_foreach(child, node)
+	{
 		if (!dom_is(child, is_list ? "item" : "field"))
 			continue;
 		g_string_append(out, separator);

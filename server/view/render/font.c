@@ -5,10 +5,10 @@
 
 /* In hundredths of an em, from the space to the tilde. */
 static const uint8_t ascii_widths[] = {
-	32, 40, 46, 84, 64, 95, 78, 27, 39, 39, 50, 84, 32, 36, 32, 34, 64, 64, 64, 64, 64, 64, 64, 64,
+	32, 40, 46, 84, 64, 95, 78, 27, 39,  39, 50, 84, 32, 36, 32, 34, 64, 64, 64, 64, 64, 64, 64, 64,
 	64, 64, 34, 34, 84, 84, 84, 53, 100, 68, 69, 70, 77, 63, 58, 77, 75, 29, 29, 66, 56, 86, 75, 79,
-	60, 79, 69, 63, 61, 73, 68, 99, 69, 61, 69, 39, 34, 39, 84, 50, 50, 61, 63, 55, 63, 62, 35, 63,
-	63, 28, 28, 58, 28, 97, 63, 61, 63, 63, 41, 52, 39, 63, 59, 82, 59, 59, 52, 64, 34, 64, 84,
+	60, 79, 69, 63, 61, 73, 68, 99, 69,  61, 69, 39, 34, 39, 84, 50, 50, 61, 63, 55, 63, 62, 35, 63,
+	63, 28, 28, 58, 28, 97, 63, 61, 63,  63, 41, 52, 39, 63, 59, 82, 59, 59, 52, 64, 34, 64, 84,
 };
 
 double font_character_width(const Font *font, gunichar character)
@@ -19,7 +19,9 @@ double font_character_width(const Font *font, gunichar character)
 		return font->size * 1.2;
 	if (font->is_mono)
 		return font->size * MONO_EM;
-	double em = character < 0x7f ? ascii_widths[MAX(character, ' ') - ' '] / 100.0 : character < 0x2000 ? 0.66 : 1;
+	double em = character < 0x7f     ? ascii_widths[MAX(character, ' ') - ' '] / 100.0
+	            : character < 0x2000 ? 0.66
+	                                 : 1;
 	return font->size * em * (font->is_bold ? BOLD_FACTOR : 1);
 }
 
@@ -36,7 +38,9 @@ double font_length(const char *text, double em)
 	static const struct {
 		const char *unit;
 		double pixels;
-	} units[] = { { "pt", 96 / 72.0 }, { "pc", 16 }, { "mm", 96 / 25.4 }, { "cm", 96 / 2.54 }, { "in", 96 } };
+	} units[] = {
+		{ "pt", 96 / 72.0 }, { "pc", 16 }, { "mm", 96 / 25.4 }, { "cm", 96 / 2.54 }, { "in", 96 }
+	};
 	char *unit;
 	double number = text ? g_ascii_strtod(text, &unit) : 0;
 	if (number == 0)
@@ -59,7 +63,8 @@ static void apply_property(Font *font, const char *name, const char *value, doub
 	if (g_str_equal(name, "font-size"))
 		set_size(font, value, em);
 	if (is_shorthand || g_str_equal(name, "font-family"))
-		font->is_mono = strcasestr(value, "mono") || strcasestr(value, "courier") || strcasestr(value, "consolas");
+		font->is_mono = strcasestr(value, "mono") || strcasestr(value, "courier") ||
+		                strcasestr(value, "consolas");
 	if (is_shorthand || g_str_equal(name, "font-weight"))
 		font->is_bold = strstr(value, "bold") || g_ascii_strtod(value, NULL) >= 600;
 	if (g_str_equal(name, "text-anchor"))
@@ -126,7 +131,8 @@ void font_rules_add(FontRules *rules, const char *css)
 	g_auto(GStrv) blocks = g_strsplit(css, "}", -1);
 	for (char **block = blocks; *block; block++) {
 		char *brace = strchr(*block, '{');
-		if (brace && (strstr(brace, "font") || strstr(brace, "text-anchor")) && !strstr(brace, "--font-sans:")) {
+		if (brace && (strstr(brace, "font") || strstr(brace, "text-anchor")) &&
+		    !strstr(brace, "--font-sans:")) {
 			*brace = '\0';
 			add_rule(rules, *block, brace + 1);
 		}
@@ -144,11 +150,13 @@ Font font_of(const FontRules *rules, const xmlNode *element, Font inherited)
 	Font font = inherited;
 	for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next)
 		if (attribute->name[0] == 'f' || attribute->name[0] == 't')
-			apply_property(&font, (const char *)attribute->name, dom_value(attribute), inherited.size);
+			apply_property(&font, (const char *)attribute->name, dom_value(attribute),
+			               inherited.size);
 	const char *classes = dom_get(element, "class");
 	for (unsigned i = 0; i < rules->rules->len; i++) {
 		const Rule *rule = &g_array_index(rules->rules, Rule, i);
-		if (*rule->selector == '.' ? dom_word_in(rule->selector + 1, classes) : dom_is(element, rule->selector))
+		if (*rule->selector == '.' ? dom_word_in(rule->selector + 1, classes)
+		                           : dom_is(element, rule->selector))
 			apply_declarations(&font, rule->declarations, inherited.size);
 	}
 	apply_declarations(&font, dom_get(element, "style"), inherited.size);

@@ -26,7 +26,8 @@ static const char *text_at(Call *call, int i)
 	if (call->texts[i])
 		return call->texts[i];
 	/* libxml2 would write a number above a billion with an exponent. */
-	if (value->type == XPATH_NUMBER && value->floatval == trunc(value->floatval) && isfinite(value->floatval))
+	if (value->type == XPATH_NUMBER && value->floatval == trunc(value->floatval) &&
+	    isfinite(value->floatval))
 		return call->texts[i] = g_strdup_printf("%.0f", value->floatval);
 	g_autoptr(xmlChar) text = xmlXPathCastToString(call->values[i]);
 	return call->texts[i] = g_strdup((const char *)text);
@@ -88,8 +89,9 @@ static xmlXPathObject *call_flags(Call *call)
 static xmlXPathObject *call_number(Call *call)
 {
 	Wide value;
-	return xmlXPathNewFloat(number_parse(text_at(call, 0), &value) ? (double)value
-	                                                               : xmlXPathCastToNumber(call->values[0]));
+	return xmlXPathNewFloat(number_parse(text_at(call, 0), &value)
+	                                ? (double)value
+	                                : xmlXPathCastToNumber(call->values[0]));
 }
 
 static bool parse_both(Call *call, Wide *a, Wide *b)
@@ -106,7 +108,8 @@ static xmlXPathObject *call_subtract(Call *call)
 static xmlXPathObject *call_add(Call *call)
 {
 	Wide a, b;
-	return take_string(parse_both(call, &a, &b) ? g_strdup_printf("%" PRIu64, (uint64_t)(a + b)) : g_strdup(""));
+	return take_string(parse_both(call, &a, &b) ? g_strdup_printf("%" PRIu64, (uint64_t)(a + b))
+	                                            : g_strdup(""));
 }
 
 static xmlXPathObject *call_and(Call *call)
@@ -196,7 +199,8 @@ static void dispatch(xmlXPathParserContext *parser, int count)
 	for (int i = count; i-- > 0;)
 		is_complete &= (call.values[i] = valuePop(parser)) != NULL;
 	if (is_complete)
-		valuePush(parser, function->run ? function->run(&call) : take_string(function->format(text_at(&call, 0))));
+		valuePush(parser, function->run ? function->run(&call)
+		                                : take_string(function->format(text_at(&call, 0))));
 	for (int i = 0; i < count; i++) {
 		xmlXPathFreeObject(call.values[i]);
 		g_free(call.texts[i]);

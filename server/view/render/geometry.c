@@ -4,7 +4,8 @@ static const Matrix identity = { .a = 1, .d = 1 };
 
 Box box_union(Box a, Box b)
 {
-	return (Box){ fmin(a.left, b.left), fmin(a.top, b.top), fmax(a.right, b.right), fmax(a.bottom, b.bottom) };
+	return (Box){ fmin(a.left, b.left), fmin(a.top, b.top), fmax(a.right, b.right),
+		      fmax(a.bottom, b.bottom) };
 }
 
 static Box with_point(Box box, double x, double y)
@@ -33,7 +34,11 @@ Matrix matrix_inverse(Matrix m)
 	double det = m.a * m.d - m.b * m.c;
 	if (det == 0)
 		return identity;
-	return (Matrix){ m.d / det, -m.b / det, -m.c / det, m.a / det, (m.c * m.f - m.d * m.e) / det,
+	return (Matrix){ m.d / det,
+		         -m.b / det,
+		         -m.c / det,
+		         m.a / det,
+		         (m.c * m.f - m.d * m.e) / det,
 		         (m.b * m.e - m.a * m.f) / det };
 }
 
@@ -62,7 +67,8 @@ static Matrix matrix_named(const char *name, const double *n, int count)
 	if (g_str_has_prefix(name, "rotate"))
 		return multiply((Matrix){ cos(angle), sin(angle), -sin(angle), cos(angle), n[1], n[2] },
 		                (Matrix){ 1, 0, 0, 1, -n[1], -n[2] });
-	return g_str_has_prefix(name, "skewX") ? (Matrix){ 1, 0, tan(angle), 1, 0, 0 } : (Matrix){ 1, tan(angle), 0, 1, 0, 0 };
+	return g_str_has_prefix(name, "skewX") ? (Matrix){ 1, 0, tan(angle), 1, 0, 0 }
+	                                       : (Matrix){ 1, tan(angle), 0, 1, 0, 0 };
 }
 
 Matrix matrix_of(const xmlNode *element)
@@ -104,7 +110,8 @@ static Box path_box(const char *data)
 		for (bool is_first = true; read_numbers(&data, n, arity) == arity; is_first = false) {
 			Point origin = letter == command ? at : (Point){ 0, 0 };
 			if (arity == 1)
-				at = command == 'h' ? (Point){ origin.x + n[0], at.y } : (Point){ at.x, origin.y + n[0] };
+				at = command == 'h' ? (Point){ origin.x + n[0], at.y }
+				                    : (Point){ at.x, origin.y + n[0] };
 			for (int i = command == 'a' ? 5 : 0; i + 1 < arity; i += 2) {
 				at = (Point){ origin.x + n[i], origin.y + n[i + 1] };
 				box = with_point(box, at.x, at.y);
@@ -129,15 +136,19 @@ Box shape_box(const xmlNode *element)
 {
 	if (dom_word_in(dom_name(element), "rect image foreignObject svg use")) {
 		double x = dom_number(element, "x", 0), y = dom_number(element, "y", 0);
-		return (Box){ x, y, x + dom_number(element, "width", -INFINITY), y + dom_number(element, "height", 0) };
+		return (Box){ x, y, x + dom_number(element, "width", -INFINITY),
+			      y + dom_number(element, "height", 0) };
 	}
 	if (dom_is(element, "circle") || dom_is(element, "ellipse")) {
-		double x = dom_number(element, "cx", 0), y = dom_number(element, "cy", 0), r = dom_number(element, "r", 0);
+		double x = dom_number(element, "cx", 0), y = dom_number(element, "cy", 0),
+		       r = dom_number(element, "r", 0);
 		double rx = dom_number(element, "rx", r), ry = dom_number(element, "ry", r);
 		return (Box){ x - rx, y - ry, x + rx, y + ry };
 	}
 	if (dom_is(element, "line"))
-		return with_point(with_point(BOX_EMPTY, dom_number(element, "x1", 0), dom_number(element, "y1", 0)),
-		                  dom_number(element, "x2", 0), dom_number(element, "y2", 0));
-	return dom_is(element, "path") ? path_box(dom_get(element, "d")) : points_box(dom_get(element, "points"));
+		return with_point(
+		        with_point(BOX_EMPTY, dom_number(element, "x1", 0), dom_number(element, "y1", 0)),
+		        dom_number(element, "x2", 0), dom_number(element, "y2", 0));
+	return dom_is(element, "path") ? path_box(dom_get(element, "d"))
+	                               : points_box(dom_get(element, "points"));
 }

@@ -61,7 +61,8 @@ static void stack_children(Layout *layout, const xmlNode *group, bool is_row)
 	double gap = number_option(group, "gap", 0), limit = number_option(group, "wrap", INFINITY);
 	Box all = BOX_EMPTY;
 	double next = 0, shift = 0;
-	dom_foreach(child, group) {
+	dom_foreach(child, group)
+	{
 		Box box = transposed_if(box_in_parent(layout, child), is_row);
 		if (box_is_empty(box) || option(child, "grow"))
 			continue;
@@ -73,7 +74,8 @@ static void stack_children(Layout *layout, const xmlNode *group, bool is_row)
 			shift = all.right + gap - box.left;
 		}
 		if (shift != 0 || next != box.top)
-			dom_translate(child, is_row ? next - box.top : shift, is_row ? shift : next - box.top);
+			dom_translate(child, is_row ? next - box.top : shift,
+			              is_row ? shift : next - box.top);
 		all = box_union(all, (Box){ box.left + shift, next, box.right + shift, next + height });
 		next += height + gap;
 	}
@@ -100,15 +102,14 @@ static Box arrange_children(Layout *layout, const xmlNode *group)
 	if (direction)
 		stack_children(layout, group, g_ascii_strcasecmp(direction, "right") == 0);
 	Box content = BOX_EMPTY;
-	dom_foreach(child, group)
-		if (!option(child, "grow"))
-			content = box_union(content, box_in_parent(layout, child));
+	dom_foreach(child, group) if (!option(child, "grow")) content =
+	        box_union(content, box_in_parent(layout, child));
 	Box all = content;
-	dom_foreach(child, group)
-		if (option(child, "grow")) {
-			grow(layout, child, content);
-			all = box_union(all, box_in_parent(layout, child));
-		}
+	dom_foreach(child, group) if (option(child, "grow"))
+	{
+		grow(layout, child, content);
+		all = box_union(all, box_in_parent(layout, child));
+	}
 	return all;
 }
 
@@ -117,15 +118,15 @@ static void place(Layout *layout, xmlNode *element, Inherited inherited)
 	const char *id = dom_get(element, "id");
 	if (id && !g_hash_table_contains(layout->by_id, id))
 		g_hash_table_insert(layout->by_id, (char *)id, element);
-	bool is_group = dom_word_in(dom_name(element), "g a switch") || element->parent->type != XML_ELEMENT_NODE;
+	bool is_group =
+	        dom_word_in(dom_name(element), "g a switch") || element->parent->type != XML_ELEMENT_NODE;
 	if (is_group || dom_is(element, "text")) {
 		inherited.font = font_of(layout->rules, element, inherited.font);
 		inherited.fit = number_option(element, "fit", inherited.fit);
 		inherited.cut = option(element, "cut") ? option(element, "cut") : inherited.cut;
 	}
 	if (is_group) {
-		dom_foreach(child, element)
-			place(layout, child, inherited);
+		dom_foreach(child, element) place(layout, child, inherited);
 		set_box(layout, element, arrange_children(layout, element));
 	} else if (dom_is(element, "text")) {
 		if (isfinite(inherited.fit))
@@ -141,7 +142,8 @@ static void place(Layout *layout, xmlNode *element, Inherited inherited)
 static Box box_of_end(const Layout *layout, const xmlNode *arrow, const char *end)
 {
 	const xmlNode *element = g_hash_table_lookup(layout->by_id, option(arrow, end));
-	return box_transform(box_under(layout, element, matrix_to_root(element)), matrix_inverse(matrix_to_root(arrow)));
+	return box_transform(box_under(layout, element, matrix_to_root(element)),
+	                     matrix_inverse(matrix_to_root(arrow)));
 }
 
 /* Gives the room that the arrows take. One that lacks an end is not drawn. */
@@ -164,7 +166,8 @@ static Box route_arrows(const Layout *layout)
 /* The page of the drawing in user units, and how many pixels one of them is. */
 static Box read_page(const xmlNode *root, double *scale)
 {
-	double width = font_length(dom_get(root, "width"), 0), height = font_length(dom_get(root, "height"), 0);
+	double width = font_length(dom_get(root, "width"), 0),
+	       height = font_length(dom_get(root, "height"), 0);
 	const char *text = dom_get(root, "viewBox");
 	double n[4];
 	*scale = 1;
@@ -185,10 +188,12 @@ static void size_page(xmlNode *root, Box content, bool may_grow)
 		page.left = content.left < page.left ? floor(content.left - margin) : page.left;
 		page.top = content.top < page.top ? floor(content.top - margin) : page.top;
 		page.right = content.right + margin > page.right ? ceil(content.right + margin) : page.right;
-		page.bottom = content.bottom + margin > page.bottom ? ceil(content.bottom + margin) : page.bottom;
+		page.bottom =
+		        content.bottom + margin > page.bottom ? ceil(content.bottom + margin) : page.bottom;
 	}
 	double width = page.right - page.left, height = page.bottom - page.top;
-	g_autofree char *view_box = g_strdup_printf("%.7g %.7g %.7g %.7g", page.left, page.top, width, height);
+	g_autofree char *view_box =
+	        g_strdup_printf("%.7g %.7g %.7g %.7g", page.left, page.top, width, height);
 	dom_set(root, "viewBox", view_box);
 	bool is_as_drawn = width == drawn.right - drawn.left && height == drawn.bottom - drawn.top;
 	double own_height = is_as_drawn ? font_length(dom_get(root, "height"), 0) : 0;

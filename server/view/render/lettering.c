@@ -22,7 +22,8 @@ static double run_width(const Run *run)
 {
 	/* Indentation in a hand-written file collapses to one space. */
 	const char *text = (const char *)run->node->content;
-	return strchr(text, '\n') && xmlIsBlankNode(run->node) ? font_width(&run->font, " ") : font_width(&run->font, text);
+	return strchr(text, '\n') && xmlIsBlankNode(run->node) ? font_width(&run->font, " ")
+	                                                       : font_width(&run->font, text);
 }
 
 /* Where the longest start of text that fits ends, and where the longest end starts. */
@@ -80,7 +81,8 @@ static void end_line(Lines *lines)
 	}
 	if (widest && width > 0) {
 		double left = lines->at.x - width * widest->font.anchor, size = widest->font.size;
-		lines->box = box_union(lines->box, (Box){ left, lines->at.y - 0.9 * size, left + width, lines->at.y + 0.25 * size });
+		lines->box = box_union(lines->box, (Box){ left, lines->at.y - 0.9 * size, left + width,
+		                                          lines->at.y + 0.25 * size });
 		lines->at.x = left + width;
 	}
 	g_array_set_size(lines->runs, 0);
@@ -90,7 +92,8 @@ static void walk(Lines *lines, const xmlNode *element, Font font)
 {
 	if (dom_get(element, "x") || dom_get(element, "y")) {
 		end_line(lines);
-		lines->at = (Point){ dom_number(element, "x", lines->at.x), dom_number(element, "y", lines->at.y) };
+		lines->at = (Point){ dom_number(element, "x", lines->at.x),
+			             dom_number(element, "y", lines->at.y) };
 	}
 	lines->at.x += font_length(dom_get(element, "dx"), font.size);
 	lines->at.y += font_length(dom_get(element, "dy"), font.size);
@@ -101,7 +104,8 @@ static void walk(Lines *lines, const xmlNode *element, Font font)
 			walk(lines, child, font_of(lines->rules, child, font));
 }
 
-static Lines measure(const FontRules *rules, const xmlNode *text, Font font, double max_width, const char *cut)
+static Lines measure(const FontRules *rules, const xmlNode *text, Font font, double max_width,
+                     const char *cut)
 {
 	g_autoptr(GArray) runs = g_array_new(false, false, sizeof(Run));
 	Lines lines = { .rules = rules, .runs = runs, .box = BOX_EMPTY, .max_width = max_width, .cut = cut };
@@ -120,8 +124,6 @@ void lettering_fit(const FontRules *rules, xmlNode *text, Font font, double widt
 	g_autofree char *whole = dom_text(text);
 	if (!measure(rules, text, font, width, cut).was_cut)
 		return;
-	dom_foreach(child, text)
-		if (dom_is(child, "title"))
-			return;
+	dom_foreach(child, text) if (dom_is(child, "title")) return;
 	xmlNewTextChild(text, text->ns, BAD_CAST "title", BAD_CAST whole);
 }

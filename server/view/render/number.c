@@ -59,7 +59,8 @@ char *number_duration(const char *nanoseconds)
 
 char *number_size(const char *bytes)
 {
-	return scaled(bytes, 1024, (const char *const[]){ "B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB", NULL });
+	return scaled(bytes, 1024,
+	              (const char *const[]){ "B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB", NULL });
 }
 
 /* The kernel's own codes, which never reach user space and which the C library does not know. */
@@ -110,7 +111,8 @@ char *number_flags(const char *text, const char *names)
 		g_auto(GStrv) parts = g_strsplit_set(*word, "=/", 3);
 		Wide bits, mask;
 		if (g_strv_length(parts) < 2 || !number_parse(parts[1], &bits) ||
-		    !number_parse(parts[2] ? parts[2] : parts[1], &mask) || (mask ? value & mask : value) != bits)
+		    !number_parse(parts[2] ? parts[2] : parts[1], &mask) ||
+		    (mask ? value & mask : value) != bits)
 			continue;
 		g_string_append_printf(out, "%s%s", out->len ? "|" : "", parts[0]);
 		unnamed &= ~mask;

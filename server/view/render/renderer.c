@@ -31,7 +31,8 @@ static int64_t cpu_us(void)
 
 static void on_time_limit(G_GNUC_UNUSED int signal)
 {
-	static char reply[] = "?the view took too long and was stopped; look for an endless loop or a huge output";
+	static char reply[] =
+	        "?the view took too long and was stopped; look for an endless loop or a huge output";
 	if (cpu_us() - started_cpu_us < FAIR_SHARE_US)
 		return;
 	reply[0] = REPLY_LIMIT;
@@ -41,13 +42,15 @@ static void on_time_limit(G_GNUC_UNUSED int signal)
 
 static void set_timer(int64_t microseconds)
 {
-	struct itimerval timer = { .it_value = { microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC },
+	struct itimerval timer = { .it_value = { microseconds / G_USEC_PER_SEC,
+		                                 microseconds % G_USEC_PER_SEC },
 		                   .it_interval = { 0, RECHECK_US } };
 	started_cpu_us = cpu_us();
 	setitimer(ITIMER_REAL, &timer, NULL);
 }
 
-/* libxslt does not always survive a failed allocation. GLib's end the process, with words that the parent knows. */
+/* libxslt does not always survive a failed allocation. GLib's end the process, with words that the parent
+ * knows. */
 static void *allocate(size_t size)
 {
 	return g_malloc(MAX(size, 1));
@@ -60,12 +63,12 @@ static void *reallocate(void *memory, size_t size)
 
 static bool render(Cache *compiled, const Theme *theme, GBytes *message, GString *out, GError **error)
 {
-	g_autoptr(GVariant) request =
-	        g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(RENDER_REQUEST_TYPE), message, true));
+	g_autoptr(GVariant) request = g_variant_ref_sink(
+	        g_variant_new_from_bytes(G_VARIANT_TYPE(RENDER_REQUEST_TYPE), message, true));
 	const char *folder, *revision, *template_name, *stylesheet_name, *data;
 	uint32_t choice;
-	g_variant_get(request, "(^&ay^&ay^&ay^&ayu^&ay)", &folder, &revision, &template_name, &stylesheet_name, &choice,
-	              &data);
+	g_variant_get(request, "(^&ay^&ay^&ay^&ayu^&ay)", &folder, &revision, &template_name,
+	              &stylesheet_name, &choice, &data);
 
 	g_autofree char *name = g_strconcat(revision, folder, NULL);
 	g_autoptr(CacheSlot) slot = cache_hold(compiled, name);
@@ -87,7 +90,8 @@ static bool answer(Cache *compiled, const Theme *theme, GBytes *message)
 	g_autoptr(GString) reply = g_string_append_c(g_string_new(NULL), REPLY_DONE);
 	set_timer(TIME_LIMIT_US);
 	if (!render(compiled, theme, message, reply, &error))
-		g_string_printf(reply, "%c%.1000s", error->code == TD_ERROR_LIMIT ? REPLY_LIMIT : REPLY_FAULTY, error->message);
+		g_string_printf(reply, "%c%.1000s",
+		                error->code == TD_ERROR_LIMIT ? REPLY_LIMIT : REPLY_FAULTY, error->message);
 	set_timer(0);
 	return worker_send_to_parent(reply->str, reply->len);
 }

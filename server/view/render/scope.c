@@ -45,7 +45,8 @@ static Focus swap_focus(xsltTransformContext *xslt, Focus focus)
 static Focus focus_on_item(Scope *scope)
 {
 	const Frame *frame = scope->frame;
-	xmlNs **namespaces = frame->instruction ? xmlGetNsList(frame->instruction->doc, frame->instruction) : NULL;
+	xmlNs **namespaces =
+	        frame->instruction ? xmlGetNsList(frame->instruction->doc, frame->instruction) : NULL;
 	int count = 0;
 	while (namespaces && namespaces[count])
 		count++;
@@ -119,7 +120,8 @@ GPtrArray *scope_nodes(Scope *scope, const char *xpath)
 	GPtrArray *nodes = g_ptr_array_new();
 	g_autoptr(xmlXPathObject) value = scope_evaluate(scope, xpath);
 	if (value && value->type != XPATH_NODESET)
-		scope_fail(scope, blamed(scope), "\"%s\" does not give nodes; pass a variable's content through exsl:node-set()",
+		scope_fail(scope, blamed(scope),
+		           "\"%s\" does not give nodes; pass a variable's content through exsl:node-set()",
 		           xpath);
 	else if (value)
 		for (int i = 0; i < xmlXPathNodeSetGetLength(value->nodesetval); i++)
@@ -134,7 +136,8 @@ char *scope_value_template(Scope *scope, const char *text)
 	if (!strchr(text, '{'))
 		return g_strdup(text);
 	Focus old = focus_on_item(scope);
-	g_autoptr(xmlChar) value = xsltAttrTemplateValueProcessNode(scope->xslt, BAD_CAST text, scope->frame->instruction);
+	g_autoptr(xmlChar) value =
+	        xsltAttrTemplateValueProcessNode(scope->xslt, BAD_CAST text, scope->frame->instruction);
 	restore_focus(scope, old);
 	return g_strdup(value ? (const char *)value : "");
 }
@@ -193,7 +196,9 @@ char *scope_key(Scope *scope, const xmlNode *instruction)
 	if (!key)
 		key = g_strdup(dom_get(item, "key"));
 	if (!key)
-		key = g_strdup(dom_get(item, dom_is(item, "field") ? "name" : dom_is(item, "event") ? "rank" : "key"));
+		key = g_strdup(dom_get(item, dom_is(item, "field")   ? "name"
+		                             : dom_is(item, "event") ? "rank"
+		                                                     : "key"));
 	return key ? key : g_strdup_printf("%d", scope->frame->position);
 }
 

@@ -9,13 +9,13 @@
 
 #define XSL_NAMESPACE ((const char *)XSLT_NAMESPACE)
 
-#define INSTRUCTIONS \
-	"apply-imports apply-templates attribute attribute-set call-template choose comment copy copy-of " \
-	"decimal-format element fallback for-each if import include key message namespace-alias number " \
+#define INSTRUCTIONS                                                                                         \
+	"apply-imports apply-templates attribute attribute-set call-template choose comment copy copy-of "   \
+	"decimal-format element fallback for-each if import include key message namespace-alias number "     \
 	"otherwise output param preserve-space processing-instruction sort strip-space stylesheet template " \
 	"text transform value-of variable when with-param"
-#define NEWER_INSTRUCTIONS \
-	"analyze-string character-map document for-each-group function import-schema namespace next-match " \
+#define NEWER_INSTRUCTIONS                                                                                   \
+	"analyze-string character-map document for-each-group function import-schema namespace next-match "  \
 	"perform-sort result-document sequence accumulator assert evaluate fork iterate map merge mode try"
 #define NEWER_ATTRIBUTES "as separator tunnel required xpath-default-namespace use-when expand-text"
 
@@ -31,11 +31,13 @@ static bool check_element(const xmlNode *element, GError **error)
 {
 	const char *name = dom_name(element);
 	if (dom_in(element->ns, TD_NAMESPACE) && !dom_word_in(name, "draw table column"))
-		return fail_at(error, element, "the library has no td:%s; it has td:draw, td:table and td:column", name);
+		return fail_at(error, element,
+		               "the library has no td:%s; it has td:draw, td:table and td:column", name);
 	if (!dom_in(element->ns, XSL_NAMESPACE) || dom_word_in(name, INSTRUCTIONS))
 		return true;
 	if (dom_word_in(name, NEWER_INSTRUCTIONS))
-		return fail_at(error, element, "xsl:%s is XSLT 2.0 or later, and views are XSLT 1.0 with EXSLT%s", name,
+		return fail_at(error, element,
+		               "xsl:%s is XSLT 2.0 or later, and views are XSLT 1.0 with EXSLT%s", name,
 		               advice_for(name));
 	return fail_at(error, element, "there is no xsl:%s in XSLT 1.0, which views are written in", name);
 }
@@ -64,13 +66,16 @@ static bool check_attribute(const xmlNode *element, const xmlAttr *attribute, GE
 	const char *value = dom_value(attribute);
 	if (!dom_in(element->ns, XSL_NAMESPACE)) {
 		bool is_svg = !element->ns || dom_in(element->ns, SVG_NAMESPACE);
-		bool is_xpath = !attribute->ns && !is_svg && (g_str_equal(name, "select") || draw_takes_xpath(name));
-		return is_xpath ? expression_check(element, value, error) : check_value_template(element, value, error);
+		bool is_xpath =
+		        !attribute->ns && !is_svg && (g_str_equal(name, "select") || draw_takes_xpath(name));
+		return is_xpath ? expression_check(element, value, error)
+		                : check_value_template(element, value, error);
 	}
 	if (dom_word_in(name, NEWER_ATTRIBUTES) ||
 	    (g_str_equal(name, "select") && dom_word_in(dom_name(element), "attribute comment message")))
-		return fail_at(error, element, "%s= on xsl:%s is XSLT 2.0 or later, and views are XSLT 1.0 with EXSLT",
-		               name, dom_name(element));
+		return fail_at(error, element,
+		               "%s= on xsl:%s is XSLT 2.0 or later, and views are XSLT 1.0 with EXSLT", name,
+		               dom_name(element));
 	return !dom_word_in(name, "select test match use") || expression_check(element, value, error);
 }
 
@@ -80,7 +85,8 @@ static void accept_document_paths(xmlNode *element, xmlAttr *attribute)
 	if (!strstr(dom_value(attribute), "$data/data"))
 		return;
 	g_autoptr(GRegex) path = g_regex_new("\\$data/data(?![\\w.-])", 0, 0, NULL);
-	g_autofree char *value = g_regex_replace_literal(path, dom_value(attribute), -1, 0, "$data/self::data", 0, NULL);
+	g_autofree char *value =
+	        g_regex_replace_literal(path, dom_value(attribute), -1, 0, "$data/self::data", 0, NULL);
 	xmlSetNsProp(element, attribute->ns, attribute->name, BAD_CAST value);
 }
 
@@ -98,8 +104,10 @@ bool stylesheet_prepare(xmlDoc *doc, GError **error)
 {
 	xmlNode *root = xmlDocGetRootElement(doc);
 	if (!dom_in(root->ns, XSL_NAMESPACE) && !dom_get_in(root, XSL_NAMESPACE, "version"))
-		return fail_at(error, root, "this is not a stylesheet; it must start with <xsl:stylesheet xmlns:xsl=\"%s\">",
-		               XSL_NAMESPACE);
+		return fail_at(
+		        error, root,
+		        "this is not a stylesheet; it must start with <xsl:stylesheet xmlns:xsl=\"%s\">",
+		        XSL_NAMESPACE);
 	for (xmlNode *element = root; element; element = dom_next(element, root)) {
 		if (!check_element(element, error))
 			return false;

@@ -5,5 +5,6 @@
 
 #include <libxml/tree.h>
 
-/* Also makes td: an extension prefix. Errors start with the file and line, and name any XSLT 2.0 construct. */
+/* Also makes td: an extension prefix. Errors start with the file and line, and name any XSLT 2.0 construct.
+ */
 bool stylesheet_prepare(xmlDoc *doc, GError **error);

@@ -92,7 +92,8 @@ static void place_columns(Table *table)
 	double x = 0;
 	for (unsigned i = 0; i < table->columns->len; i++) {
 		const TableColumn *column = &g_array_index(table->columns, TableColumn, i);
-		double width = dom_number(column->definition, "width", MIN(ceil(column->width), DEFAULT_MAX_WIDTH));
+		double width =
+		        dom_number(column->definition, "width", MIN(ceil(column->width), DEFAULT_MAX_WIDTH));
 		bool is_at_end = !g_strcmp0(dom_get(column->definition, "align"), "right");
 		g_autofree char *fit = g_strdup_printf("%g", width);
 		for (unsigned j = 0; j < column->texts->len; j++) {
@@ -118,7 +119,8 @@ static GArray *read_columns(const xmlNode *instruction)
 {
 	GArray *columns = g_array_new(false, false, sizeof(TableColumn));
 	g_array_set_clear_func(columns, clear_column);
-	dom_foreach(child, instruction) {
+	dom_foreach(child, instruction)
+	{
 		TableColumn column = { .definition = child, .texts = g_ptr_array_new() };
 		g_array_append_val(columns, column);
 	}
@@ -136,7 +138,8 @@ static void draw_table(Scope *scope, Frame *frame, const xmlNode *stand_in)
 	g_autoptr(GPtrArray) bands = g_ptr_array_new();
 	Table table = { scope, draw_svg_element(scope, scope->xslt->insert, "g"), id, columns, bands };
 	dom_set(table.group, "id", id);
-	dom_translate(table.group, scope_number(scope, instruction, "move-x", 0) + dom_number(stand_in, "x", 0),
+	dom_translate(table.group,
+	              scope_number(scope, instruction, "move-x", 0) + dom_number(stand_in, "x", 0),
 	              scope_number(scope, instruction, "move-y", 0) + dom_number(stand_in, "y", 0));
 	add_headings(&table);
 

@@ -3,4 +3,5 @@
 
 #include "view/render/scope.h"
 
-void table_instruction(xsltTransformContext *xslt, xmlNode *node, xmlNode *instruction, xsltElemPreComp *unused);
+void table_instruction(xsltTransformContext *xslt, xmlNode *node, xmlNode *instruction,
+                       xsltElemPreComp *unused);

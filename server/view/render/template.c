@@ -19,9 +19,14 @@ static const struct {
 	const char *name;
 	char *(*format)(const char *text);
 } formats[] = {
-	{ "raw", raw },           { "decimal", number_decimal },   { "hex", number_hex },
-	{ "octal", number_octal }, { "errno", number_errno },       { "errno-text", number_errno_text },
-	{ "size", number_size },  { "duration", number_duration },
+	{ "raw", raw },
+	{ "decimal", number_decimal },
+	{ "hex", number_hex },
+	{ "octal", number_octal },
+	{ "errno", number_errno },
+	{ "errno-text", number_errno_text },
+	{ "size", number_size },
+	{ "duration", number_duration },
 };
 
 bool placeholder_find(const char *text, Placeholder *placeholder)
@@ -57,7 +62,8 @@ static void note_field(Template *template, const xmlNode *element, const char *p
 		g_ptr_array_add(template->fields, g_strdup(path));
 }
 
-static bool check_expression(Template *template, const xmlNode *element, const char *expression, GError **error)
+static bool check_expression(Template *template, const xmlNode *element, const char *expression,
+                             GError **error)
 {
 	if (fields_is_path(expression)) {
 		note_field(template, element, expression);
@@ -65,7 +71,8 @@ static bool check_expression(Template *template, const xmlNode *element, const c
 	}
 	if (g_regex_match_simple("^[^|]*\\|\\s*[a-z-]+$", expression, 0, 0))
 		return fail_at(error, element,
-		               "there is no format '%s'; choose raw, decimal, hex, octal, errno, errno-text, size or duration",
+		               "there is no format '%s'; choose raw, decimal, hex, octal, errno, errno-text, "
+		               "size or duration",
 		               strchr(expression, '|') + 1 + strspn(strchr(expression, '|') + 1, " "));
 	return expression_check(element, expression, error);
 }
@@ -94,7 +101,8 @@ static void let_text_flow(xmlNode *holder, const xmlNode *top)
 {
 	for (; holder != top->parent; holder = holder->parent) {
 		xmlUnsetProp(holder, BAD_CAST "textLength");
-		for (const char *const *name = (const char *const[]){ "x", "y", "dx", "dy", NULL }; *name; name++) {
+		for (const char *const *name = (const char *const[]){ "x", "y", "dx", "dy", NULL }; *name;
+		     name++) {
 			const char *list = dom_get(holder, *name);
 			if (list && strpbrk(list, " ,") && !strstr(list, "{{"))
 				dom_set_number(holder, *name, dom_number(holder, *name, 0));
@@ -102,7 +110,8 @@ static void let_text_flow(xmlNode *holder, const xmlNode *top)
 	}
 }
 
-/* Editors split text wherever its style or kerning changes. Each placeholder moves whole to where it starts. */
+/* Editors split text wherever its style or kerning changes. Each placeholder moves whole to where it starts.
+ */
 static void join_placeholders(xmlNode *element)
 {
 	g_autoptr(GPtrArray) nodes = g_ptr_array_new();
@@ -132,8 +141,9 @@ static void join_placeholders(xmlNode *element)
 static void free_commands(void *data)
 {
 	Commands *commands = data;
-	char *texts[] = { commands->show, commands->hide,      commands->highlight, commands->dim, commands->repeat,
-		          commands->link, commands->direction, commands->gap,       commands->fit };
+	char *texts[] = { commands->show,      commands->hide,   commands->highlight,
+		          commands->dim,       commands->repeat, commands->link,
+		          commands->direction, commands->gap,    commands->fit };
 	for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
 		g_free(texts[i]);
 	g_free(commands);
@@ -176,39 +186,45 @@ static bool check_condition(Template *template, const xmlNode *element, const ch
 	return !cause || fail_at(error, element, "%s", cause->message);
 }
 
-static bool parse_command(Template *template, const xmlNode *element, const char *text, Commands *commands, GError **error)
+static bool parse_command(Template *template, const xmlNode *element, const char *text, Commands *commands,
+                          GError **error)
 {
 	static GRegex *syntax;
 	if (!syntax)
-		syntax = g_regex_new(
-		        "^(?:show \\s+ if \\s+ (?<show>.+) | hide \\s+ if \\s+ (?<hide>.+)"
-		        "| highlight \\s+ if \\s+ (?<highlight>.+) | dim \\s+ if \\s+ (?<dim>.+)"
-		        "| repeat \\s+ for \\s+ (?|{{\\s*(?<repeat>.+?)\\s*}}|(?<repeat>\\S+))"
-		        "  (?:\\s+(?<direction>down|right))? (?:\\s+(?<gap>-?[\\d.]+))?"
-		        "| link \\s+ to \\s+ (?|{{\\s*(?<link>.+?)\\s*}}|(?<link>\\S+)) | fit \\s+ to \\s+ (?<fit>[\\d.]+))$",
-		        G_REGEX_EXTENDED | G_REGEX_CASELESS | G_REGEX_DOTALL, 0, NULL);
+		syntax = g_regex_new("^(?:show \\s+ if \\s+ (?<show>.+) | hide \\s+ if \\s+ (?<hide>.+)"
+		                     "| highlight \\s+ if \\s+ (?<highlight>.+) | dim \\s+ if \\s+ (?<dim>.+)"
+		                     "| repeat \\s+ for \\s+ (?|{{\\s*(?<repeat>.+?)\\s*}}|(?<repeat>\\S+))"
+		                     "  (?:\\s+(?<direction>down|right))? (?:\\s+(?<gap>-?[\\d.]+))?"
+		                     "| link \\s+ to \\s+ (?|{{\\s*(?<link>.+?)\\s*}}|(?<link>\\S+)) | fit "
+		                     "\\s+ to \\s+ (?<fit>[\\d.]+))$",
+		                     G_REGEX_EXTENDED | G_REGEX_CASELESS | G_REGEX_DOTALL, 0, NULL);
 	g_autoptr(GMatchInfo) match = NULL;
 	if (!g_regex_match(syntax, text, 0, &match))
-		return fail_at(error, element,
-		               "'%s' is not a command; write show if, hide if, highlight if or dim if CONDITION, "
-		               "repeat for LIST, link to RANK or fit to WIDTH",
-		               text);
+		return fail_at(
+		        error, element,
+		        "'%s' is not a command; write show if, hide if, highlight if or dim if CONDITION, "
+		        "repeat for LIST, link to RANK or fit to WIDTH",
+		        text);
 	fetch(match, "direction", &commands->direction);
 	fetch(match, "gap", &commands->gap);
 	fetch(match, "fit", &commands->fit);
 	const char *found;
-	if ((found = fetch(match, "repeat", &commands->repeat)) || (found = fetch(match, "link", &commands->link)))
+	if ((found = fetch(match, "repeat", &commands->repeat)) ||
+	    (found = fetch(match, "link", &commands->link)))
 		return check_expression(template, element, found, error);
-	if ((found = fetch(match, "show", &commands->show)) || (found = fetch(match, "hide", &commands->hide)) ||
-	    (found = fetch(match, "highlight", &commands->highlight)) || (found = fetch(match, "dim", &commands->dim)))
+	if ((found = fetch(match, "show", &commands->show)) ||
+	    (found = fetch(match, "hide", &commands->hide)) ||
+	    (found = fetch(match, "highlight", &commands->highlight)) ||
+	    (found = fetch(match, "dim", &commands->dim)))
 		return check_condition(template, element, found, error);
 	return true;
 }
 
 static bool is_commands(const char *label)
 {
-	return label && g_regex_match_simple("^\\s*((show|hide|highlight|dim)\\s+if|repeat\\s+for|(link|fit)\\s+to)\\b",
-	                                     label, G_REGEX_CASELESS, 0);
+	return label && g_regex_match_simple(
+	                        "^\\s*((show|hide|highlight|dim)\\s+if|repeat\\s+for|(link|fit)\\s+to)\\b",
+	                        label, G_REGEX_CASELESS, 0);
 }
 
 /* Each editor keeps an object's label in another place. One that would show as a tooltip is removed. */
@@ -219,8 +235,10 @@ static char *take_label(xmlNode *element)
 	    is_commands(label = dom_get(element, "data-name")) ||
 	    is_commands(label = dom_get_in(element, XLINK_NAMESPACE, "title")))
 		return g_strdup(label);
-	dom_foreach(child, element) {
-		g_autofree char *text = dom_is(child, "title") || dom_is(child, "desc") ? dom_text(child) : NULL;
+	dom_foreach(child, element)
+	{
+		g_autofree char *text =
+		        dom_is(child, "title") || dom_is(child, "desc") ? dom_text(child) : NULL;
 		if (is_commands(text)) {
 			dom_remove(child);
 			return g_steal_pointer(&text);
@@ -289,7 +307,8 @@ Template *template_new(xmlDoc *doc, GError **error)
 	template->fields = g_ptr_array_new_with_free_func(g_free);
 	xmlNode *root = xmlDocGetRootElement(doc);
 	if (!dom_is(root, "svg")) {
-		fail_at(error, root, "this is <%s>, not an SVG drawing; export it from the editor as SVG", dom_name(root));
+		fail_at(error, root, "this is <%s>, not an SVG drawing; export it from the editor as SVG",
+		        dom_name(root));
 		return NULL;
 	}
 	return prepare(template, root, false, error) ? g_steal_pointer(&template) : NULL;

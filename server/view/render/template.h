@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
 	xmlDoc *doc;
 	GHashTable *commands; /* by element */
-	GPtrArray *fields; /* the paths that it names outside any repeat, each once */
+	GPtrArray *fields;    /* the paths that it names outside any repeat, each once */
 } Template;
 
 /* Takes the document. Errors start with the file and line. */

@@ -15,7 +15,8 @@ static char *read_css(const char *folder, const char *name, GError **error)
 	if (!bytes)
 		return NULL;
 	g_autoptr(GRegex) filler = g_regex_new("(?:/\\*.*?\\*/|\\s)+", G_REGEX_DOTALL, 0, NULL);
-	return g_regex_replace_literal(filler, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), 0, " ", 0, error);
+	return g_regex_replace_literal(filler, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), 0, " ",
+	                               0, error);
 }
 
 /* Adds the variables of the rule whose selector matches to values, and gives its declarations. */
@@ -28,7 +29,8 @@ static char *read_rule(const char *css, const char *selector, GHashTable *values
 	for (char **declaration = declarations; *declaration; declaration++) {
 		g_auto(GStrv) sides = g_strsplit(*declaration, ":", 2);
 		if (sides[0] && sides[1])
-			g_hash_table_insert(values, g_strdup(g_strstrip(sides[0])), g_strdup(g_strstrip(sides[1])));
+			g_hash_table_insert(values, g_strdup(g_strstrip(sides[0])),
+			                    g_strdup(g_strstrip(sides[1])));
 	}
 	return body;
 }
@@ -44,14 +46,17 @@ Theme *theme_load(GError **error)
 		theme->values[choice] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	g_free(read_rule(variables, ":root", theme->values[VIEW_THEME_DARK]));
 	g_autofree char *light = read_rule(variables, ":root", theme->values[VIEW_THEME_LIGHT]);
-	g_autofree char *dark = read_rule(variables, ":root\\[data-theme=.dark.\\]", theme->values[VIEW_THEME_DARK]);
+	g_autofree char *dark =
+	        read_rule(variables, ":root\\[data-theme=.dark.\\]", theme->values[VIEW_THEME_DARK]);
 
 	g_autofree char *in_light = theme_resolve(theme, VIEW_THEME_LIGHT, classes);
 	g_autofree char *in_dark = theme_resolve(theme, VIEW_THEME_DARK, classes);
 	theme->css[VIEW_THEME_LIGHT] = g_strdup_printf("svg {%s}%s", light, in_light);
-	theme->css[VIEW_THEME_DARK] = g_strdup_printf("svg {%s%s color-scheme: dark; }%s", light, dark, in_dark);
+	theme->css[VIEW_THEME_DARK] =
+	        g_strdup_printf("svg {%s%s color-scheme: dark; }%s", light, dark, in_dark);
 	theme->css[VIEW_THEME_AUTO] = g_strdup_printf(
-	        "svg {%s} @media (prefers-color-scheme: dark) { svg {%s color-scheme: dark; } }%s", light, dark, classes);
+	        "svg {%s} @media (prefers-color-scheme: dark) { svg {%s color-scheme: dark; } }%s", light,
+	        dark, classes);
 	return theme;
 }
 

@@ -12,5 +12,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Theme, theme_free)
 /* The style sheet that every picture starts with. It lives as long as the Theme. */
 const char *theme_css(const Theme *theme, ViewTheme choice);
 
-/* Text with each var(--name) replaced by its value, for the programs that know no variables. Auto keeps them. */
+/* Text with each var(--name) replaced by its value, for the programs that know no variables. Auto keeps them.
+ */
 char *theme_resolve(const Theme *theme, ViewTheme choice, const char *text);

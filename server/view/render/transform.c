@@ -52,16 +52,19 @@ static char *logged_cause(char **place)
 {
 	g_autofree char *log = g_utf8_make_valid(job.log->str, -1);
 	g_autoptr(GRegex) pattern = g_regex_new(
-	        "(?:(.*)\\n)?(?:runtime|compilation) error(?:: file (\\S+) line (\\d+))?.*\\n(.*)", 0, 0, NULL);
+	        "(?:(.*)\\n)?(?:runtime|compilation) error(?:: file (\\S+) line (\\d+))?.*\\n(.*)", 0, 0,
+	        NULL);
 	g_auto(GStrv) parts = g_regex_split_full(pattern, log, -1, 0, 0, 2, NULL);
 	if (g_strv_length(parts) < 5) {
 		const char *last = strrchr(g_strchomp(log), '\n');
-		return g_utf8_substring(last ? last + 1 : log, 0, MIN(300, g_utf8_strlen(last ? last + 1 : log, -1)));
+		return g_utf8_substring(last ? last + 1 : log, 0,
+		                        MIN(300, g_utf8_strlen(last ? last + 1 : log, -1)));
 	}
 	if (*parts[2])
 		*place = g_strdup_printf("%s:%s", parts[2], parts[3]);
 	if (strstr(parts[4], "recursion"))
-		return g_strdup("templates or functions call each other too deeply; look for an endless loop");
+		return g_strdup(
+		        "templates or functions call each other too deeply; look for an endless loop");
 	if (strstr(parts[4], " write for ") || strstr(parts[4], "creation for "))
 		return g_strdup("a view may not write files; remove the instruction that does");
 	return g_strdup_printf("%s%s%s", parts[1], *parts[1] ? "; " : "", parts[4]);
@@ -76,7 +79,8 @@ static void fail_from_log(const GError *own, const char *file, GError **error)
 	else if (own)
 		td_fail(error, TD_ERROR_INPUT, "%s%s%s", own->message, *cause ? ": " : "", cause);
 	else
-		td_fail(error, TD_ERROR_INPUT, "%s: %s", place ? place : file, *cause ? cause : "the stylesheet stopped");
+		td_fail(error, TD_ERROR_INPUT, "%s: %s", place ? place : file,
+		        *cause ? cause : "the stylesheet stopped");
 }
 
 static xmlDoc *read_document(const char *uri, GError **error)
@@ -89,7 +93,8 @@ static xmlDoc *read_document(const char *uri, GError **error)
 	g_autofree char *name = g_uri_unescape_string(uri, NULL);
 	if (name && !g_uri_peek_scheme(uri))
 		return folder_read_xml(job.folder, name, VIEW_FILE_MAX_BYTES, error);
-	td_fail(error, TD_ERROR_INPUT, "%s is outside the view's folder, and a view may read only its own files", uri);
+	td_fail(error, TD_ERROR_INPUT,
+	        "%s is outside the view's folder, and a view may read only its own files", uri);
 	return NULL;
 }
 
@@ -192,7 +197,8 @@ static xmlDoc *apply(const Transform *transform, xmlNode *data, GError **error)
 	srand(0); /* NOLINT(cert-msc32-c): math:random() must give the same picture every time */
 
 	const char *parameters[] = { "data", "document('" DATA_URI "')/data", NULL };
-	xmlDoc *result = xsltApplyStylesheetUser(transform->stylesheet, drawing, parameters, NULL, NULL, scope.xslt);
+	xmlDoc *result =
+	        xsltApplyStylesheetUser(transform->stylesheet, drawing, parameters, NULL, NULL, scope.xslt);
 	if (!result || scope.xslt->state != XSLT_STATE_OK || job.load_error) {
 		g_clear_pointer(&result, xmlFreeDoc);
 		fail_from_log(scope.error, (const char *)transform->stylesheet->doc->URL, error);
@@ -214,7 +220,8 @@ xmlDoc *transform_run(const Transform *transform, const char *data, GError **err
 	g_clear_pointer(&job.data, xmlFreeDoc);
 	if (!result || dom_is(xmlDocGetRootElement(result), "svg"))
 		return g_steal_pointer(&result);
-	td_fail(error, TD_ERROR_INPUT, "%s: the result has no <svg> root; start with <xsl:import href=\"" LIBRARY_URI "\"/>",
+	td_fail(error, TD_ERROR_INPUT,
+	        "%s: the result has no <svg> root; start with <xsl:import href=\"" LIBRARY_URI "\"/>",
 	        transform->stylesheet->doc->URL);
 	return NULL;
 }
