@@ -1,1 +1,10 @@
-library_sources += files()
+library_sources += files(
+  'calls.c',
+  'details.c',
+  'dictionary.c',
+  'dictionary_file.c',
+  'explain.c',
+  'model.c',
+  'scheduling.c',
+  'state.c',
+)

@@ -40,6 +40,12 @@ typedef struct {
 	uint64_t events, packets; /* 0 if not known */
 } Loss;
 
+/* A trace's number for a CPU, as the store can hold it. */
+static inline int32_t store_cpu_number(int64_t number)
+{
+	return number >= 0 && number < CPU_LIMIT ? (int32_t)number : ID_NONE;
+}
+
 /* Opens the index in index_folder, finished or not, of the trace in trace_folder. */
 Store *store_open(const char *index_folder, const char *trace_folder, GError **error);
 Store *store_ref(const Store *store);

@@ -5,12 +5,6 @@
 
 typedef struct StoreWriter StoreWriter;
 
-/* A trace's number for a CPU, as the store can hold it. */
-static inline int32_t store_cpu_number(int64_t number)
-{
-	return number >= 0 && number < CPU_LIMIT ? (int32_t)number : ID_NONE;
-}
-
 /* Replaces whatever index the folder holds; its open snapshots stay valid. The caller holds the folder's
  * lock. */
 StoreWriter *store_writer_new(const char *index_folder, const char *trace_id, const char *fingerprint,

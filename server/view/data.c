@@ -6,6 +6,7 @@
 #include "view/data_writer.h"
 #include "view/history.h"
 #include "view/latest.h"
+#include "view/model_xml.h"
 
 #define MAX_INDEXES 64
 #define MAX_SYMBOL_TABLES 4
@@ -17,6 +18,7 @@
 struct DataSource {
 	Cache *indexes;
 	Cache *symbol_tables;
+	Models *models;
 };
 
 typedef struct {
@@ -38,6 +40,7 @@ DataSource *data_source_new(void)
 	DataSource *source = g_new(DataSource, 1);
 	source->indexes = cache_new(MAX_INDEXES);
 	source->symbol_tables = cache_new(MAX_SYMBOL_TABLES);
+	source->models = models_new();
 	return source;
 }
 
@@ -45,6 +48,7 @@ void data_source_free(DataSource *source)
 {
 	cache_free(source->indexes);
 	cache_free(source->symbol_tables);
+	models_free(source->models);
 	g_free(source);
 }
 
@@ -225,7 +229,8 @@ static bool write_query(Build *build, const Query *query, GError **error)
 	case QUERY_LATEST:
 		return write_latest(build, query) || fail_late(error);
 	default:
-		return true;
+		return model_xml_write(&build->writer, build->source->models, query->name, build->event,
+		                       error);
 	}
 }
 

@@ -7,6 +7,7 @@ library_sources += files(
   'history.c',
   'key.c',
   'latest.c',
+  'model_xml.c',
   'pool.c',
   'query.c',
   'scaffold.c',

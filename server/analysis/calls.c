@@ -1,0 +1,104 @@
+#include "analysis/calls.h"
+
+static CallRule rule_of(const EventClass *class)
+{
+	Role role = class->meaning.role;
+	if (role == ROLE_IRQ_ENTRY || role == ROLE_IRQ_EXIT)
+		return (CallRule){ role == ROLE_IRQ_ENTRY ? CALL_STEP_ENTER : CALL_STEP_LEAVE, CALL_IRQ, 0 };
+	if (role == ROLE_SOFTIRQ_ENTRY || role == ROLE_SOFTIRQ_EXIT)
+		return (CallRule){ role == ROLE_SOFTIRQ_ENTRY ? CALL_STEP_ENTER : CALL_STEP_LEAVE,
+			           CALL_SOFTIRQ, 0 };
+	SiteKind kind = class->site.kind;
+	if (kind == SITE_SYSCALL_ENTRY || kind == SITE_SYSCALL_EXIT)
+		return (CallRule){ kind == SITE_SYSCALL_ENTRY ? CALL_STEP_ENTER : CALL_STEP_LEAVE,
+			           CALL_SYSCALL, 0 };
+	if (kind == SITE_FUNCTION_ENTRY || kind == SITE_FUNCTION_RETURN)
+		return (CallRule){ kind == SITE_FUNCTION_ENTRY ? CALL_STEP_PASS : CALL_STEP_LEAVE,
+			           CALL_FUNCTION, 0 };
+	return (CallRule){ CALL_STEP_NONE, CALL_FUNCTION, 0 };
+}
+
+CallRule *calls_make_rules(const Store *store)
+{
+	uint32_t count = store_class_count(store);
+	CallRule *rules = g_new(CallRule, count);
+	g_autoptr(GHashTable) callees = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autofree bool *returns = g_new0(bool, count + 1); /* by callee */
+	for (uint32_t i = 0; i < count; i++) {
+		char *symbol = store_class(store, i)->site.symbol;
+		CallRule *rule = &rules[i];
+		*rule = rule_of(store_class(store, i));
+		if (!symbol || rule->step == CALL_STEP_NONE || rule->kind > CALL_SYSCALL)
+			continue;
+		if (!g_hash_table_contains(callees, symbol))
+			g_hash_table_insert(callees, symbol, GUINT_TO_POINTER(i + 1));
+		rule->callee = GPOINTER_TO_UINT(g_hash_table_lookup(callees, symbol));
+		returns[rule->callee] |= rule->step == CALL_STEP_LEAVE && rule->kind == CALL_FUNCTION;
+	}
+	for (uint32_t i = 0; i < count; i++)
+		if (rules[i].step == CALL_STEP_PASS && returns[rules[i].callee])
+			rules[i].step = CALL_STEP_ENTER;
+	return rules;
+}
+
+static bool read_stated_context(const Event *event, Context *context)
+{
+	const Meaning *meaning = &event->class->meaning;
+	int32_t member = meaning->runner_slots.members[SLOT_STATE];
+	if (member < 0)
+		return false;
+	Value value = value_member_at(event->context, member);
+	const char *label = type_next_label(value.type, value_bits(value), &(uint32_t){ 0 });
+	for (*context = 0; label && *context < CONTEXT_COUNT; (*context)++)
+		if (g_str_equal(label, context_name(*context)))
+			return true;
+	return false;
+}
+
+Context calls_context(State *state, const CallRule *rule, const Event *event)
+{
+	Context context;
+	if (rule->step != CALL_STEP_NONE && rule->kind != CALL_FUNCTION)
+		return rule->kind == CALL_IRQ       ? CONTEXT_HARDIRQ
+		       : rule->kind == CALL_SOFTIRQ ? CONTEXT_SOFTIRQ
+		                                    : CONTEXT_TASK;
+	if (read_stated_context(event, &context))
+		return context;
+	return event->cpu == ID_NONE ? CONTEXT_TASK : state_cpu_context(state_cpu(state, event->cpu));
+}
+
+uint32_t *calls_stack(State *state, Context context, uint32_t task, int32_t cpu)
+{
+	if (context == CONTEXT_TASK)
+		return task == INDEX_NONE ? NULL : &state_task(state, task)->frame;
+	return cpu == ID_NONE ? NULL : &state_cpu(state, cpu)->frames[context];
+}
+
+uint32_t calls_find_entry(const State *state, uint32_t stack, const CallRule *rule)
+{
+	for (; stack != INDEX_NONE; stack = state_frame(state, stack)->caller) {
+		const Frame *frame = state_frame(state, stack);
+		if (frame->kind == rule->kind &&
+		    (frame->callee == rule->callee || !frame->callee || !rule->callee))
+			break;
+	}
+	return stack;
+}
+
+void calls_apply(State *state, uint32_t *stack, const CallRule *rule, uint64_t rank)
+{
+	uint32_t entry = rule->step == CALL_STEP_LEAVE ? calls_find_entry(state, *stack, rule) : INDEX_NONE;
+	if (entry != INDEX_NONE) {
+		state_pop_frames(state, stack, entry, rank);
+		return;
+	}
+	/* These do not nest, so one that is still open has ended unseen, as rt_sigreturn always does. */
+	if (rule->kind == CALL_SYSCALL || rule->kind == CALL_SOFTIRQ) {
+		uint32_t stale = calls_find_entry(state, *stack, &(CallRule){ .kind = rule->kind });
+		if (stale != INDEX_NONE)
+			state_pop_frames(state, stack, stale, RANK_NONE);
+	}
+	if (rule->step == CALL_STEP_ENTER)
+		state_push_frame(state, stack,
+		                 (Frame){ .entry_rank = rank, .callee = rule->callee, .kind = rule->kind });
+}

@@ -1,0 +1,33 @@
+/* Pairs entries with returns, for each thread and for each interrupt context of each CPU. */
+#pragma once
+
+#include "analysis/state.h"
+
+typedef enum {
+	CALL_STEP_NONE,
+	CALL_STEP_ENTER,
+	CALL_STEP_PASS, /* an entry to a function whose returns are not in the trace */
+	CALL_STEP_LEAVE,
+} CallStep;
+
+/* What the events of one class do to the calls. */
+typedef struct {
+	CallStep step;
+	CallKind kind;
+	uint32_t callee;
+} CallRule;
+
+/* A rule for each class of the store. The caller frees the array. */
+CallRule *calls_make_rules(const Store *store);
+
+/* The context that the event ran in: the one it states, else the innermost interrupt that is open on its CPU.
+ */
+Context calls_context(State *state, const CallRule *rule, const Event *event);
+
+/* Where the innermost open call of that context is kept; NULL if its thread or CPU is not known. */
+uint32_t *calls_stack(State *state, Context context, uint32_t task, int32_t cpu);
+
+/* The open frame that a leaving event returns from; INDEX_NONE if its entry is not in the trace. */
+uint32_t calls_find_entry(const State *state, uint32_t stack, const CallRule *rule);
+
+void calls_apply(State *state, uint32_t *stack, const CallRule *rule, uint64_t rank);

@@ -1,0 +1,132 @@
+/*
+ * The one model of the system at one moment: its threads, its CPUs and their open calls. It advances an event
+ * at a time and is cheap to copy. What the trace does not tell, or what lost events may have changed, is
+ * unknown.
+ */
+#pragma once
+
+#include "store/store.h"
+
+#define RANK_NONE UINT64_MAX
+#define INDEX_NONE UINT32_MAX
+
+typedef enum {
+	TASK_UNKNOWN,
+	TASK_RUNNING,
+	TASK_RUNNABLE,
+	TASK_BLOCKED,
+	TASK_EXITED,
+} TaskState;
+
+typedef enum {
+	WAIT_UNKNOWN,
+	WAIT_INTERRUPTIBLE,
+	WAIT_UNINTERRUPTIBLE,
+	WAIT_STOPPED,
+	WAIT_IDLE,
+} WaitKind;
+
+typedef enum {
+	CONTEXT_TASK,
+	CONTEXT_SOFTIRQ,
+	CONTEXT_HARDIRQ,
+	CONTEXT_NMI,
+	CONTEXT_COUNT,
+} Context;
+
+typedef enum {
+	CALL_FUNCTION,
+	CALL_SYSCALL,
+	CALL_IRQ,
+	CALL_SOFTIRQ,
+} CallKind;
+
+/* An open call. */
+typedef struct {
+	uint64_t entry_rank;
+	uint32_t caller; /* the frame that it is in; INDEX_NONE for the outermost */
+	uint32_t callee; /* equal for calls of the same name; 0 if the name is not known */
+	uint16_t depth;
+	CallKind kind;
+} Frame;
+
+typedef struct {
+	int64_t tid; /* ID_NONE in an unused entry; each CPU's idle task has 0 */
+	int64_t pid, parent_pid;
+	char comm[32];
+	int32_t cpu; /* where it runs, waits to run, or last ran */
+	TaskState state, previous_state;
+	WaitKind wait;
+	int64_t since_ns, previous_since_ns;
+	uint64_t since_rank, born_rank, exec_rank, exit_rank, active_rank;
+	uint32_t thread_index; /* the store's Thread that pid and comm were last taken from */
+	uint32_t frame;        /* its innermost open call */
+} Task;
+
+typedef struct {
+	uint32_t task;                  /* the one that runs */
+	bool has_switched;              /* a sched_switch said so */
+	uint32_t frames[CONTEXT_COUNT]; /* the innermost open call of each interrupt context */
+} Cpu;
+
+/* Told of each call that ends. return_rank is RANK_NONE if its return is not in the trace. */
+typedef void (*CallEnded)(uint64_t entry_rank, uint64_t return_rank, void *data);
+
+#define EXITED_TASKS_KEPT 128
+
+typedef struct {
+	GArray *tasks, *cpus, *frames;
+	GHashTable *task_by_tid;
+	uint32_t free_frame;
+	GArray *free_tasks;
+	uint32_t exited[EXITED_TASKS_KEPT], exited_count; /* a ring; older ones are forgotten */
+	CallEnded on_call_ended;                          /* may be NULL; not copied */
+	void *listener;
+} State;
+
+State *state_new(void);
+State *state_copy(const State *state);
+void state_free(State *state);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(State, state_free)
+
+static inline Task *state_task(const State *state, uint32_t index)
+{
+	return &g_array_index(state->tasks, Task, index);
+}
+
+static inline Frame *state_frame(const State *state, uint32_t index)
+{
+	return &g_array_index(state->frames, Frame, index);
+}
+
+static inline Context state_cpu_context(const Cpu *cpu)
+{
+	Context context = CONTEXT_NMI;
+	while (context > CONTEXT_TASK && cpu->frames[context] == INDEX_NONE)
+		context--;
+	return context;
+}
+
+/* As our recorder labels it. */
+const char *context_name(Context context);
+
+/* Each adds an entry if there is none, which moves the others of its kind. */
+Cpu *state_cpu(State *state, int32_t number);
+uint32_t state_find_task(State *state, int64_t tid, int32_t cpu);
+
+/* NULL if no thread has that tid, or if it is an idle task's. */
+Task *state_known_task(const State *state, int64_t tid);
+
+/* A fresh entry for a tid that may have had another owner. */
+uint32_t state_create_task(State *state, int64_t tid);
+
+void state_set_task_state(State *state, uint32_t task, TaskState next, const Event *event);
+
+/* stack points to a Task's or a Cpu's innermost frame. */
+void state_push_frame(State *state, uint32_t *stack, Frame frame);
+
+/* Ends the calls down to and including frame, which returns at return_rank; with INDEX_NONE, all of them. */
+void state_pop_frames(State *state, uint32_t *stack, uint32_t frame, uint64_t return_rank);
+
+/* Events were lost on a CPU, or with ID_NONE anywhere. */
+void state_forget(State *state, int32_t cpu);
