@@ -4,10 +4,11 @@
 #include "ingest/ingest.h"
 #include "query/position.h"
 
-static void show_progress(G_GNUC_UNUSED const char *index_folder, double fraction, void *name)
+static bool show_progress(G_GNUC_UNUSED const char *index_folder, double fraction, void *name)
 {
 	g_autofree char *line = g_strdup_printf("Indexing %s: %.0f%%", (const char *)name, fraction * 100);
 	cli_progress(line);
+	return true;
 }
 
 Store *cli_open_trace(int argc, char **argv, GError **error)

@@ -28,11 +28,11 @@ Store *ingest_open_cached(const TraceFiles *files)
 	return g_steal_pointer(&store);
 }
 
-static void report_progress(uint64_t bytes_read, void *data)
+static bool report_progress(uint64_t bytes_read, void *data)
 {
 	const Build *build = data;
 	double fraction = (double)bytes_read / MAX(build->files->stream_bytes, 1);
-	build->progress(build->index_folder, MIN(fraction, 0.99), build->data);
+	return build->progress(build->index_folder, MIN(fraction, 0.99), build->data);
 }
 
 static bool build_index(Build *build, GError **error)

@@ -4,8 +4,11 @@
 #include "ingest/trace_files.h"
 #include "store/store.h"
 
-/* Called on the indexing thread whenever more events can be read; store_open(index_folder) shows them. */
-typedef void (*IngestProgress)(const char *index_folder, double fraction, void *data);
+/*
+ * Called on the indexing thread whenever more events can be read; store_open(index_folder) shows them.
+ * Returning false abandons the index.
+ */
+typedef bool (*IngestProgress)(const char *index_folder, double fraction, void *data);
 
 /* The complete index if the cache has a current one; else NULL. Never waits. */
 Store *ingest_open_cached(const TraceFiles *files);

@@ -216,7 +216,8 @@ static bool write_events(Merge *merge, MergeProgress progress, void *data, GErro
 			continue;
 		if (!store_writer_publish(merge->writer, error))
 			return false;
-		progress(merge->bytes_read, data);
+		if (!progress(merge->bytes_read, data))
+			return td_fail(error, TD_ERROR_SYSTEM, "indexing was stopped");
 		publish_us = g_get_monotonic_time() + PUBLISH_INTERVAL_US;
 	}
 	return true;

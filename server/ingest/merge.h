@@ -4,8 +4,8 @@
 #include "ingest/reader.h"
 #include "store/writer.h"
 
-/* Called after each publication, with roughly how many bytes of the streams are behind it. */
-typedef void (*MergeProgress)(uint64_t bytes_read, void *data);
+/* Called after each publication, with roughly how many bytes of the streams are behind it. False stops. */
+typedef bool (*MergeProgress)(uint64_t bytes_read, void *data);
 
 /* Damage becomes warnings in the store. It is an error only if no event at all could be read. */
 bool merge_streams(Reader *reader, StoreWriter *writer, MergeProgress progress, void *data, GError **error);

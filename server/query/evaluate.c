@@ -17,7 +17,7 @@ static Operand id_operand(int64_t value, int64_t none)
 	return value == none ? MISSING : integer_operand(value);
 }
 
-static Operand text_operand(const char *text)
+Operand text_operand(const char *text)
 {
 	const uint8_t *bytes = (const uint8_t *)text;
 	return text ? (Operand){ OPERAND_STRING, .bytes = { bytes, bytes + strlen(text) } } : MISSING;

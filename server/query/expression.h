@@ -27,6 +27,7 @@ typedef struct {
 typedef enum {
 	NODE_CONSTANT,
 	NODE_NAME,
+	NODE_SITE,
 	NODE_RANK,
 	NODE_TIME,
 	NODE_CPU,
@@ -94,6 +95,9 @@ struct Filter {
 	Node *root;
 	GPtrArray *nodes, *literals;
 };
+
+/* Missing if text is NULL. */
+Operand text_operand(const char *text);
 
 /* For a tree whose names are resolved. event may be NULL if the node's operands are constants. */
 Operand node_evaluate(const Node *node, const Event *event);

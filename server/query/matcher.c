@@ -110,10 +110,10 @@ static Node *fold(Matcher *matcher, Node node)
 
 static Node *bind(Matcher *matcher, Node *node, const EventClass *class)
 {
-	const uint8_t *name = (const uint8_t *)class->name;
-	if (node->kind == NODE_NAME)
+	if (node->kind == NODE_NAME || node->kind == NODE_SITE)
 		return constant(matcher,
-		                (Operand){ OPERAND_STRING, .bytes = { name, name + strlen(class->name) } });
+		                text_operand(node->kind == NODE_NAME ? class->name
+		                                                     : site_kind_name(class->site.kind)));
 	if (node->kind == NODE_FIELD || node->kind == NODE_CONTEXT)
 		return bind_path(matcher, node, class);
 	if (node->kind == NODE_SEARCH && names_fit(class, node->literal->glob))

@@ -51,7 +51,7 @@ static const struct Infix {
 };
 
 /* In the order of their NodeKinds. */
-static const char *const builtins[] = { "$name", "$rank", "$time", "$cpu", "$pid", "$tid", "$comm" };
+static const char *const builtins[] = { "$name", "$site", "$rank", "$time", "$cpu", "$pid", "$tid", "$comm" };
 
 static G_GNUC_PRINTF(4, 5) Node *fail(Parser *parser, size_t start, size_t end, const char *format, ...)
 {
@@ -180,7 +180,8 @@ static Node *read_builtin(Parser *parser, Node *node, const char *word)
 		return fail(parser, node->start, node->end, "there is no %s; did you mean %s?", word,
 		            nearest);
 	return fail(parser, node->start, node->end,
-	            "there is no %s; use $name, $rank, $time, $cpu, $pid, $tid, $comm or $ctx.NAME", word);
+	            "there is no %s; use $name, $site, $rank, $time, $cpu, $pid, $tid, $comm or $ctx.NAME",
+	            word);
 }
 
 static Node *parse_word(Parser *parser)

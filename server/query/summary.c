@@ -110,3 +110,13 @@ json_t *summary_full(const Store *store)
 	                                          list_classes(store), "losses", list_losses(store)));
 	return summary;
 }
+
+json_t *summary_of_nothing(bool full)
+{
+	json_t *summary = json_pack("{si si sn sn si sn sn sb}", "events", 0, "lost_events", 0, "begin",
+	                            "end", "cpus", 0, "tracer", "kernel", "emulated", false);
+	if (full)
+		json_object_update_new(summary, json_pack("{s[] si s[] s[] s[]}", "warnings", "streams", 0,
+		                                          "environments", "classes", "losses"));
+	return summary;
+}

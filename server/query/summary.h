@@ -8,3 +8,6 @@ json_t *summary_brief(const Store *store);
 
 /* Those, and id, warnings, streams, environments, classes and losses. */
 json_t *summary_full(const Store *store);
+
+/* Either of those for a trace of which nothing has been read. */
+json_t *summary_of_nothing(bool full);

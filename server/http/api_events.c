@@ -1,0 +1,111 @@
+#include "analysis/details.h"
+#include "base/cleanup.h"
+#include "base/text.h"
+#include "http/routes.h"
+#include "query/format.h"
+#include "query/position.h"
+
+#define DEFAULT_LIMIT 200
+#define MAX_LIMIT 10000
+
+static bool read_page_request(const Subject *subject, PageRequest *page, GError **error)
+{
+	const char *from = request_parameter(subject->request, "from"),
+	           *at = request_parameter(subject->request, "at");
+	const char *offset = request_parameter(subject->request, "offset");
+	const char *limit_text = request_parameter(subject->request, "limit");
+	if ((from != NULL) + (at != NULL) + (offset != NULL) > 1)
+		return td_fail(error, TD_ERROR_USAGE, "give only one of from, at and offset");
+
+	uint64_t start = 0, limit = DEFAULT_LIMIT;
+	int64_t time_ns = 0;
+	if ((from && !position_parse_count("from", from, UINT64_MAX, &start, error)) ||
+	    (offset && !position_parse_count("offset", offset, UINT64_MAX, &start, error)) ||
+	    (at && !position_parse_time(subject->store, "at", at, &time_ns, error)) ||
+	    (limit_text && !position_parse_count("limit", limit_text, MAX_LIMIT, &limit, error)))
+		return false;
+	*page = (PageRequest){ offset != NULL, at ? store_rank_at(subject->store, time_ns) : start, limit };
+	return true;
+}
+
+/* Appends an object's members to the JSON object that out ends with, and frees it. */
+static void extend_object(GString *out, json_t *members)
+{
+	g_autofree char *text = json_dumps(members, JSON_COMPACT);
+	json_decref(members);
+	out->str[out->len - 1] = ',';
+	g_string_append(out, text + 1);
+}
+
+static void append_events(GString *out, const Subject *subject, const GArray *events)
+{
+	bool with_summary = g_strcmp0(request_parameter(subject->request, "summary"), "1") == 0;
+	g_autoptr(Summariser) summariser =
+	        with_summary ? summariser_new(dictionaries_for_trace(subject->services->dictionaries,
+	                                                             subject->store))
+	                     : NULL;
+	for (unsigned i = 0; i < events->len; i++) {
+		const Event *event = &g_array_index(events, Event, i);
+		format_event_json(i ? g_string_append_c(out, ',') : out, event);
+		if (!summariser)
+			continue;
+		summariser_append_json(summariser,
+		                       g_string_append(g_string_truncate(out, out->len - 1), ",\"summary\":"),
+		                       event);
+		g_string_append_c(out, '}');
+	}
+}
+
+Reply route_events(const Subject *subject)
+{
+	g_autoptr(GError) error = NULL;
+	PageRequest request = { 0 };
+	if (!read_page_request(subject, &request, &error))
+		return reply_error(error, NULL);
+	const char *filter = request_parameter(subject->request, "filter");
+	FilterSpan fault;
+	g_autoptr(Matches) matches =
+	        served_trace_matches(subject->trace, filter ? filter : "", &fault, &error);
+	if (!matches)
+		return reply_error(error, json_pack("{sI sI}", "position", (json_int_t)fault.position,
+		                                    "length", (json_int_t)fault.length));
+
+	g_auto(Page) page = matches_page(matches, subject->store, request);
+	bool is_complete = store_is_complete(subject->store);
+	GString *out = g_string_new("{\"events\":[");
+	append_events(out, subject, page.events);
+	extend_object(g_string_append(out, "]}"),
+	              json_pack("{sI sI sb so so}", "offset", (json_int_t)page.offset, "total",
+	                        (json_int_t)page.total, "complete", page.is_counted && is_complete, "next",
+	                        page.next_rank < 0 ? json_null() : json_integer(page.next_rank), "note",
+	                        text_to_json(is_complete ? page.doubt : NULL)));
+	return reply_json_text(out);
+}
+
+static json_t *list_matching_views(const Subject *subject)
+{
+	g_autoptr(GPtrArray) views =
+	        views_matching(subject->services->views, subject->store, &subject->event);
+	json_t *list = json_array();
+	for (unsigned i = 0; i < views->len; i++)
+		json_array_append_new(list, route_describe_view(views->pdata[i]));
+	return list;
+}
+
+Reply route_event(const Subject *subject)
+{
+	const Event *event = &subject->event;
+	const Site *site = &event->class->site;
+	const Dictionary *dictionary =
+	        dictionaries_for_trace(subject->services->dictionaries, subject->store);
+	GString *out = g_string_new(NULL);
+	format_event_json(out, event);
+	extend_object(out, json_pack("{so s{ss so so} ss? so sb so}", "views", list_matching_views(subject),
+	                             "site", "kind", site_kind_name(site->kind), "symbol",
+	                             text_to_json(site->symbol), "module", text_to_json(site->module),
+	                             "description", dictionary_describe_event(dictionary, event->class),
+	                             "stream", text_to_json(store_stream_name(subject->store, event->stream)),
+	                             "time_clamped", event->time_clamped, "details",
+	                             details_of(dictionary, event)));
+	return reply_json_text(out);
+}
