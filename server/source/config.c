@@ -100,16 +100,53 @@ static bool names_object(Span line, const char *object)
 	return false;
 }
 
+typedef struct {
+	Truth own[MAX_NESTING];
+	int depth;
+} MakeConditions;
+
+static Truth make_condition(Span config, Span keyword, Span line)
+{
+	const char *name = span_find(line, "CONFIG_");
+	Truth is_set =
+	        name ? option(config, span_first_word((Span){ name, line.end }), false) : TRUTH_UNKNOWN;
+	if (span_ends(keyword, "eq") && !span_ends(span_trim(line), "y)"))
+		return TRUTH_UNKNOWN;
+	return span_starts(keyword, "ifn") ? truth_not(is_set) : is_set;
+}
+
+/* Takes account of the line, and tells whether make reads the lines after it. */
+static Truth follow_conditions(MakeConditions *conditions, Span config, Span line)
+{
+	Span word = span_first_word(line);
+	Truth *innermost = &conditions->own[CLAMP(conditions->depth, 1, MAX_NESTING) - 1];
+	if (span_is(word, "ifeq") || span_is(word, "ifneq") || span_is(word, "ifdef") ||
+	    span_is(word, "ifndef")) {
+		conditions->own[MIN(conditions->depth, MAX_NESTING - 1)] = make_condition(config, word, line);
+		conditions->depth++;
+	} else if (span_is(word, "else")) {
+		*innermost = span_is(span_trim(line), "else") ? truth_not(*innermost) : TRUTH_UNKNOWN;
+	} else if (span_is(word, "endif") && conditions->depth > 0) {
+		conditions->depth--;
+	}
+	Truth all = TRUTH_YES;
+	for (int i = 0; i < MIN(conditions->depth, MAX_NESTING); i++)
+		all = MIN(all, conditions->own[i]);
+	return all;
+}
+
 Truth config_builds(Span config, Span makefile, const char *object)
 {
 	bool named = false, continued = false;
 	Truth built = TRUTH_NO;
 	Span first_line = makefile;
+	MakeConditions conditions = { 0 };
 	while (span_length(makefile)) {
 		Span line = span_take_line(&makefile);
 		if (!continued)
 			first_line = line;
 		continued = span_ends(line, "\\");
+		Truth is_read = follow_conditions(&conditions, config, line);
 		if (!names_object(line, object))
 			continue;
 		const char *guard = span_find(first_line, "-$(CONFIG_");
@@ -117,7 +154,7 @@ Truth config_builds(Span config, Span makefile, const char *object)
 		        guard ? option(config, span_first_word((Span){ guard + 3, first_line.end }), true)
 		              : TRUTH_UNKNOWN;
 		named = true;
-		built = MAX(built, truth);
+		built = MAX(built, MIN(truth, is_read));
 	}
 	return named ? built : TRUTH_UNKNOWN;
 }

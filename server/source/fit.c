@@ -30,7 +30,7 @@ static bool find_define(Span file, Span name, uint64_t *value)
 	for (Span rest = file; (rest.at = span_find(rest, "#define"));) {
 		Span line = span_take_line(&rest);
 		Span own = span_first_word((Span){ line.at + strlen("#define"), line.end });
-		if (span_length(own) == span_length(name) && memcmp(own.at, name.at, span_length(name)) == 0)
+		if (span_equal(own, name))
 			return parse_number((Span){ own.end, line.end }, value);
 	}
 	return false;

@@ -5,6 +5,9 @@
 
 #define MAX_FILES 24 /* read for one name */
 #define MAX_CANDIDATES 50
+#define MAX_EVENTS_IN_SYSCALL 100000
+#define COMPILED 5000 /* the score for what DWARF says, which outweighs every guess */
+#define CLEAR_LEAD 20
 
 typedef struct {
 	uint32_t file;
@@ -183,8 +186,6 @@ static DebugFile *kernel_debug_file(const Search *search, const char *module)
 	return file || !*search->kernel.release ? file : installed_debug_file(search, name);
 }
 
-#define COMPILED 5000 /* outweighs every guess */
-
 /* Favours the scanned definition nearest to the line, which stays right when the source has moved a little.
  */
 static bool confirm(Search *search, const DebugLine *line)
@@ -276,11 +277,26 @@ static bool lookup_name(Search *search, const Site *site, GError **error)
 	if (!search->candidates->len)
 		return fail_to_find(search, site, wanted, error);
 	const Candidate *const *best = (const Candidate *const *)search->candidates->pdata;
-	if (search->candidates->len > 1 && best[0]->score - best[1]->score < 20)
+	if (search->candidates->len > 1 && best[0]->score - best[1]->score < CLEAR_LEAD)
 		search_note(search,
 		            "The source has %s in %u places, and the event does not tell which one ran.",
 		            wanted, search->candidates->len);
 	return true;
+}
+
+/* Old tracers give every system call the same exit event. */
+static const Site *entry_site(const Search *search)
+{
+	const Event *exit = search->event;
+	uint64_t first = exit->rank - MIN(exit->rank, MAX_EVENTS_IN_SYSCALL);
+	for (uint64_t rank = exit->rank; exit->thread->tid != ID_NONE && rank-- > first;) {
+		Event earlier = store_event(search->store, rank);
+		SiteKind kind = earlier.class->site.kind;
+		if (earlier.thread->tid == exit->thread->tid &&
+		    (kind == SITE_SYSCALL_ENTRY || kind == SITE_SYSCALL_EXIT))
+			return kind == SITE_SYSCALL_ENTRY ? &earlier.class->site : NULL;
+	}
+	return NULL;
 }
 
 bool lookup_site(Search *search, const Site *site, GError **error)
@@ -301,9 +317,10 @@ bool lookup_site(Search *search, const Site *site, GError **error)
 	if (is_marker)
 		return td_fail(error, TD_ERROR_NOT_FOUND,
 		               "this marker does not say which file and line it is on");
-	if (!site->symbol)
+	if (site->kind == SITE_SYSCALL_EXIT && !site->symbol)
+		site = entry_site(search);
+	if (!site || !site->symbol)
 		return td_fail(error, TD_ERROR_NOT_FOUND,
-		               "this event does not say which call it belongs to; select the call's entry to "
-		               "see its source");
+		               "the trace does not say which call this event belongs to");
 	return lookup_name(search, site, error);
 }

@@ -12,6 +12,8 @@ enum {
 	HEADER = -15,
 	DRIVER = -10,
 	INLINE = -5,
+	SPECIAL_CASE = -1,
+	USUAL = 15,
 	OWN_ARCHITECTURE = 5,
 };
 
@@ -50,7 +52,9 @@ int rank_path(const Search *search, const Target *target, const char *path)
 		score += g_str_has_prefix(path, own) ? OWN_ARCHITECTURE : FOREIGN;
 	else if (g_str_has_prefix(path, "drivers/") || g_str_has_prefix(path, "sound/"))
 		score += DRIVER;
-	if (strstr(path, "nommu"))
+	if (g_str_has_prefix(path, own) && strstr(path, strstr(search->kernel.release, "686") ? "_64." : "_32."))
+		score += NOT_COMPILED;
+	if (strstr(path, "nommu") || strstr(path, "-stubs.") || strstr(path, "libstub/"))
 		score += NOT_COMPILED;
 	return score + (g_str_has_suffix(path, ".h") ? HEADER : 0);
 }
@@ -86,9 +90,40 @@ static bool defines_caller(const Search *search, const GArray *hits)
 	return false;
 }
 
+/* Tracepoints that several functions call, with the one that an ordinary machine runs most. */
+static bool is_usual_caller(const Hit *call)
+{
+	static const char *const usual[][2] = {
+		{ "block_rq_complete", "blk_update_request" },
+		{ "block_rq_insert", "blk_mq_insert_requests" },
+		{ "block_unplug", "blk_mq_dispatch_plug_list" },
+		{ "cpu_idle", "cpuidle_enter_state" },
+		{ "irq_handler_entry", "__handle_irq_event_percpu" },
+		{ "irq_handler_exit", "__handle_irq_event_percpu" },
+		{ "sched_stat_runtime", "update_curr" },
+	};
+	for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
+		if (span_is(call->name, usual[i][0]) && span_is(call->function, usual[i][1]))
+			return true;
+	return false;
+}
+
+/* A function that calls a tracepoint twice mostly deals with a special case first. */
+static bool has_later_twin(const Hit *call, const GArray *hits)
+{
+	const Hit *end = &g_array_index(hits, Hit, hits->len);
+	for (const Hit *next = call + 1; next < end && next->function.at == call->function.at; next++)
+		if (span_equal(next->name, call->name))
+			return true;
+	return false;
+}
+
 int rank_hit(const Search *search, const Hit *hit, const GArray *file_hits)
 {
 	int score = hit->excluded ? NOT_COMPILED : 0;
+	if (hit->kind == HIT_TRACE_CALL)
+		return score + (is_usual_caller(hit) ? USUAL : 0) +
+		       (has_later_twin(hit, file_hits) ? SPECIAL_CASE : 0);
 	if (hit->kind != HIT_FUNCTION)
 		return score;
 	Span specifiers = { hit->head.at, hit->name.at };

@@ -13,5 +13,5 @@ int rank_path(const Search *search, const Target *target, const char *path);
 /* From the Makefile beside the file. */
 int rank_build(const Search *search, SourceIndex *index, const char *path);
 
-/* From the hit itself, and the others in its file. */
+/* From the hit itself, which is one of file_hits, and the others. */
 int rank_hit(const Search *search, const Hit *hit, const GArray *file_hits);

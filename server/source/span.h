@@ -32,9 +32,14 @@ static inline bool span_starts(Span span, const char *prefix)
 	return span_length(span) >= strlen(prefix) && memcmp(span.at, prefix, strlen(prefix)) == 0;
 }
 
+static inline bool span_equal(Span a, Span b)
+{
+	return span_length(a) == span_length(b) && memcmp(a.at, b.at, span_length(a)) == 0;
+}
+
 static inline bool span_is(Span span, const char *text)
 {
-	return span_length(span) == strlen(text) && span_starts(span, text);
+	return span_equal(span, span_of(text));
 }
 
 static inline bool span_ends(Span span, const char *suffix)

@@ -112,6 +112,19 @@ test("a tracepoint gives the call that fits the event, also under LTTng's name",
   refuses(['source', trace, '--event', 5, '--source', source], 1, /\(Linux 6\.1\.7\) does not have the tracepoint absent/, options);
 });
 
+test("a system call gives its SYSCALL_DEFINE, also from an old LTTng's nameless exit", () => {
+  const source = writeTree({ 'a.c': 'COMPAT_SYSCALL_DEFINE0(nap)\n{\n}\nSYSCALL_DEFINE0(nap)\n{\n}\nSYSCALL_DEFINE0(run)\n{\n}\n' });
+  const calls = [['sys_nap', 1], ['sys_run', 2], ['exit_syscall', 1], ['compat_syscall_entry_nap', 3], ['compat_syscall_entry_run', 4]];
+  const trace = writeTrace({
+    env: { ...kernelEnv, tracer_name: 'lttng-modules' },
+    context: { tid: u32 },
+    classes: Object.fromEntries(calls.map(([name]) => [name, {}])),
+    events: calls.map(([name, tid], time) => ({ name, time, context: { tid } })),
+  });
+  const options = installed();
+  assert.deepEqual(calls.map((_, rank) => sourceOf(trace, rank, ['--source', source], options).line), [4, 7, 4, 1, 7]);
+});
+
 test('DWARF picks among definitions, and finds those that a macro makes', () => {
   const twice = '#ifdef OTHER\nint pick(void) { return 1; }\n#else\nint pick(void) { return 2; }\n#endif\n';
   const made = '#define MAKE(name) int show_##name(void) { return 3; }\n\nMAKE(size)\n';

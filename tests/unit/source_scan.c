@@ -11,8 +11,9 @@ static char *describe_hits(const char *path, Span text)
 	GString *out = g_string_new(NULL);
 	for (guint i = 0; i < hits->len; i++) {
 		const Hit *hit = &g_array_index(hits, Hit, i);
-		g_string_append_printf(out, "%c %.*s %.*s %u%s\n", "fsctd"[hit->kind], (int)span_length(hit->name),
-		                       hit->name.at, (int)span_length(hit->function), hit->function.at,
+		g_string_append_printf(out, "%c %.*s %.*s %u%s\n", "fsctd"[hit->kind],
+		                       (int)span_length(hit->name), hit -> name.at,
+		                       (int)span_length(hit->function), hit->function.at,
 		                       span_line_of(text, hit->name.at), hit->excluded ? " -" : "");
 	}
 	return g_string_free(out, false);
@@ -26,21 +27,29 @@ static void assert_hits(const char *path, const char *text, const char *expected
 
 static void test_forms(void)
 {
-	assert_hits("a.c", "#ifdef CONFIG_OFF\nSYSCALL_DEFINE1(go, int, a)\n#else\nSYSCALL_DEFINE0(go)\n#endif\n{\n}\n",
-	            "s go go 2 -\ns go go 4\n");
-	assert_hits("a.c", "COMPAT_SYSCALL_DEFINE1(go, int, a)\n{\n\ttrace_went(a);\n}\n", "c go go 1\nt went go 3\n");
+	assert_hits(
+	        "a.c",
+	        "#ifdef CONFIG_OFF\nSYSCALL_DEFINE1(go, int, a)\n#else\nSYSCALL_DEFINE0(go)\n#endif\n{\n}\n",
+	        "s go go 2 -\ns go go 4\n");
+	assert_hits("a.c", "COMPAT_SYSCALL_DEFINE1(go, int, a)\n{\n\ttrace_went(a);\n}\n",
+	            "c go go 1\nt went go 3\n");
 	assert_hits("a.c", "DEFINE_HANDLER(on_tick)\n{\n}\nstatic int IS_ODD(int n) { return n & 1; }",
 	            "f on_tick on_tick 1\nf IS_ODD IS_ODD 4\n");
-	assert_hits("a.h", "TRACE_EVENT(one,\n\tTP_PROTO(int a),\n\tTP_fast_assign({ x; })\n);\nDEFINE_EVENT(class, two,\n)\n",
+	assert_hits("a.h",
+	            "TRACE_EVENT(one,\n\tTP_PROTO(int a),\n\tTP_fast_assign({ x; })\n);\nDEFINE_EVENT(class, "
+	            "two,\n)\n",
 	            "d one one 1\nd two two 5\n");
-	assert_hits("a.h", "#define note(x) \\\n\tdo { trace_noted_rcuidle(x); } while (0)\n", "t noted note 2\n");
-	assert_hits("a.c", "#if 0\nint f(int a) {\n#else\nint f(long a) {\n#endif\n}\nint g(void) {}", "f f f 2 -\nf f f 4\nf g g 7\n");
+	assert_hits("a.h", "#define note(x) \\\n\tdo { trace_noted_rcuidle(x); } while (0)\n",
+	            "t noted note 2\n");
+	assert_hits("a.c", "#if 0\nint f(int a) {\n#else\nint f(long a) {\n#endif\n}\nint g(void) {}",
+	            "f f f 2 -\nf f f 4\nf g g 7\n");
 	assert_hits("a.S", "\t.text\nSYM_FUNC_START(copy)\n\tret\nSYM_FUNC_END(copy)\n", "f copy copy 2\n");
 }
 
 static void test_prototype(void)
 {
-	Span text = span_of("MODULE_THING(x)\nstatic int\nf(struct urb *urb, /* sent */\n\t  int n)\n\t__must_hold(l)\n{\n}\n");
+	Span text = span_of("MODULE_THING(x)\nstatic int\nf(struct urb *urb, /* sent */\n\t  int "
+	                    "n)\n\t__must_hold(l)\n{\n}\n");
 	g_autoptr(GArray) hits = scan_source("a.c", text, span_of(""));
 	g_assert_cmpuint(hits->len, ==, 1);
 	g_autofree char *prototype = scan_flatten(g_array_index(hits, Hit, 0).head);
@@ -65,9 +74,15 @@ static void test_conditions(void)
 	};
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
 		g_assert_cmpint(config_evaluate(span_of(CONFIG), span_of(cases[i].text)), ==, cases[i].truth);
-	Span makefile = span_of("obj-$(CONFIG_OFF) += a.o \\\n\tb.o\nobj-$(CONFIG_MODULE) += ab.o\nobj-y += c.o\n");
+	Span makefile =
+	        span_of("obj-$(CONFIG_OFF) += a.o \\\n\tb.o\nobj-$(CONFIG_MODULE) += ab.o\nobj-y += c.o\n");
 	g_assert_cmpint(config_builds(span_of(CONFIG), makefile, "b.o"), ==, TRUTH_NO);
 	g_assert_cmpint(config_builds(span_of(CONFIG), makefile, "ab.o"), ==, TRUTH_YES);
+	g_assert_cmpint(config_builds(span_of(CONFIG), makefile, "c.o"), ==, TRUTH_UNKNOWN);
+	makefile =
+	        span_of("ifeq ($(CONFIG_ON),y)\n obj-y += a.o\nelse\n obj-y += b.o\nendif\nobj-y += c.o\n");
+	g_assert_cmpint(config_builds(span_of(CONFIG), makefile, "a.o"), ==, TRUTH_UNKNOWN);
+	g_assert_cmpint(config_builds(span_of(CONFIG), makefile, "b.o"), ==, TRUTH_NO);
 	g_assert_cmpint(config_builds(span_of(CONFIG), makefile, "c.o"), ==, TRUTH_UNKNOWN);
 }
 
@@ -156,7 +171,8 @@ static void test_damaged(void)
 		g_autoptr(GString) text = g_string_new("\n"), expected = g_string_new(NULL);
 		generate(random, text, expected);
 		for (int i = 0; i < 20; i++)
-			text->str[g_rand_int_range(random, 0, text->len)] = PICK(random, "{}()\"'\\/*#\n=;\xff");
+			text->str[g_rand_int_range(random, 0, text->len)] =
+			        PICK(random, "{}()\"'\\/*#\n=;\xff");
 		size_t length = g_rand_int_range(random, 1, text->len);
 		g_autofree char *exact = g_memdup2(text->str, length);
 		Span whole = { exact, exact + length };
