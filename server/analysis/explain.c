@@ -15,7 +15,7 @@ void explain_text(GString *out, const FieldEntry *entry, Value value)
 	format_value_text(out, (Value){ &shown, value.bytes });
 }
 
-static const char *errno_name(int64_t result)
+const char *explain_errno(int64_t result)
 {
 	/* These never reach a program, so the C library does not name them. */
 	static const char *const in_kernel[] = { "ERESTARTSYS", "ERESTARTNOINTR",        "ERESTARTNOHAND",
@@ -55,7 +55,7 @@ char *explain_note(const Dictionary *dictionary, const FieldEntry *entry, Value 
 	if (entry && entry->flags->len)
 		return name_flags(entry->flags, bits & width);
 	if (entry && entry->as == FIELD_AS_ERRNO)
-		return g_strdup(errno_name((int64_t)bits));
+		return g_strdup(explain_errno((int64_t)bits));
 	return entry && entry->as == FIELD_AS_SYMBOL ? symbols_describe(dictionary_symbols(dictionary), bits)
 	                                             : NULL;
 }

@@ -5,7 +5,7 @@
 
 static struct {
 	char *view, *event, *output, *theme;
-	char **folders;
+	char **folders, **dictionaries;
 	gboolean wants_data;
 } given;
 
@@ -17,6 +17,8 @@ static const GOptionEntry options[] = {
 	{ "theme", 0, 0, G_OPTION_ARG_STRING, &given.theme, "The colours; light unless given",
 	  "light|dark|auto" },
 	{ "views", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.folders, "Look for views here too", "DIR" },
+	{ "dictionary", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.dictionaries,
+	  "Explain fields by this file too", "FILE" },
 	{ "data", 0, 0, G_OPTION_ARG_NONE, &given.wants_data, "Write the $data document, not the picture",
 	  NULL },
 	{ 0 },
@@ -56,7 +58,10 @@ static bool render(int argc, char **argv, GError **error)
 		               "name a view with --view; 'tracedeck view list' shows them");
 	int theme = cli_choice("--theme", given.theme, (const char *const[]){ "light", "dark", "auto", NULL },
 	                       error);
-	g_autoptr(Views) views = theme < 0 ? NULL : views_new((const char *const *)given.folders, error);
+	g_autoptr(Dictionaries) dictionaries =
+	        theme < 0 ? NULL : dictionaries_new((const char *const *)given.dictionaries, error);
+	g_autoptr(Views) views =
+	        dictionaries ? views_new((const char *const *)given.folders, dictionaries, error) : NULL;
 	g_autoptr(Store) store = views ? cli_open_trace(argc, argv, error) : NULL;
 	Event event;
 	if (!store || !cli_pick_event(store, given.event, &event, error))

@@ -99,7 +99,8 @@ static bool serve(const Options *options, char **paths, unsigned count, GError *
 	        dictionaries_new((const char *const *)options->dictionaries, error);
 	g_autoptr(SourceFinder) finder =
 	        dictionaries ? source_finder_new((const char *const *)options->sources, error) : NULL;
-	g_autoptr(Views) views = finder ? views_new((const char *const *)options->views, error) : NULL;
+	g_autoptr(Views) views =
+	        finder ? views_new((const char *const *)options->views, dictionaries, error) : NULL;
 	if (!views)
 		return false;
 	g_autoptr(Shelf) shelf = shelf_new(finder, report);

@@ -82,7 +82,7 @@ static bool run(int argc, char **argv, GError **error)
 	if (!cli_parse(&syntax, &argc, &argv, error))
 		return false;
 	const char *action = argc > 1 ? argv[1] : "";
-	g_autoptr(Views) views = views_new((const char *const *)given.folders, error);
+	g_autoptr(Views) views = views_new((const char *const *)given.folders, NULL, error);
 	if (!views)
 		return false;
 	if (g_str_equal(action, "list"))

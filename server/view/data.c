@@ -1,7 +1,6 @@
 #include "view/data.h"
 
 #include "query/format.h"
-#include "source/symbols.h"
 #include "view/cache.h"
 #include "view/data_writer.h"
 #include "view/history.h"
@@ -9,7 +8,6 @@
 #include "view/model_xml.h"
 
 #define MAX_INDEXES 64
-#define MAX_SYMBOL_TABLES 4
 
 /* A stranger's view gets less time in one go. Indexing goes on from where it stopped at the next request. */
 #define INDEXING_MS 60000
@@ -17,7 +15,7 @@
 
 struct DataSource {
 	Cache *indexes;
-	Cache *symbol_tables;
+	Dictionaries *dictionaries;
 	Models *models;
 };
 
@@ -30,16 +28,11 @@ typedef struct {
 	DataWriter previous;        /* the content of <previous> */
 } Build;
 
-/* A loaded table never changes, so a build shares it instead of holding its slot. */
-typedef struct {
-	Symbols *symbols;
-} SharedSymbols;
-
-DataSource *data_source_new(void)
+DataSource *data_source_new(Dictionaries *dictionaries)
 {
 	DataSource *source = g_new(DataSource, 1);
 	source->indexes = cache_new(MAX_INDEXES);
-	source->symbol_tables = cache_new(MAX_SYMBOL_TABLES);
+	source->dictionaries = dictionaries;
 	source->models = models_new();
 	return source;
 }
@@ -47,31 +40,8 @@ DataSource *data_source_new(void)
 void data_source_free(DataSource *source)
 {
 	cache_free(source->indexes);
-	cache_free(source->symbol_tables);
 	models_free(source->models);
 	g_free(source);
-}
-
-static void clear_symbols(void *shared)
-{
-	symbols_free(((SharedSymbols *)shared)->symbols);
-}
-
-static void unref_symbols(void *shared)
-{
-	g_atomic_rc_box_release_full(shared, clear_symbols);
-}
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SharedSymbols, unref_symbols)
-
-static SharedSymbols *ref_symbols(DataSource *source, const Store *store)
-{
-	g_autoptr(CacheSlot) slot = cache_hold(source->symbol_tables, store_generation(store));
-	if (!slot->value) {
-		SharedSymbols *shared = g_atomic_rc_box_new(SharedSymbols);
-		shared->symbols = symbols_load(store);
-		*slot = (CacheSlot){ shared, unref_symbols };
-	}
-	return g_atomic_rc_box_acquire(slot->value);
 }
 
 static CacheSlot *hold_index(const Build *build, const char *signature)
@@ -167,7 +137,7 @@ static void write_entry(DataWriter *writer, const Query *query, const LatestEntr
 	data_write_number(&attributes, "since", entry->since.rank);
 	data_write_attribute(&attributes, "change", change);
 	if (query->each)
-		data_write_item(writer, &event, value, markup->str);
+		data_write_item(writer, &event, query->each_path, value, markup->str);
 	else
 		data_write_event(writer, &event, markup->str);
 }
@@ -251,14 +221,15 @@ static void open_document(DataWriter *writer, const Event *event)
 GString *data_build(DataSource *source, const View *view, const Store *store, const Event *event,
                     GError **error)
 {
-	g_autoptr(SharedSymbols) shared = ref_symbols(source, store);
+	const Dictionary *dictionary = dictionaries_for_trace(source->dictionaries, store);
+	g_autoptr(GHashTable) entries = g_hash_table_new(NULL, NULL);
 	g_autoptr(GString) out = g_string_new(NULL);
 	g_autoptr(GString) previous = g_string_new(NULL);
 	int64_t allowed_ms = g_str_equal(view->origin, "trace") ? STRANGER_INDEXING_MS : INDEXING_MS;
 	Build build = {
 		.source = source,
-		.writer = { out, store, shared->symbols },
-		.previous = { previous, store, shared->symbols },
+		.writer = { out, store, dictionary, entries },
+		.previous = { previous, store, dictionary, entries },
 		.event = event,
 		.deadline_us = g_get_monotonic_time() + allowed_ms * 1000,
 	};

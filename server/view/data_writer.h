@@ -1,12 +1,13 @@
 /* Writes events and trace text into a $data document. */
 #pragma once
 
-#include "store/store.h"
+#include "analysis/dictionary.h"
 
 typedef struct {
 	GString *out;
 	const Store *store;
-	struct Symbols *symbols; /* may be NULL */
+	const Dictionary *dictionary;
+	GHashTable *entries; /* the FieldEntry, or NULL, of each Type met so far */
 } DataWriter;
 
 /* Appends ` name="value"`. Text is escaped, and what XML cannot hold becomes U+FFFD. NULL appends nothing. */
@@ -17,8 +18,9 @@ void data_write_number(DataWriter *writer, const char *name, int64_t value);
 /* A whole <event> element. attributes is NULL or finished markup for its start tag: ` role="entry"`. */
 void data_write_event(DataWriter *writer, const Event *event, const char *attributes);
 
-/* An <item> element for one item of a list of the event. */
-void data_write_item(DataWriter *writer, const Event *event, Value item, const char *attributes);
+/* An <item> element for one item of the event's list at path. */
+void data_write_item(DataWriter *writer, const Event *event, const char *path, Value item,
+                     const char *attributes);
 
 /* True once the document is past its limit. Writing then does nothing, and the render is refused. */
 bool data_is_full(const DataWriter *writer);

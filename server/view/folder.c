@@ -77,7 +77,8 @@ static void on_error(void *parser, xmlError *cause)
 	if (cause->code == XML_ERR_ENTITY_LOOP)
 		refuse(parser, "its entities expand too far; write their text out instead");
 	else if (cause->code == XML_ERR_LT_IN_ATTRIBUTE)
-		refuse(parser, "an attribute may not hold '<'; write &lt; for it, and check that its quotes are closed");
+		refuse(parser, "an attribute may not hold '<'; write &lt; for it, and check that its quotes "
+		               "are closed");
 	else if (cause->code == XML_ERR_NAME_REQUIRED && strstr(message, "EntityRef"))
 		refuse(parser, "XML does not allow a bare '&'; write &amp; for it, or 'and' for &&");
 	else if (!is_harmless)

@@ -52,6 +52,7 @@ static void clear_selector(void *data)
 static bool parse_latest(const xmlNode *element, Query *query, GError **error)
 {
 	query->kind = QUERY_LATEST;
+	query->each_path = g_strdup(dom_get(element, "each"));
 	query->max = dom_number(element, "max", DEFAULT_MAX);
 	if (!parse_selector(element, "key", &query->selector, error) ||
 	    !parse_key(element, "each", &query->each, error))
@@ -106,6 +107,7 @@ void query_free(Query *query)
 	clear_selector(&query->selector);
 	key_free(query->same);
 	key_free(query->each);
+	g_free(query->each_path);
 	g_array_unref(query->untils);
 	g_free(query);
 }

@@ -28,7 +28,8 @@ typedef struct {
 	Key *same; /* history: what a match's key must equal in the selected event; may be NULL */
 	uint32_t before, after;
 
-	Key *each;      /* latest; may be NULL */
+	Key *each; /* latest; may be NULL */
+	char *each_path;
 	GArray *untils; /* of Selector */
 	uint32_t max;
 } Query;

@@ -6,41 +6,65 @@
 
 #include <libxml/relaxng.h>
 
-typedef struct {
-	const xmlNode *node;
-	char *message;
-} Fault;
+#define COPY_WITHOUT_CHILDREN 2
 
 static void on_error(void *data, xmlError *cause)
 {
-	Fault *fault = data;
-	if (fault->message)
-		return;
-	fault->node = cause->node;
-	fault->message = g_strchomp(g_utf8_make_valid(cause->message, -1));
+	char **message = data;
+	if (!*message)
+		*message = g_strchomp(g_utf8_make_valid(cause->message, -1));
 }
 
-static const xmlNode *find_rule(const xmlDoc *schema, const xmlNode *element)
+/* NULL if the document is valid. */
+static char *complaint_about(xmlRelaxNG *schema, xmlDoc *doc)
 {
-	const xmlNode *top = xmlDocGetRootElement(schema);
-	for (const xmlNode *rule = top; rule; rule = dom_next(rule, top))
-		if (dom_is(rule, "element") && !g_strcmp0(dom_get(rule, "name"), dom_name(element)))
-			return rule;
-	return NULL;
+	char *message = NULL;
+	xmlRelaxNGValidCtxt *validator = xmlRelaxNGNewValidCtxt(schema);
+	xmlRelaxNGSetValidStructuredErrors(validator, (xmlStructuredErrorFunc)on_error, &message);
+	bool is_valid = xmlRelaxNGValidateDoc(validator, doc) == 0;
+	xmlRelaxNGFreeValidCtxt(validator);
+	if (is_valid)
+		g_clear_pointer(&message, g_free);
+	return is_valid || message ? message : g_strdup("this is not valid");
 }
 
-/* libxml2 says little more than that something is invalid. The schema documents each element, so quote that.
+/* A document of one element with its own text, inside its ancestors. */
+static xmlDoc *isolate(const xmlNode *element)
+{
+	xmlDoc *doc = xmlNewDoc(NULL);
+	xmlNode *top = xmlDocCopyNode((xmlNode *)element, doc, COPY_WITHOUT_CHILDREN);
+	for (xmlNode *child = element->children; child; child = child->next)
+		if (child->type == XML_TEXT_NODE)
+			xmlAddChild(top, xmlDocCopyNode(child, doc, COPY_WITHOUT_CHILDREN));
+	for (xmlNode *outer = element->parent; outer->type == XML_ELEMENT_NODE; outer = outer->parent)
+		top = xmlAddChild(xmlDocCopyNode(outer, doc, COPY_WITHOUT_CHILDREN), top)->parent;
+	xmlDocSetRootElement(doc, top);
+	return doc;
+}
+
+/* What the schema documents for the element; for one that it does not know, for its own root. */
+static char *advice_for(const xmlDoc *schema_text, const xmlNode *element)
+{
+	xmlNode *top = xmlDocGetRootElement(schema_text);
+	xmlNode *rule = top;
+	while (rule && !(dom_is(rule, "element") && !g_strcmp0(dom_get(rule, "name"), dom_name(element))))
+		rule = dom_next(rule, top);
+	return dom_text(xmlFirstElementChild(rule ? rule : top));
+}
+
+/* libxml2 often blames the root, and says little. The schema requires no child, so each can be tried alone.
  */
-static bool explain(const xmlDoc *schema, const Fault *fault, const xmlNode *root, GError **error)
+static bool blame(xmlRelaxNG *schema, const xmlDoc *schema_text, const xmlNode *root, const char *complaint,
+                  GError **error)
 {
-	const xmlNode *node = fault->node ? fault->node : root;
-	while (node->type != XML_ELEMENT_NODE && node->parent)
-		node = node->parent;
-	const xmlNode *rule = find_rule(schema, node);
-	if (!rule)
-		rule = find_rule(schema, node == root ? &(xmlNode){ .name = BAD_CAST "view" } : node->parent);
-	g_autofree char *advice = rule ? dom_text(xmlFirstElementChild((xmlNode *)rule)) : g_strdup("");
-	return fail_at(error, node, "%s; %s", fault->message ? fault->message : "this is not a view", advice);
+	for (const xmlNode *element = root; element; element = dom_next(element, root)) {
+		g_autoptr(xmlDoc) alone = isolate(element);
+		g_autofree char *own = complaint_about(schema, alone);
+		g_autofree char *advice = own ? advice_for(schema_text, element) : NULL;
+		if (own)
+			return fail_at(error, element, "%s; %s", own, advice);
+	}
+	return fail_at(error, root, "%s", complaint);
 }
 
 bool schema_check_view(xmlDoc *doc, GError **error)
@@ -52,14 +76,8 @@ bool schema_check_view(xmlDoc *doc, GError **error)
 	xmlRelaxNGParserCtxt *parser = xmlRelaxNGNewDocParserCtxt(text);
 	xmlRelaxNG *schema = xmlRelaxNGParse(parser);
 	xmlRelaxNGFreeParserCtxt(parser);
-
-	Fault fault = { 0 };
-	xmlRelaxNGValidCtxt *validator = xmlRelaxNGNewValidCtxt(schema);
-	xmlRelaxNGSetValidStructuredErrors(validator, (xmlStructuredErrorFunc)on_error, &fault);
-	bool is_valid = xmlRelaxNGValidateDoc(validator, doc) == 0 ||
-	                explain(text, &fault, xmlDocGetRootElement(doc), error);
-	xmlRelaxNGFreeValidCtxt(validator);
+	g_autofree char *complaint = complaint_about(schema, doc);
+	bool is_valid = !complaint || blame(schema, text, xmlDocGetRootElement(doc), complaint, error);
 	xmlRelaxNGFree(schema);
-	g_free(fault.message);
 	return is_valid;
 }

@@ -20,7 +20,7 @@ struct Views {
 	Pool *pool;
 };
 
-Views *views_new(const char *const *folders, GError **error)
+Views *views_new(const char *const *folders, Dictionaries *dictionaries, GError **error)
 {
 	for (const char *const *folder = folders; folder && *folder; folder++)
 		if (!g_file_test(*folder, G_FILE_TEST_IS_DIR)) {
@@ -35,7 +35,7 @@ Views *views_new(const char *const *folders, GError **error)
 	Views *views = g_new(Views, 1);
 	views->folders = g_strdupv((char **)folders);
 	views->loaded = cache_new(MAX_LOADED_VIEWS);
-	views->data = data_source_new();
+	views->data = data_source_new(dictionaries);
 	views->pool = pool_new();
 	return views;
 }

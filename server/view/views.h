@@ -5,12 +5,16 @@
  */
 #pragma once
 
+#include "analysis/dictionary.h"
 #include "view/view.h"
 
 typedef struct Views Views;
 
-/* folders is what --views named, NULL-terminated, or NULL. Each is a view or a folder of views. */
-Views *views_new(const char *const *folders, GError **error);
+/*
+ * folders is what --views named, NULL-terminated, or NULL. Each is a view or a folder of views. dictionaries
+ * must outlive the result; it may be NULL if nothing will be rendered.
+ */
+Views *views_new(const char *const *folders, Dictionaries *dictionaries, GError **error);
 void views_free(Views *views);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Views, views_free)
 

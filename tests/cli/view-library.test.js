@@ -35,7 +35,7 @@ test('placeholders and functions give exact values in the forms people read', ()
     mode: 'WRITE',
     'mode | raw': '1',
     'fds[1].file': '0xffff8d84c022aec1',
-    'fds[1].file | decimal': '18446618200345456321',
+    'fds[1].file | decimal': String(0xffff8d84c022aec1n),
     'fds[2].pos | size': '4.00 KiB',
     'fds[2].pos | hex': '0x1000',
     'fds[9].pos': '',

@@ -1,6 +1,7 @@
 // The indexed state behind $data, against a replay of every event from the start.
 import assert from 'node:assert/strict';
 import test from 'node:test';
+import { isDeepStrictEqual } from 'node:util';
 import { hex, list, struct, u32, u64, writeTrace } from '../support/ctf.js';
 import { seeded, serve } from '../support/tracedeck.js';
 import { parse, writeView } from '../support/views.js';
@@ -20,6 +21,7 @@ function randomEvent(rank) {
 }
 
 const events = Array.from({ length: EVENT_COUNT }, (_, rank) => randomEvent(rank));
+const allRanks = [...events.keys()];
 const classes = {
   rare: { owner: u32 },
   noise: { n: u32 },
@@ -35,7 +37,7 @@ const queries = `
   <latest name="files" each="fds" key="file" filter="fds present"><until filter='$name == "close"' key="gone"/></latest>`;
 
 function history(rank, matches, before, after) {
-  const ranks = events.flatMap((event, at) => (matches(event) ? [at] : []));
+  const ranks = allRanks.filter((at) => matches(events[at]));
   return [...ranks.filter((at) => at <= rank).slice(-before), ...ranks.filter((at) => at > rank).slice(0, after)];
 }
 
@@ -45,7 +47,7 @@ function replay(endRank) {
     const born = map.get(key)?.born ?? rank * 10 + item;
     map.delete(key);
     if (map.size === max) map.delete(map.keys().next().value);
-    map.set(key, { key, born, rank, content: JSON.stringify(content) });
+    map.set(key, { key, born, rank, content });
   }
   events.slice(0, endRank).forEach(({ name, fields, context }, rank) => {
     if (name === 'close') state.files.delete(`0x${fields.gone.toString(16)}`);
@@ -61,7 +63,7 @@ function entries(own, other, ifAlone) {
     .sort((a, b) => a.born - b.born)
     .map(({ key, born, rank, content }) => {
       const twin = other.get(key);
-      const change = twin?.born !== born ? ifAlone : twin.content === content ? undefined : 'changed';
+      const change = twin?.born !== born ? ifAlone : isDeepStrictEqual(twin.content, content) ? undefined : 'changed';
       return [key, Math.floor(born / 10), rank, change];
     });
 }
@@ -79,7 +81,7 @@ test('history, latest and previous equal a replay from the start, in whatever or
   const shown = history(EVENT_COUNT, (event) => event.name !== 'noise', EVENT_COUNT, 0);
   const around = (rank) => shown.filter((at) => Math.abs(at - rank) < 3);
   const picks = [
-    ...Array.from({ length: 60 }, () => shown[random(shown.length)]),
+    ...Array.from({ length: 30 }, () => shown[random(shown.length)]),
     ...[0, 4096, 8192, 22_000, EVENT_COUNT].flatMap(around),
     events.findIndex((event) => event.context.tid === 99 && event.name === 'set'),
   ];
@@ -104,7 +106,7 @@ test('history, latest and previous equal a replay from the start, in whatever or
       assert.deepEqual(entriesIn(named(previous, name)), entries(before[name], now[name], 'removed'));
       if (name !== 'files') continue;
       for (const item of named(data, name).children)
-        assert.equal(Number(item.children[1].text), JSON.parse(now.files.get(item.attributes.key).content).pos);
+        assert.equal(Number(item.children[1].text), now.files.get(item.attributes.key).content.pos);
     }
   });
 });

@@ -119,7 +119,8 @@ test('an endless loop or a huge output is stopped, and the server carries on', a
   const call = '<xsl:call-template name="again"/>';
   await refused(rule(call, `<xsl:template name="again">${call}</xsl:template>`), /endless loop/);
   await refused(rule('<xsl:value-of select="my:f()"/>', '<func:function name="my:f"><func:result select="my:f()"/></func:function>'), /endless loop/);
-  await refused({ template: svg('<g id="g"/>'), transform: xsl(`<xsl:template match="id('g')"><td:draw><td:draw use="g"/></td:draw></xsl:template>`) }, /endless loop/);
+  const drawAgain = `<xsl:template name="again"><td:draw use="g">${call}</td:draw></xsl:template>`;
+  await refused({ template: svg('<g id="g"/>'), ...rule(call, drawAgain) }, /endless loop/);
 
   const many = `<xsl:variable name="many" select="str:tokenize(str:padding(1000, 'x'), '')"/>`;
   const loops = (depth, body) => (depth ? `<xsl:for-each select="$many">${loops(depth - 1, body)}</xsl:for-each>` : body);

@@ -5,6 +5,7 @@
   <xsl:variable name="prev" select="$event/field[@name = 'prev_tid' or @name = 'prev_pid']"/>
   <xsl:variable name="next" select="$event/field[@name = 'next_tid' or @name = 'next_pid']"/>
   <xsl:variable name="turns" select="$data/history[@name = 'on-this-cpu']/event"/>
+  <xsl:variable name="queue" select="$data/cpus/cpu[@id = $event/@cpu]/thread[@role = 'waiting'][@tid != 0]"/>
   <xsl:variable name="left" select="$data/history[@name = 'left']/event[$next != 0]"/>
   <xsl:variable name="wakes" select="$data/history[@name = 'woken']/event[$next != 0][not(@rank &lt; $left/@rank)]"/>
 
@@ -56,5 +57,11 @@
   </xsl:template>
   <xsl:template match="id('turn-length')">
     <td:draw text="td:choose(following-sibling::event, td:duration(td:subtract(following-sibling::event/@time, @time)), 'now')"/>
+  </xsl:template>
+
+  <xsl:template match="id('nobody')"><td:draw hide="$queue"/></xsl:template>
+  <xsl:template match="id('waiting')">
+    <td:draw repeat="$queue" key="@tid" stack="right" gap="6" wrap="588" link="@since"
+             tooltip="concat('Runnable for ', td:duration(@for_ns))"/>
   </xsl:template>
 </xsl:stylesheet>

@@ -113,7 +113,7 @@ bool fields_changed(const xmlNode *node)
 	return g_strcmp0(now, then) != 0;
 }
 
-static void append_display(GString *out, const xmlNode *node, bool quotes_strings);
+static void append_display(GString *out, const xmlNode *node, bool explains);
 
 static void append_members(GString *out, const xmlNode *node, bool is_list)
 {
@@ -136,7 +136,7 @@ static void append_members(GString *out, const xmlNode *node, bool is_list)
 	g_string_append_c(out, is_list ? ']' : '}');
 }
 
-static void append_display(GString *out, const xmlNode *node, bool quotes_strings)
+static void append_display(GString *out, const xmlNode *node, bool explains)
 {
 	const char *type = dom_get(node, "type");
 	bool is_list = !g_strcmp0(type, "list");
@@ -144,17 +144,20 @@ static void append_display(GString *out, const xmlNode *node, bool quotes_string
 		append_members(out, node, is_list);
 		return;
 	}
-	const char *name = dom_get(node, "label") ? dom_get(node, "label") : dom_get(node, "symbol");
 	g_autoptr(xmlChar) content = xmlNodeGetContent(node);
-	const char *text = name ? name : content ? (const char *)content : "";
-	g_autofree char *octal = dom_number(node, "base", 0) == 8 ? number_octal(text) : NULL;
-	const char *quote = quotes_strings && !g_strcmp0(type, "string") ? "\"" : "";
-	g_string_append_printf(out, "%s%s%s", quote, octal ? octal : text, quote);
+	const char *text = content ? (const char *)content : "";
+	const char *name = dom_get(node, "label") ? dom_get(node, "label") : dom_get(node, "symbol");
+	if (!name && explains)
+		name = dom_get(node, "note");
+	double base = explains ? dom_number(node, "base", 10) : 10;
+	g_autofree char *in_base = base == 8 ? number_octal(text) : base == 16 ? number_hex(text) : NULL;
+	const char *quote = explains && !g_strcmp0(type, "string") ? "\"" : "";
+	g_string_append_printf(out, "%s%s%s", quote, name ? name : in_base ? in_base : text, quote);
 }
 
-char *fields_display(const xmlNode *node, bool quotes_strings)
+char *fields_display(const xmlNode *node, bool explains)
 {
 	GString *out = g_string_new(NULL);
-	append_display(out, node, quotes_strings);
+	append_display(out, node, explains);
 	return g_string_free(out, false);
 }

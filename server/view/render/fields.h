@@ -13,5 +13,8 @@ xmlNode *fields_find(const xmlNode *item, const char *path);
 xmlNode *fields_before(const xmlNode *node);
 bool fields_changed(const xmlNode *node);
 
-/* A value for people: its label or symbol if it has one, and lists and structures on one line. */
-char *fields_display(const xmlNode *node, bool quotes_strings);
+/*
+ * A value for people: its label or symbol if it has one, and lists and structures on one line. To explain it
+ * is also to quote a string, and to use the base and the names that a dictionary gives.
+ */
+char *fields_display(const xmlNode *node, bool explains);

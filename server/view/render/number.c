@@ -1,5 +1,7 @@
 #include "view/render/number.h"
 
+#include "analysis/explain.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
@@ -63,40 +65,23 @@ char *number_size(const char *bytes)
 	              (const char *const[]){ "B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB", NULL });
 }
 
-/* The kernel's own codes, which never reach user space and which the C library does not know. */
-#define FIRST_RESTART_CODE 512
-static const char *const restart_codes[][2] = {
-	{ "ERESTARTSYS", "Interrupted by a signal; may be restarted" },
-	{ "ERESTARTNOINTR", "Interrupted by a signal; will be restarted" },
-	{ "ERESTARTNOHAND", "Interrupted by a signal; restarted if it has no handler" },
-	{ "ENOIOCTLCMD", "No such ioctl command" },
-	{ "ERESTART_RESTARTBLOCK", "Interrupted by a signal; restarted where it left off" },
-	{ "EPROBE_DEFER", "The driver asks to be probed again later" },
-};
-
-static const char *describe_errno(const char *text, bool wants_sentence)
-{
-	Wide value;
-	if (!number_parse(text, &value))
-		return NULL;
-	int64_t code = -(uint64_t)value;
-	if (code >= FIRST_RESTART_CODE && code < FIRST_RESTART_CODE + (int64_t)G_N_ELEMENTS(restart_codes))
-		return restart_codes[code - FIRST_RESTART_CODE][wants_sentence];
-	if (code <= 0 || code >= FIRST_RESTART_CODE)
-		return NULL;
-	return wants_sentence ? strerrordesc_np(code) : strerrorname_np(code);
-}
-
 char *number_errno(const char *text)
 {
-	const char *name = describe_errno(text, false);
+	Wide value;
+	const char *name = number_parse(text, &value) ? explain_errno((int64_t)value) : NULL;
 	return g_strdup(name ? name : text);
 }
 
 char *number_errno_text(const char *text)
 {
-	const char *sentence = describe_errno(text, true);
-	return g_strdup(sentence ? sentence : "");
+	Wide value;
+	const char *name = number_parse(text, &value) ? explain_errno((int64_t)value) : NULL;
+	if (!name)
+		return g_strdup("");
+	const char *sentence = strerrordesc_np(-(int)value);
+	return g_strdup(sentence                             ? sentence
+	                : g_str_has_prefix(name, "ERESTART") ? "Interrupted by a signal"
+	                                                     : "An error within the kernel");
 }
 
 char *number_flags(const char *text, const char *names)

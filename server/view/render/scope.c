@@ -181,7 +181,7 @@ char *scope_fill(Scope *scope, const char *text)
 		g_autofree char *plain = value.text;
 		g_autofree char *shown = !plain         ? NULL
 		                         : found.format ? found.format(plain)
-		                         : value.node   ? fields_display(value.node, false)
+		                         : value.node   ? fields_display(value.node, found.explains)
 		                                        : g_strdup(plain);
 		g_string_append_len(out, text, found.start - text);
 		g_string_append(out, shown ? shown : "");

@@ -101,6 +101,9 @@ static void place_columns(Table *table)
 			dom_set_number(text, "x", x + PADDING + (is_at_end ? width : 0));
 			if (is_at_end)
 				dom_set(text, "text-anchor", "end");
+			if (dom_get(column->definition, "cut"))
+				draw_set_layout(table->scope, text, "cut",
+				                dom_get(column->definition, "cut"));
 			if (column->width > width)
 				draw_set_layout(table->scope, text, "fit", fit);
 		}

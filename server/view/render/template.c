@@ -20,6 +20,7 @@ static const struct {
 	char *(*format)(const char *text);
 } formats[] = {
 	{ "raw", raw },
+	{ "display", NULL },
 	{ "decimal", number_decimal },
 	{ "hex", number_hex },
 	{ "octal", number_octal },
@@ -38,12 +39,14 @@ bool placeholder_find(const char *text, Placeholder *placeholder)
 	/* Editors with rich text save some spaces as no-break spaces. */
 	GString *inside = g_string_new_len(start + 2, close - start - 2);
 	g_string_replace(inside, "\u00a0", " ", 0);
-	*placeholder = (Placeholder){ start, close + 2, g_strstrip(g_string_free(inside, false)), NULL };
+	*placeholder =
+	        (Placeholder){ start, close + 2, g_strstrip(g_string_free(inside, false)), NULL, false };
 
 	char *bar = strrchr(placeholder->expression, '|');
 	for (size_t i = 0; bar && i < G_N_ELEMENTS(formats); i++)
 		if (g_str_equal(bar + 1 + strspn(bar + 1, " "), formats[i].name)) {
 			placeholder->format = formats[i].format;
+			placeholder->explains = !formats[i].format;
 			*bar = '\0';
 			g_strchomp(placeholder->expression);
 			break;
@@ -71,7 +74,8 @@ static bool check_expression(Template *template, const xmlNode *element, const c
 	}
 	if (g_regex_match_simple("^[^|]*\\|\\s*[a-z-]+$", expression, 0, 0))
 		return fail_at(error, element,
-		               "there is no format '%s'; choose raw, decimal, hex, octal, errno, errno-text, "
+		               "there is no format '%s'; choose raw, display, decimal, hex, octal, errno, "
+		               "errno-text, "
 		               "size or duration",
 		               strchr(expression, '|') + 1 + strspn(strchr(expression, '|') + 1, " "));
 	return expression_check(element, expression, error);

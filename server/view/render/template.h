@@ -30,6 +30,7 @@ typedef struct {
 	const char *start, *end;
 	char *expression;
 	char *(*format)(const char *text); /* NULL for none */
+	bool explains;
 } Placeholder;
 
 /* Finds the first one. The caller frees its expression. */
