@@ -2,13 +2,14 @@
 #include "cli/cli.h"
 #include "cli/trace.h"
 #include "view/scaffold.h"
+#include "view/uml/uml.h"
 #include "view/views.h"
 
 #include <stdio.h>
 
 static struct {
 	char **folders;
-	char *svg, *filter;
+	char *svg, *filter, *xmi, *diagram;
 } given;
 
 static const GOptionEntry options[] = {
@@ -17,11 +18,14 @@ static const GOptionEntry options[] = {
 	{ "svg", 0, 0, G_OPTION_ARG_FILENAME, &given.svg, "new: start from this drawing", "FILE" },
 	{ "filter", 0, 0, G_OPTION_ARG_STRING, &given.filter, "new --svg: the events that the view shows",
 	  "EXPR" },
+	{ "xmi", 0, 0, G_OPTION_ARG_FILENAME, &given.xmi, "new: start from a UML sequence diagram", "FILE" },
+	{ "diagram", 0, 0, G_OPTION_ARG_STRING, &given.diagram, "new --xmi: which of the file's diagrams",
+	  "NAME" },
 	{ 0 },
 };
 
 static const CliSyntax syntax = {
-	.operands = "list [TRACE] | check DIR | new DIR --svg FILE",
+	.operands = "list [TRACE] | check DIR | new DIR (--svg FILE | --xmi FILE [--diagram NAME])",
 	.summary = "Lists the views, checks a view's files, or makes a new view.",
 	.example = "tracedeck view new my-views/open-file --svg drawing.svg",
 	.options = options,
@@ -65,10 +69,30 @@ static bool check_view(Views *views, const char *folder, GError **error)
 	return true;
 }
 
+static bool new_view_from_uml(Views *views, const char *folder, GError **error)
+{
+	if (given.svg || given.filter)
+		return td_fail(error, TD_ERROR_USAGE, "--xmi goes with neither --svg nor --filter");
+	if (!uml_import(given.xmi, given.diagram, folder, error) || !check_view(views, folder, error))
+		return false;
+	g_autofree char *probes = g_build_filename(folder, "probes.xml", NULL);
+	if (g_file_test(probes, G_FILE_TEST_EXISTS))
+		print_line("Record its functions with: tracedeck record --vm --probes %s -o t -- COMMAND",
+		           probes);
+	print_line("%s/mapping.xml ties messages to events. See the view with: tracedeck serve t --views %s",
+	           folder, folder);
+	return true;
+}
+
 static bool new_view(Views *views, const char *folder, GError **error)
 {
+	if (given.xmi)
+		return new_view_from_uml(views, folder, error);
+	if (given.diagram)
+		return td_fail(error, TD_ERROR_USAGE, "--diagram goes with --xmi FILE");
 	if (!given.svg)
-		return td_fail(error, TD_ERROR_USAGE, "say what to make the view from, with --svg FILE");
+		return td_fail(error, TD_ERROR_USAGE,
+		               "say what to make the view from, with --svg FILE or --xmi FILE");
 	if (!scaffold_from_svg(folder, given.svg, given.filter, error) || !check_view(views, folder, error))
 		return false;
 	g_autoptr(View) view = view_load(folder, "option");

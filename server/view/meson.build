@@ -16,3 +16,4 @@ library_sources += files(
   'views.c',
 )
 subdir('render')
+subdir('uml')

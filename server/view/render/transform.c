@@ -12,7 +12,8 @@
 #include <libxslt/transform.h>
 #include <libxslt/xsltutils.h>
 
-#define LIBRARY_URI "tracedeck:library"
+#define LIBRARY_SCHEME "tracedeck:"
+#define LIBRARY_URI LIBRARY_SCHEME "library"
 #define DATA_URI "tracedeck:data"
 #define LOG_MAX_BYTES 4096
 
@@ -85,10 +86,11 @@ static void fail_from_log(const GError *own, const char *file, GError **error)
 
 static xmlDoc *read_document(const char *uri, GError **error)
 {
-	if (g_str_equal(uri, LIBRARY_URI)) {
+	if (g_str_has_prefix(uri, LIBRARY_SCHEME)) {
 		g_autofree char *library = paths_data("views/library");
-		g_autoptr(GBytes) text = folder_read(library, "library.xsl", VIEW_FILE_MAX_BYTES, error);
-		return text ? folder_parse_xml(text, LIBRARY_URI, error) : NULL;
+		g_autofree char *file = g_strconcat(uri + strlen(LIBRARY_SCHEME), ".xsl", NULL);
+		g_autoptr(GBytes) text = folder_read(library, file, VIEW_FILE_MAX_BYTES, error);
+		return text ? folder_parse_xml(text, uri, error) : NULL;
 	}
 	g_autofree char *name = g_uri_unescape_string(uri, NULL);
 	if (name && !g_uri_peek_scheme(uri))
@@ -98,8 +100,20 @@ static xmlDoc *read_document(const char *uri, GError **error)
 	return NULL;
 }
 
-static xmlDoc *load(const xmlChar *uri, G_GNUC_UNUSED xmlDict *dict, G_GNUC_UNUSED int options,
-                    G_GNUC_UNUSED void *context, xsltLoadType type)
+/* libxslt compares the names of variables by address, so every part of a stylesheet needs the same
+ * dictionary. */
+static xmlDoc *copy_into_dictionary(xmlDoc *doc, xmlDict *dict)
+{
+	xmlDoc *copy = xmlNewDoc(doc->version);
+	copy->URL = xmlStrdup(doc->URL);
+	copy->dict = dict;
+	xmlDictReference(dict);
+	xmlDocSetRootElement(copy, xmlDocCopyNode(xmlDocGetRootElement(doc), copy, 1));
+	return copy;
+}
+
+static xmlDoc *load(const xmlChar *uri, xmlDict *dict, G_GNUC_UNUSED int options, G_GNUC_UNUSED void *context,
+                    xsltLoadType type)
 {
 	if (job.data && g_str_equal(uri, DATA_URI))
 		return g_steal_pointer(&job.data);
@@ -108,7 +122,7 @@ static xmlDoc *load(const xmlChar *uri, G_GNUC_UNUSED xmlDict *dict, G_GNUC_UNUS
 	g_autoptr(xmlDoc) doc = read_document((const char *)uri, &job.load_error);
 	if (doc && type != XSLT_LOAD_DOCUMENT && !stylesheet_prepare(doc, &job.load_error))
 		return NULL;
-	return g_steal_pointer(&doc);
+	return doc && type == XSLT_LOAD_STYLESHEET ? copy_into_dictionary(doc, dict) : g_steal_pointer(&doc);
 }
 
 static xmlParserInput *refuse_entity(G_GNUC_UNUSED const char *url, G_GNUC_UNUSED const char *id,
