@@ -24,6 +24,8 @@
 		14, 13, 12, 7, 9, 8                                                                          \
 	}
 #define TD_ARCH_SYSCALL_EXIT_ARGUMENTS TD_ARCH_SYSCALL_ARGUMENTS
+#define TD_ARCH_O_LARGEFILE 0100000 /* 0 in the C library */
+#define TD_ARCH_CLONE_TLS_FIRST 0 /* before child_tid */
 #define TD_ARCH_SYSCALL_NUMBER 15 /* orig_ax, in the low 32 bits */
 #define TD_ARCH_DWARF_REGISTERS                                                                              \
 	{                                                                                                    \
@@ -51,6 +53,8 @@
 	{                                                                                                    \
 		34, 1, 2, 3, 4, 5                                                                            \
 	} /* the result has replaced x0 */
+#define TD_ARCH_O_LARGEFILE 0400000
+#define TD_ARCH_CLONE_TLS_FIRST 1
 #define TD_ARCH_SYSCALL_NUMBER 35
 #define TD_ARCH_DWARF_REGISTERS                                                                              \
 	{                                                                                                    \
@@ -64,6 +68,7 @@
 
 #ifdef __KERNEL__
 
+#include <linux/kprobes.h>
 #include <linux/ptrace.h>
 #include <linux/uaccess.h>
 
@@ -77,7 +82,29 @@ static_assert(offsetof(struct pt_regs, sp) == TD_ARCH_SP * sizeof(u64));
 /* The return address, at a function's entry. */
 static inline u64 td_arch_caller(const struct pt_regs *regs)
 {
-	return *(const u64 *)regs->sp;
+	u64 caller = *(const u64 *)regs->sp;
+
+#ifdef CONFIG_RETHOOK
+	/* Another return probe on this frame has put its trampoline there, and keeps the real address. */
+	for (struct llist_node *node = current->rethooks.first; node; node = node->next) {
+		const struct rethook_node *hook = container_of(node, struct rethook_node, llist);
+
+		if (hook->frame != regs->sp)
+			break;
+		caller = hook->ret_addr;
+	}
+#endif
+	return caller;
+}
+
+/* preempt_count() as the probed code had it: a breakpoint's handler runs as if it were an NMI. */
+static inline unsigned long td_arch_probed_preemption(struct kprobe *kprobe)
+{
+	unsigned long count = preempt_count();
+
+	if (!kprobe_ftrace(kprobe) && (count & NMI_MASK))
+		count -= NMI_OFFSET + HARDIRQ_OFFSET;
+	return count;
 }
 
 /* A return address that a leaf function in user space has not put on its stack, or 0. */
@@ -100,6 +127,11 @@ static_assert(offsetof(struct pt_regs, orig_x0) == 34 * sizeof(u64));
 static inline u64 td_arch_caller(const struct pt_regs *regs)
 {
 	return ptrauth_strip_kernel_insn_pac(regs->regs[30]);
+}
+
+static inline unsigned long td_arch_probed_preemption(struct kprobe *kprobe)
+{
+	return preempt_count();
 }
 
 static inline u64 td_arch_user_link(const struct pt_regs *regs)

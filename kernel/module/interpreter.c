@@ -214,9 +214,12 @@ static void put_stack(struct run *run, const struct td_instruction *in)
 {
 	u8 *frames = run->out + sizeof(u16);
 	bool is_kernel = in->op == TD_OP_STACK;
-	u16 count =
-	        is_kernel ? td_kernel_stack(run->hit->caller, frames, in->n) : td_user_stack(frames, in->n);
+	u16 count = 0;
 
+	if (is_kernel)
+		count = td_kernel_stack(run->hit->caller, frames, in->n);
+	else if (!run->hit->context)
+		count = td_user_stack(frames, in->n);
 	for (u32 i = 0; is_kernel && i < count; i++) {
 		u64 address;
 
@@ -308,7 +311,7 @@ static __always_inline u64 compute(struct run *run, const struct td_instruction 
 	case TD_OP_CPU:
 		return raw_smp_processor_id();
 	case TD_OP_CONTEXT:
-		return interrupt_context_level();
+		return run->hit->context;
 	case TD_OP_PER_CPU:
 		return per_cpu_address(run, a + in->imm, *operand(run, in->b));
 	case TD_OP_TAKE_FAILED:

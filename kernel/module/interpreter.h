@@ -25,6 +25,7 @@ struct td_hit {
 	__u64 *saved; /* zeroed, or as the call's prologue left it; may be NULL if none were verified */
 	__u64 caller; /* the probed function's return address, or 0 */
 	struct td_addresses *addresses;
+	__u8 context; /* of the probed code, as TD_OP_CONTEXT gives it */
 };
 
 /*

@@ -5,6 +5,9 @@
  */
 #ifdef __KERNEL__
 #include <linux/kernel.h>
+#else
+#include <stdbool.h>
+#include <stddef.h>
 #endif
 
 #include "interpreter.h"

@@ -260,7 +260,7 @@ u32 td_user_stack(void *offsets, u32 limit)
 	u64 words[32], at, end;
 	u32 count;
 
-	if (!in_task() || !mm || (current->flags & PF_KTHREAD) || !limit)
+	if (!mm || (current->flags & PF_KTHREAD) || !limit)
 		return 0;
 	count = add_user_frame(mm, instruction_pointer(regs), offsets, 0);
 	if (count < limit)

@@ -37,6 +37,8 @@ typedef struct {
 	char *context_tsdl;
 	char *fields_tsdl;
 	GArray *program; /* struct td_instruction */
+	char *dictionary; /* its part of plan_dictionary() */
+	bool has_user_caller;
 	bool at_return;  /* of the function or the system call */
 } PlanEvent;
 

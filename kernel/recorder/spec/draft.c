@@ -1,0 +1,195 @@
+#include "recorder/spec/draft.h"
+
+#include "recorder/spec/expression.h"
+#include "recorder/spec/labels.h"
+
+enum { MAX_MARKED_FIELDS = 255 };
+
+void draft_init(Draft *draft, Kernel *kernel, const Location *location, xmlNode *element, GPtrArray *warnings)
+{
+	*draft = (Draft){
+		.location = location,
+		.warnings = warnings,
+		.tsdl = g_string_new(NULL),
+		.dictionary = g_string_new(NULL),
+		.marked = g_ptr_array_new_with_free_func(g_free),
+		.names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+		.prefix = g_string_new(NULL),
+		.made_fields = xmlNewDocNode(element->doc, NULL, (const xmlChar *)"parameters", NULL),
+	};
+	draft->made_fields->line = element->line;
+	scope_init(&draft->scope, kernel, location ? location->module : NULL);
+}
+
+void draft_clear(Draft *draft)
+{
+	if (!draft->tsdl)
+		return;
+	scope_clear(&draft->scope);
+	g_string_free(draft->tsdl, true);
+	g_string_free(draft->dictionary, true);
+	g_string_free(draft->prefix, true);
+	g_ptr_array_unref(draft->marked);
+	g_hash_table_unref(draft->names);
+	g_clear_pointer(&draft->retries, g_ptr_array_unref);
+	xmlFreeNode(draft->made_fields);
+}
+
+bool draft_require(Scope *scope, const xmlNode *element, GError **error)
+{
+	const char *text = node_get(element, "if");
+	Operand condition;
+	if (!text)
+		return true;
+	if (!expression_compile_scalar(scope, text, &condition, error))
+		return node_blame(element, error);
+	emit(&scope->emitter, (Instruction){ .op = TD_OP_REQUIRE, .a = operand_to_source(&scope->emitter, condition) });
+	return true;
+}
+
+void draft_add_caller(Draft *draft)
+{
+	draft->has_caller = true;
+	emit(&draft->scope.emitter, (Instruction){ .op = TD_OP_SYMBOL, .a = TD_CALLER });
+}
+
+bool draft_has_field(Draft *draft, const char *name)
+{
+	g_autofree char *dotted = g_strconcat(draft->prefix->str, name, NULL);
+	return g_hash_table_contains(draft->names, dotted);
+}
+
+bool draft_claim(Draft *draft, const char *name, GError **error)
+{
+	if (*name == '_' && g_str_has_suffix(name, "_length"))
+		return td_fail(error, TD_ERROR_INPUT, "names like '%s' are kept for the lengths of lists; choose another", name);
+	return g_hash_table_add(draft->names, g_strconcat(draft->prefix->str, name, NULL)) ||
+	       td_fail(error, TD_ERROR_INPUT, "this event already has a field '%s'; choose another name", name);
+}
+
+uint8_t draft_mark(Draft *draft, const char *name)
+{
+	g_ptr_array_add(draft->marked, g_strconcat(draft->prefix->str, name, NULL));
+	return MIN(draft->marked->len, MAX_MARKED_FIELDS);
+}
+
+/* Readers drop the underscore, which keeps a name from being taken for a keyword. */
+void draft_declare(Draft *draft, const char *tsdl_type, const char *name, const char *suffix)
+{
+	const char *const parts[] = { "\t\t", tsdl_type, " _", name, suffix, ";\n" };
+	for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+		g_string_append(draft->tsdl, parts[i]);
+}
+
+void draft_begin_sequence(Draft *draft, const char *name)
+{
+	g_string_append_printf(draft->tsdl, "\t\ttd_u16 __%s_length;\n", name);
+}
+
+void draft_end_sequence(Draft *draft, const char *tsdl_type, const char *name)
+{
+	g_string_append_printf(draft->tsdl, "\t\t%s _%s[__%s_length];\n", tsdl_type, name, name);
+}
+
+/* The types that the compiler makes up say no more than the trace's metadata does. */
+static bool is_telling(const CType *type)
+{
+	return type && type != &ctype_address && type != &ctype_text && type != ctype_integer(type->size, type->is_signed);
+}
+
+void draft_describe(Draft *draft, const char *name, FieldNotes notes)
+{
+	GString *out = draft->dictionary;
+	bool has_children = notes.description || (notes.labels && *notes.labels);
+	if (!has_children && !notes.as && !is_telling(notes.type))
+		return;
+	g_string_append_printf(out, "    <field name=\"%s%s\"", draft->prefix->str, name);
+	if (notes.type) {
+		g_autofree char *type = ctype_declare(notes.type, "");
+		g_autofree char *escaped = g_markup_escape_text(type, -1);
+		g_string_append_printf(out, " type=\"%s\"", escaped);
+	}
+	if (notes.base)
+		g_string_append_printf(out, " base=\"%d\"", notes.base);
+	if (notes.as)
+		g_string_append_printf(out, " as=\"%s\"", notes.as);
+	g_string_append(out, has_children ? ">\n" : "/>\n");
+	if (notes.description)
+		markup_append(out, "      <description>%s</description>\n", notes.description);
+	if (has_children)
+		g_string_append_printf(out, "%s    </field>\n", notes.labels ? notes.labels : "");
+}
+
+static char *context_tsdl(const Draft *draft)
+{
+	GString *tsdl = g_string_new(NULL);
+	if (draft->marked->len) {
+		g_string_append(tsdl, "\t\ttd_u8 __marks_length;\n\t\tstruct { enum : td_u8 { ");
+		for (guint i = 0; i < draft->marked->len; i++)
+			g_string_append_printf(tsdl, "%s\"%s\" = %u", i ? ", " : "", (char *)draft->marked->pdata[i], i + 1);
+		g_string_append(tsdl, " } _field; td_problem _problem; td_u8 __item_length; "
+		                      "td_u16 _item[__item_length]; } _marks[__marks_length];\n");
+	}
+	if (draft->has_caller)
+		g_string_append(tsdl, "\t\ttd_x64 _caller;\n");
+	return g_string_free(tsdl, false);
+}
+
+static char *dictionary_entry(const Draft *draft, const char *name, const char *description)
+{
+	GString *entry = g_string_new(NULL);
+	if (description || draft->dictionary->len) {
+		g_string_append_printf(entry, "  <event name=\"%s\">\n", name);
+		if (description)
+			markup_append(entry, "    <description>%s</description>\n", description);
+		g_string_append_printf(entry, "%s  </event>\n", draft->dictionary->str);
+	}
+	return g_string_free(entry, false);
+}
+
+void plan_event_free(PlanEvent *event)
+{
+	g_free(event->name);
+	g_free(event->uri);
+	g_free(event->channel);
+	g_free(event->context_tsdl);
+	g_free(event->fields_tsdl);
+	g_free(event->dictionary);
+	g_clear_pointer(&event->program, g_array_unref);
+	g_free(event);
+}
+
+PlanEvent *draft_finish(Draft *draft, char *name, char *uri, const char *description, GError **error)
+{
+	PlanEvent *event = g_new0(PlanEvent, 1);
+	event->name = name;
+	event->uri = uri;
+	if (draft->marked->len > MAX_MARKED_FIELDS)
+		td_fail(error, TD_ERROR_LIMIT, "%s reads %u fields from memory, and the limit is %d; use fewer", name,
+		        draft->marked->len, MAX_MARKED_FIELDS);
+	else
+		event->program = emitter_finish(&draft->scope.emitter, error);
+	if (!event->program) {
+		plan_event_free(event);
+		return NULL;
+	}
+	event->context_tsdl = context_tsdl(draft);
+	event->fields_tsdl = g_strdup(draft->tsdl->str);
+	event->dictionary = dictionary_entry(draft, name, description);
+	event->has_user_caller = draft->has_user_caller;
+	return event;
+}
+
+const char *plan_tsdl_types(void)
+{
+#define INTEGER(name, bits, is_signed, base) \
+	"typealias integer { size = " #bits "; align = 8; signed = " #is_signed "; base = " #base "; } := td_" #name #bits ";\n"
+#define INTEGERS(bits) \
+	INTEGER(u, bits, false, 10) INTEGER(s, bits, true, 10) INTEGER(x, bits, false, 16) INTEGER(o, bits, false, 8) \
+	INTEGER(b, bits, false, 2)
+	/* clang-format off */
+	return INTEGERS(8) INTEGERS(16) INTEGERS(32) INTEGERS(64)
+	       "typealias integer { size = 8; align = 8; signed = false; encoding = UTF8; } := td_char;\n"
+	       "typealias enum : td_u8 { unreadable = 0, truncated = 1, more = 2 } := td_problem;\n";
+	/* clang-format on */
+}
