@@ -107,6 +107,16 @@ bool body_add_user_caller(Draft *draft, GError **error)
 	return true;
 }
 
+static bool add_group(Draft *draft, xmlNode *use, GError **error)
+{
+	const char *name = node_get(use, "group");
+	node_for_each (group, xmlDocGetRootElement(use->doc))
+		if (node_is(group, "group") && g_str_equal(node_get(group, "name"), name))
+			return body_add(draft, group, error);
+	td_fail(error, TD_ERROR_INPUT, "this file has no <group name=\"%s\">; add it, or correct the name", name);
+	return node_blame(use, error);
+}
+
 static bool add_child(Draft *draft, xmlNode *child, GError **error)
 {
 	if (node_is(child, "field"))
@@ -117,6 +127,8 @@ static bool add_child(Draft *draft, xmlNode *child, GError **error)
 		return body_add_parameters(draft, child, error);
 	if (node_is(child, "result"))
 		return body_add_result(draft, error);
+	if (node_is(child, "use"))
+		return add_group(draft, child, error);
 	if (node_is(child, "stack"))
 		return add_stack(draft, child, error);
 	return !node_is(child, "user-caller") || body_add_user_caller(draft, error);

@@ -59,7 +59,7 @@ static bool get_max(const Field *field, uint32_t limit, uint32_t *max, GError **
 static uint8_t retry_tag(const Field *field)
 {
 	Draft *draft = field->draft;
-	if (!draft->retries || draft->retries->len == MAX_RETRIES || draft->prefix->len || !field->element ||
+	if (!draft->retries || draft->retries->len == MAX_RETRIES || draft->list_depth || !field->element ||
 	    !g_strcmp0(attribute(field, "as"), "kernel-string"))
 		return 0;
 	g_ptr_array_add(draft->retries, field->element);

@@ -241,6 +241,30 @@ static bool advance(List *list, GError **error)
 	return true;
 }
 
+/* Each item is one value. The field that is made for it has the list's name, and so declares its type. */
+static bool add_value(List *list, const char *name, GError **error)
+{
+	Draft *draft = list->draft;
+	xmlNode *field = node_add(draft->made_fields, "field", "name", name, "from", node_get(list->element, "value"), NULL);
+	field->line = list->element->line;
+	if (node_child(list->element, "field") || node_child(list->element, "list")) {
+		td_fail(error, TD_ERROR_INPUT, "a list has a value or fields, not both; drop one");
+		return node_blame(field, error);
+	}
+	g_autofree char *dotted = g_strconcat(draft->prefix->str, name, NULL);
+	g_hash_table_remove(draft->names, dotted);
+	draft_begin_sequence(draft, name);
+	if (!field_add(draft, field, error))
+		return false;
+	if (g_str_has_suffix(draft->tsdl->str, "];\n")) {
+		td_fail(error, TD_ERROR_INPUT, "a list's value cannot be an array; give the list a <field> instead");
+		return node_blame(field, error);
+	}
+	g_string_truncate(draft->tsdl, draft->tsdl->len - strlen(";\n"));
+	g_string_append_printf(draft->tsdl, "[__%s_length];\n", name);
+	return true;
+}
+
 static bool add_fields(List *list, const char *name, GError **error)
 {
 	Draft *draft = list->draft;
@@ -248,7 +272,6 @@ static bool add_fields(List *list, const char *name, GError **error)
 	draft_begin_sequence(draft, name);
 	g_string_append(draft->tsdl, "\t\tstruct {\n");
 	g_string_append_printf(draft->prefix, "%s.", name);
-	draft->list_depth++;
 	size_t declared = draft->tsdl->len;
 	node_for_each (child, list->element) {
 		if (node_is(child, "field") && !field_add(draft, child, error))
@@ -257,10 +280,9 @@ static bool add_fields(List *list, const char *name, GError **error)
 			return false;
 	}
 	if (draft->tsdl->len == declared) {
-		td_fail(error, TD_ERROR_INPUT, "the list '%s' has no fields; add <field name=\"value\" from=\"$item\"/>", name);
+		td_fail(error, TD_ERROR_INPUT, "the list '%s' has no fields; add some, or value=\"$item\"", name);
 		return node_blame(list->element, error);
 	}
-	draft->list_depth--;
 	g_string_truncate(draft->prefix, outer_length);
 	draft_end_sequence(draft, "}", name);
 	return true;
@@ -293,8 +315,10 @@ static bool add_loop(List *list, const char *name, uint32_t max, GError **error)
 		return node_blame(list->element, error);
 	guint item = emit_list_op(list, TD_OP_ITEM, 0, max);
 	g_array_append_val(list->exits, item);
-	if (!add_fields(list, name, error))
+	list->draft->list_depth++;
+	if (node_get(list->element, "value") ? !add_value(list, name, error) : !add_fields(list, name, error))
 		return false;
+	list->draft->list_depth--;
 	land_all(list, list->skips);
 	if (!advance(list, error))
 		return node_blame(list->element, error);

@@ -13,6 +13,7 @@ library_sources += files(
   'labels.c',
   'lexer.c',
   'list.c',
+  'listing.c',
   'locate.c',
   'location.c',
   'node.c',
@@ -21,7 +22,9 @@ library_sources += files(
   'plan.c',
   'point.c',
   'probe_file.c',
+  'prototype.c',
   'scope.c',
+  'starter.c',
   'syscalls.c',
   '../../module/verifier.c',
 )

@@ -324,7 +324,7 @@ static bool add_file(Plan *plan, const char *path, bool is_ready, GError **error
 	if (!document || (!is_ready && !probe_file_validate(document, error)) || !kernel_check(plan->kernel, error))
 		return false;
 	node_for_each (element, xmlDocGetRootElement(document)) {
-		if (node_is(element, "description") || node_is(element, "labels"))
+		if (node_is(element, "description") || node_is(element, "labels") || node_is(element, "group"))
 			continue;
 		const char *origin = arena_printf(kernel_arena(plan->kernel), "%s:%ld", path, xmlGetLineNo(element));
 		if (node_is(element, "include") ? !add_include(plan, element, error)
