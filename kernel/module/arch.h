@@ -25,8 +25,8 @@
 	}
 #define TD_ARCH_SYSCALL_EXIT_ARGUMENTS TD_ARCH_SYSCALL_ARGUMENTS
 #define TD_ARCH_O_LARGEFILE 0100000 /* 0 in the C library */
-#define TD_ARCH_CLONE_TLS_FIRST 0 /* before child_tid */
-#define TD_ARCH_SYSCALL_NUMBER 15 /* orig_ax, in the low 32 bits */
+#define TD_ARCH_CLONE_TLS_FIRST 0   /* before child_tid */
+#define TD_ARCH_SYSCALL_NUMBER 15   /* orig_ax, in the low 32 bits */
 #define TD_ARCH_DWARF_REGISTERS                                                                              \
 	{                                                                                                    \
 		10, 12, 11, 5, 13, 14, 4, 19, 9, 8, 7, 6, 3, 2, 1, 0                                         \

@@ -50,7 +50,8 @@
   <tracepoint name="hrtimer_expire_entry" event="timer_hrtimer_expire_entry" system-wide="true">
     <description>A high-resolution timer has expired, and its function starts.</description>
     <field name="hrtimer"/>
-    <field name="now" from="*now"/>
+    <field name="now" from="*now" optional="true"/>
+    <field name="now" optional="true"/>
     <field name="function" from="hrtimer->function"/>
   </tracepoint>
 

@@ -29,7 +29,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
 static KernelFiles kernel_files(const Options *options)
 {
-	return (KernelFiles){ .root = options->root, .debug_paths = (const char *const *)options->debug_paths };
+	return (KernelFiles){ .root = options->root,
+		              .debug_paths = (const char *const *)options->debug_paths };
 }
 
 static void print_warnings(const GPtrArray *warnings)
@@ -48,12 +49,15 @@ static void print_rows(const GArray *rows, bool as_json)
 		text_append_terminal(text, row->text, strlen(row->text));
 		const char *colon = strchr(row->name, ':');
 		if (as_json)
-			json_array_append_new(list, json_pack("{ss so so}", "kind", row->kind, "name", text_to_json(row->name),
-			                                      is_set ? "description" : "prototype", text_to_json(row->text)));
+			json_array_append_new(list, json_pack("{ss so so}", "kind", row->kind, "name",
+			                                      text_to_json(row->name),
+			                                      is_set ? "description" : "prototype",
+			                                      text_to_json(row->text)));
 		else if (is_set)
 			printf("%-10s  %-8s  %s\n", row->kind, row->name, text->str);
 		else if (colon)
-			printf("%-10s  %s [%.*s]\n", row->kind, text->str, (int)(colon - row->name), row->name);
+			printf("%-10s  %s [%.*s]\n", row->kind, text->str, (int)(colon - row->name),
+			       row->name);
 		else
 			printf("%-10s  %s\n", row->kind, text->str);
 	}
@@ -112,8 +116,10 @@ static bool save_new_file(const char *path, const char *text, GError **error)
 {
 	g_autoptr(FILE) file = fopen(path, "wxe");
 	if (!file && errno == EEXIST)
-		return td_fail(error, TD_ERROR_INPUT, "%s exists already; remove it, or choose another name", path);
-	return (file && fputs(text, file) >= 0 && fflush(file) == 0) || td_fail_errno(error, "cannot write %s", path);
+		return td_fail(error, TD_ERROR_INPUT, "%s exists already; remove it, or choose another name",
+		               path);
+	return (file && fputs(text, file) >= 0 && fflush(file) == 0) ||
+	       td_fail_errno(error, "cannot write %s", path);
 }
 
 static bool create(const Options *options, char **operands, GError **error)
@@ -163,13 +169,17 @@ static const Action *choose_action(int argc, char **argv, GError **error)
 
 static bool settle_options(Options *options, const Action *action, GError **error)
 {
-	int format = cli_choice("--format", options->format, (const char *const[]){ "text", "json", NULL }, error);
+	int format =
+	        cli_choice("--format", options->format, (const char *const[]){ "text", "json", NULL }, error);
 	if (format < 0 || !vm_options_check(&options->vm, error))
 		return false;
 	options->as_json = format == 1;
 	if (action->run == create ? options->format != NULL : options->output || options->sources)
-		return td_fail(error, TD_ERROR_USAGE, "'probes %s' does not take %s; leave it out", action->name,
-		               action->run == create ? "--format" : options->output ? "-o" : "--source");
+		return td_fail(error, TD_ERROR_USAGE, "'probes %s' does not take %s; leave it out",
+		               action->name,
+		               action->run == create ? "--format"
+		               : options->output     ? "-o"
+		                                     : "--source");
 	if (!vm_wanted(&options->vm))
 		return true;
 	options->root = vm_kernel_snapshot(&options->vm, error);
@@ -183,10 +193,12 @@ int cli_probes(int argc, char **argv)
 		VM_KERNEL_OPTIONS(&options.vm),
 		{ "debug-info", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.debug_paths,
 		  "A vmlinux or .ko file with DWARF, or a folder of them", "PATH" },
-		{ "format", 0, 0, G_OPTION_ARG_STRING, &options.format, "For list and check: text or json", "FORMAT" },
-		{ "source", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.sources, "For new: the kernel's or a module's source",
-		  "DIR|ARCHIVE" },
-		{ "output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output, "For new: the file to create", "FILE" },
+		{ "format", 0, 0, G_OPTION_ARG_STRING, &options.format, "For list and check: text or json",
+		  "FORMAT" },
+		{ "source", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.sources,
+		  "For new: the kernel's or a module's source", "DIR|ARCHIVE" },
+		{ "output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output, "For new: the file to create",
+		  "FILE" },
 		{ 0 },
 	};
 	const CliSyntax syntax = {
@@ -198,7 +210,8 @@ int cli_probes(int argc, char **argv)
 		.options = entries,
 	};
 	g_autoptr(GError) error = NULL;
-	const Action *action = cli_parse(&syntax, &argc, &argv, &error) ? choose_action(argc, argv, &error) : NULL;
+	const Action *action =
+	        cli_parse(&syntax, &argc, &argv, &error) ? choose_action(argc, argv, &error) : NULL;
 	if (!action || !settle_options(&options, action, &error) || !action->run(&options, argv + 2, &error))
 		return cli_fail(error);
 	return CLI_DONE;

@@ -4,11 +4,14 @@
 #include "recorder/spec/list.h"
 #include "recorder/spec/parameters.h"
 
-enum { DEFAULT_FRAMES = 32, USER_FRAMES = 16 };
+enum {
+	DEFAULT_FRAMES = 32,
+	USER_FRAMES = 16
+};
 
 bool body_is_empty(xmlNode *element)
 {
-	node_for_each (child, element)
+	node_for_each(child, element)
 		if (!node_is(child, "description"))
 			return false;
 	return true;
@@ -16,7 +19,7 @@ bool body_is_empty(xmlNode *element)
 
 static xmlNode *find_override(xmlNode *overrides, const char *name)
 {
-	node_for_each (field, overrides)
+	node_for_each(field, overrides)
 		if (g_str_equal(node_get(field, "name"), name))
 			return field;
 	return NULL;
@@ -31,13 +34,15 @@ static bool add_raw_parameters(Draft *draft, GError **error)
 
 static bool check_overrides(const Location *location, xmlNode *overrides, GError **error)
 {
-	node_for_each (field, overrides) {
+	node_for_each(field, overrides) {
 		guint i = 0;
 		while (i < location->variables->len &&
-		       !g_str_equal(g_array_index(location->variables, Variable, i).name, node_get(field, "name")))
+		       !g_str_equal(g_array_index(location->variables, Variable, i).name,
+		                    node_get(field, "name")))
 			i++;
 		if (i == location->variables->len && !node_is_true(field, "optional")) {
-			td_fail(error, TD_ERROR_INPUT, "%s has no parameter '%s'; move this field out of <parameters>",
+			td_fail(error, TD_ERROR_INPUT,
+			        "%s has no parameter '%s'; move this field out of <parameters>",
 			        location->function, node_get(field, "name"));
 			return node_blame(field, error);
 		}
@@ -80,13 +85,17 @@ bool body_add_result(Draft *draft, GError **error)
 static bool add_stack(Draft *draft, xmlNode *element, GError **error)
 {
 	uint32_t max = DEFAULT_FRAMES;
-	if (!node_get_count(element, "max", TD_MAX_FRAMES, &max, error) || !draft_claim(draft, "stack", error))
+	if (!node_get_count(element, "max", TD_MAX_FRAMES, &max, error) ||
+	    !draft_claim(draft, "stack", error))
 		return node_blame(element, error);
-	emit(&draft->scope.emitter, (Instruction){ .op = TD_OP_STACK, .mark = draft_mark(draft, "stack"), .n = max });
+	emit(&draft->scope.emitter,
+	     (Instruction){ .op = TD_OP_STACK, .mark = draft_mark(draft, "stack"), .n = max });
 	draft_begin_sequence(draft, "stack");
 	draft_end_sequence(draft, "td_x64", "stack");
 	draft_describe(draft, "stack",
-	               (FieldNotes){ .base = 16, .as = "symbol", .description = "The kernel stack, innermost first." });
+	               (FieldNotes){ .base = 16,
+	                             .as = "symbol",
+	                             .description = "The kernel stack, innermost first." });
 	return true;
 }
 
@@ -95,8 +104,9 @@ bool body_add_user_caller(Draft *draft, GError **error)
 	if (draft->has_user_caller)
 		return true;
 	draft->has_user_caller = true;
-	xmlNode *program = node_add(draft->made_fields, "field", "name", "user_program", "from",
-	                            "$context || !$current->mm ? 0 : $current->mm->exe_file", "as", "path", NULL);
+	xmlNode *program =
+	        node_add(draft->made_fields, "field", "name", "user_program", "from",
+	                 "$context || !$current->mm ? 0 : $current->mm->exe_file", "as", "path", NULL);
 	if (!field_add(draft, program, error))
 		return false;
 	if (!draft_claim(draft, "user_stack", error))
@@ -110,10 +120,11 @@ bool body_add_user_caller(Draft *draft, GError **error)
 static bool add_group(Draft *draft, xmlNode *use, GError **error)
 {
 	const char *name = node_get(use, "group");
-	node_for_each (group, xmlDocGetRootElement(use->doc))
+	node_for_each(group, xmlDocGetRootElement(use->doc))
 		if (node_is(group, "group") && g_str_equal(node_get(group, "name"), name))
 			return body_add(draft, group, error);
-	td_fail(error, TD_ERROR_INPUT, "this file has no <group name=\"%s\">; add it, or correct the name", name);
+	td_fail(error, TD_ERROR_INPUT, "this file has no <group name=\"%s\">; add it, or correct the name",
+	        name);
 	return node_blame(use, error);
 }
 
@@ -136,7 +147,7 @@ static bool add_child(Draft *draft, xmlNode *child, GError **error)
 
 bool body_add(Draft *draft, xmlNode *element, GError **error)
 {
-	node_for_each (child, element)
+	node_for_each(child, element)
 		if (!add_child(draft, child, error))
 			return false;
 	return true;

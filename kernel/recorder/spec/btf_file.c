@@ -3,7 +3,10 @@
 #include <bpf/btf.h>
 #include <bpf/libbpf.h>
 
-enum { BUCKETS = 1 << 16, MAX_NESTING = 64 };
+enum {
+	BUCKETS = 1 << 16,
+	MAX_NESTING = 64
+};
 
 struct BtfFile {
 	struct btf *btf;
@@ -139,7 +142,8 @@ static const CType *convert(BtfFile *file, uint32_t id, const struct btf_type *t
 	case BTF_KIND_PTR:
 		return ctype_pointer_to(file->arena, type_at(file, type->type));
 	case BTF_KIND_ARRAY:
-		return ctype_array_of(file->arena, type_at(file, btf_array(type)->type), btf_array(type)->nelems);
+		return ctype_array_of(file->arena, type_at(file, btf_array(type)->type),
+		                      btf_array(type)->nelems);
 	case BTF_KIND_STRUCT:
 	case BTF_KIND_UNION:
 	case BTF_KIND_FWD:
@@ -223,14 +227,16 @@ const CType *btf_file_variable(BtfFile *file, const char *name, bool *is_per_cpu
 bool btf_file_prototype(BtfFile *file, const char *name, Location *location)
 {
 	uint32_t id = find(file, name, 1 << BTF_KIND_FUNC);
-	const struct btf_type *prototype = id ? btf__type_by_id(file->btf, btf__type_by_id(file->btf, id)->type) : NULL;
+	const struct btf_type *prototype =
+	        id ? btf__type_by_id(file->btf, btf__type_by_id(file->btf, id)->type) : NULL;
 	if (!prototype || !btf_is_func_proto(prototype))
 		return false;
 	location->result = type_at(file, prototype->type);
 	/* A last parameter of type 0 stands for "...". */
 	for (int i = 0; i < btf_vlen(prototype) && btf_params(prototype)[i].type; i++) {
 		const struct btf_param *declared = &btf_params(prototype)[i];
-		Variable parameter = { .name = name_at(file, declared->name_off), .type = type_at(file, declared->type) };
+		Variable parameter = { .name = name_at(file, declared->name_off),
+			               .type = type_at(file, declared->type) };
 		if (!*parameter.name)
 			parameter.name = arena_printf(file->arena, "arg%d", i + 1);
 		g_array_append_val(location->variables, parameter);

@@ -7,7 +7,8 @@ struct Arena {
 	GPtrArray *arrays;
 };
 
-#define INTEGER(spelling, bytes, sign) .kind = CTYPE_INTEGER, .name = (spelling), .size = (bytes), .is_signed = (sign)
+#define INTEGER(spelling, bytes, sign)                                                                       \
+	.kind = CTYPE_INTEGER, .name = (spelling), .size = (bytes), .is_signed = (sign)
 
 static const CType const_char = { INTEGER("char", 1, false), .is_char = true, .is_const = true };
 static const CType integers[] = {
@@ -99,7 +100,9 @@ const CType *ctype_pointer_to(Arena *arena, const CType *target)
 
 const CType *ctype_array_of(Arena *arena, const CType *element, uint32_t count)
 {
-	CType array = { .kind = CTYPE_ARRAY, .size = element->size * count, .target = element, .count = count };
+	CType array = {
+		.kind = CTYPE_ARRAY, .size = element->size * count, .target = element, .count = count
+	};
 	return ctype_copy(arena, &array);
 }
 

@@ -3,7 +3,9 @@
 #include "recorder/spec/expression.h"
 #include "recorder/spec/labels.h"
 
-enum { MAX_MARKED_FIELDS = 255 };
+enum {
+	MAX_MARKED_FIELDS = 255
+};
 
 void draft_init(Draft *draft, Kernel *kernel, const Location *location, xmlNode *element, GPtrArray *warnings)
 {
@@ -18,7 +20,7 @@ void draft_init(Draft *draft, Kernel *kernel, const Location *location, xmlNode 
 		.made_fields = xmlNewDocNode(element->doc, NULL, (const xmlChar *)"parameters", NULL),
 	};
 	draft->made_fields->line = element->line;
-	scope_init(&draft->scope, kernel, location ? location->module : NULL);
+	scope_init(&draft->scope, kernel, location ? location->module : NULL, element->doc);
 }
 
 void draft_clear(Draft *draft)
@@ -43,7 +45,8 @@ bool draft_require(Scope *scope, const xmlNode *element, GError **error)
 		return true;
 	if (!expression_compile_scalar(scope, text, &condition, error))
 		return node_blame(element, error);
-	emit(&scope->emitter, (Instruction){ .op = TD_OP_REQUIRE, .a = operand_to_source(&scope->emitter, condition) });
+	emit(&scope->emitter,
+	     (Instruction){ .op = TD_OP_REQUIRE, .a = operand_to_source(&scope->emitter, condition) });
 	return true;
 }
 
@@ -62,9 +65,11 @@ bool draft_has_field(Draft *draft, const char *name)
 bool draft_claim(Draft *draft, const char *name, GError **error)
 {
 	if (*name == '_' && g_str_has_suffix(name, "_length"))
-		return td_fail(error, TD_ERROR_INPUT, "names like '%s' are kept for the lengths of lists; choose another", name);
+		return td_fail(error, TD_ERROR_INPUT,
+		               "names like '%s' are kept for the lengths of lists; choose another", name);
 	return g_hash_table_add(draft->names, g_strconcat(draft->prefix->str, name, NULL)) ||
-	       td_fail(error, TD_ERROR_INPUT, "this event already has a field '%s'; choose another name", name);
+	       td_fail(error, TD_ERROR_INPUT, "this event already has a field '%s'; choose another name",
+	               name);
 }
 
 uint8_t draft_mark(Draft *draft, const char *name)
@@ -94,7 +99,8 @@ void draft_end_sequence(Draft *draft, const char *tsdl_type, const char *name)
 /* The types that the compiler makes up say no more than the trace's metadata does. */
 static bool is_telling(const CType *type)
 {
-	return type && type != &ctype_address && type != &ctype_text && type != ctype_integer(type->size, type->is_signed);
+	return type && type != &ctype_address && type != &ctype_text &&
+	       type != ctype_integer(type->size, type->is_signed);
 }
 
 void draft_describe(Draft *draft, const char *name, FieldNotes notes)
@@ -126,7 +132,8 @@ static char *context_tsdl(const Draft *draft)
 	if (draft->marked->len) {
 		g_string_append(tsdl, "\t\ttd_u8 __marks_length;\n\t\tstruct { enum : td_u8 { ");
 		for (guint i = 0; i < draft->marked->len; i++)
-			g_string_append_printf(tsdl, "%s\"%s\" = %u", i ? ", " : "", (char *)draft->marked->pdata[i], i + 1);
+			g_string_append_printf(tsdl, "%s\"%s\" = %u", i ? ", " : "",
+			                       (char *)draft->marked->pdata[i], i + 1);
 		g_string_append(tsdl, " } _field; td_problem _problem; td_u8 __item_length; "
 		                      "td_u16 _item[__item_length]; } _marks[__marks_length];\n");
 	}
@@ -165,7 +172,8 @@ PlanEvent *draft_finish(Draft *draft, char *name, char *uri, const char *descrip
 	event->name = name;
 	event->uri = uri;
 	if (draft->marked->len > MAX_MARKED_FIELDS)
-		td_fail(error, TD_ERROR_LIMIT, "%s reads %u fields from memory, and the limit is %d; use fewer", name,
+		td_fail(error, TD_ERROR_LIMIT,
+		        "%s reads %u fields from memory, and the limit is %d; use fewer", name,
 		        draft->marked->len, MAX_MARKED_FIELDS);
 	else
 		event->program = emitter_finish(&draft->scope.emitter, error);
@@ -182,11 +190,13 @@ PlanEvent *draft_finish(Draft *draft, char *name, char *uri, const char *descrip
 
 const char *plan_tsdl_types(void)
 {
-#define INTEGER(name, bits, is_signed, base) \
-	"typealias integer { size = " #bits "; align = 8; signed = " #is_signed "; base = " #base "; } := td_" #name #bits ";\n"
-#define INTEGERS(bits) \
-	INTEGER(u, bits, false, 10) INTEGER(s, bits, true, 10) INTEGER(x, bits, false, 16) INTEGER(o, bits, false, 8) \
-	INTEGER(b, bits, false, 2)
+#define INTEGER(name, bits, is_signed, base)                                                                 \
+	"typealias integer { size = " #bits "; align = 8; signed = " #is_signed "; base = " #base            \
+	"; } := td_" #name #bits ";\n"
+#define INTEGERS(bits)                                                                                       \
+	INTEGER(u, bits, false, 10)                                                                          \
+	INTEGER(s, bits, true, 10) INTEGER(x, bits, false, 16) INTEGER(o, bits, false, 8)                    \
+	        INTEGER(b, bits, false, 2)
 	/* clang-format off */
 	return INTEGERS(8) INTEGERS(16) INTEGERS(32) INTEGERS(64)
 	       "typealias integer { size = 8; align = 8; signed = false; encoding = UTF8; } := td_char;\n"

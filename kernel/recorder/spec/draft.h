@@ -1,4 +1,5 @@
-/* An event while it is being compiled: its program, its TSDL and its entry in the dictionary grow together. */
+/* An event while it is being compiled: its program, its TSDL and its entry in the dictionary grow together.
+ */
 #pragma once
 
 #include "recorder/spec/node.h"
@@ -18,13 +19,15 @@ typedef struct {
 	bool has_user_caller;
 	xmlNode *made_fields; /* owns the <field> elements that stand for <parameters/> */
 
-	/* At an entry whose return can read strings again: their <field> elements, the first with first_tag. */
+	/* At an entry whose return can read strings again: their <field> elements, the first with first_tag.
+	 */
 	GPtrArray *retries;
 	uint8_t first_tag;
 } Draft;
 
 /* element is the one that describes the event. */
-void draft_init(Draft *draft, Kernel *kernel, const Location *location, xmlNode *element, GPtrArray *warnings);
+void draft_init(Draft *draft, Kernel *kernel, const Location *location, xmlNode *element,
+                GPtrArray *warnings);
 void draft_clear(Draft *draft);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
 

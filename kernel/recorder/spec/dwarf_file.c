@@ -6,7 +6,9 @@
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
 
-enum { MAX_SCOPES = 64 };
+enum {
+	MAX_SCOPES = 64
+};
 
 /* Addresses here are DWARF's own; libdwfl's are higher by the bias. */
 struct DwarfFile {
@@ -92,12 +94,13 @@ static const char *definition_prefix(Dwarf_Die *die)
 static void index_children(DwarfFile *file, Dwarf_Die *parent, GString *key)
 {
 	Dwarf_Die child;
-	die_for_each_child (&child, parent) {
+	die_for_each_child(&child, parent) {
 		if (dwarf_tag(&child) == DW_TAG_enumeration_type)
 			index_children(file, &child, key);
 		const char *prefix = definition_prefix(&child);
 		const char *name = prefix ? dwarf_diename(&child) : NULL;
-		if (!name || (dwarf_hasattr(&child, DW_AT_declaration) && dwarf_tag(&child) != DW_TAG_variable))
+		if (!name ||
+		    (dwarf_hasattr(&child, DW_AT_declaration) && dwarf_tag(&child) != DW_TAG_variable))
 			continue;
 		g_string_append(g_string_assign(key, prefix), name);
 		if (!g_hash_table_contains(file->definitions, key->str))
@@ -142,7 +145,8 @@ static Dwarf_Die origin_of(Dwarf_Die *die)
 {
 	Dwarf_Attribute attribute;
 	Dwarf_Die origin = *die;
-	for (int hops = 0; hops < MAX_SCOPES && dwarf_attr(&origin, DW_AT_abstract_origin, &attribute); hops++)
+	for (int hops = 0; hops < MAX_SCOPES && dwarf_attr(&origin, DW_AT_abstract_origin, &attribute);
+	     hops++)
 		dwarf_formref_die(&attribute, &origin);
 	return origin;
 }
@@ -163,7 +167,7 @@ static void describe_function(DwarfFile *file, Dwarf_Die *function, Location *lo
 	location->file = dwarf_decl_file(&origin);
 	location->line = line;
 	location->result = dwarf_types_of(file->types, &origin);
-	die_for_each_child (&child, &origin)
+	die_for_each_child(&child, &origin)
 		if (dwarf_tag(&child) == DW_TAG_formal_parameter)
 			add_variable(file, &child, location);
 }
@@ -196,8 +200,8 @@ static bool find_frame_base(DwarfFile *file, Scopes *scopes, Dwarf_Addr pc, Vari
 	Dwarf_Attribute attribute;
 	Dwarf_Op *ops;
 	size_t count;
-	if (dwarf_getlocation_addr(dwarf_attr(&scopes->dies[0], DW_AT_frame_base, &attribute), pc, &ops, &count,
-	                           1) != 1 ||
+	if (dwarf_getlocation_addr(dwarf_attr(&scopes->dies[0], DW_AT_frame_base, &attribute), pc, &ops,
+	                           &count, 1) != 1 ||
 	    count != 1 || ops->atom == DW_OP_fbreg)
 		return false;
 	g_autofree Dwarf_Frame *frame = NULL;
@@ -242,7 +246,8 @@ static void find_home(DwarfFile *file, Scopes *scopes, Dwarf_Addr pc, Dwarf_Die 
 		variable->home = HOME_CONSTANT;
 		return;
 	}
-	if (dwarf_getlocation_addr(dwarf_attr(die, DW_AT_location, &attribute), pc, &ops, &count, 1) != 1 || !count)
+	if (dwarf_getlocation_addr(dwarf_attr(die, DW_AT_location, &attribute), pc, &ops, &count, 1) != 1 ||
+	    !count)
 		return;
 	bool is_value = count == 2 && ops[1].atom == DW_OP_stack_value;
 	Variable found = *variable;
@@ -268,10 +273,11 @@ static void find_variables(DwarfFile *file, Scopes *scopes, int first, Dwarf_Add
 {
 	Dwarf_Die child;
 	for (int i = first; i < scopes->count; i++) {
-		die_for_each_child (&child, &scopes->dies[i]) {
+		die_for_each_child(&child, &scopes->dies[i]) {
 			const char *name = dwarf_diename(&child);
 			int tag = dwarf_tag(&child);
-			if (!name || (tag != DW_TAG_formal_parameter && (tag != DW_TAG_variable || !with_locals)))
+			if (!name ||
+			    (tag != DW_TAG_formal_parameter && (tag != DW_TAG_variable || !with_locals)))
 				continue;
 			if (!variable_named(location, name))
 				add_variable(file, &child, location);
@@ -290,8 +296,10 @@ static uint32_t count_namesakes(const DwarfFile *file, const char *name, GElf_Ad
 	for (int i = 1, end = dwfl_module_getsymtab(file->elf); i < end; i++) {
 		GElf_Sym symbol;
 		GElf_Addr address;
-		const char *other = dwfl_module_getsym_info(file->elf, i, &symbol, &address, NULL, NULL, NULL);
-		if (other && GELF_ST_TYPE(symbol.st_info) == STT_FUNC && address < limit && g_str_equal(other, name)) {
+		const char *other =
+		        dwfl_module_getsym_info(file->elf, i, &symbol, &address, NULL, NULL, NULL);
+		if (other && GELF_ST_TYPE(symbol.st_info) == STT_FUNC && address < limit &&
+		    g_str_equal(other, name)) {
 			*lowest = MIN(*lowest, address);
 			count++;
 		}
@@ -315,7 +323,8 @@ static Location *add_location(DwarfFile *file, Scopes *scopes, Dwarf_Addr pc, bo
 	GElf_Addr lowest;
 	int function = innermost_function(scopes);
 	const char *name = dwarf_diename(&scopes->dies[function]);
-	const char *holder = dwfl_module_addrinfo(file->elf, pc + file->bias, &offset, &symbol, NULL, NULL, NULL);
+	const char *holder =
+	        dwfl_module_addrinfo(file->elf, pc + file->bias, &offset, &symbol, NULL, NULL, NULL);
 	if (!name || !holder)
 		return NULL;
 	Location *location = location_new(file->arena, name, file->module);
@@ -379,11 +388,12 @@ static void search_copies(DwarfFile *file, Dwarf_Die *parent, Scopes *scopes, co
                           const char *source, GPtrArray *locations)
 {
 	Dwarf_Die child;
-	die_for_each_child (&child, parent) {
+	die_for_each_child(&child, parent) {
 		if (!is_scope(&child) || scopes->count == MAX_SCOPES)
 			continue;
 		/* The compiler describes a split function that it has joined again as inlined into itself. */
-		bool is_copy = !g_strcmp0(dwarf_diename(&child), function) && !is_within_function(scopes, function);
+		bool is_copy =
+		        !g_strcmp0(dwarf_diename(&child), function) && !is_within_function(scopes, function);
 		scopes->dies[scopes->count++] = child;
 		if (is_copy)
 			add_copy(file, scopes, source, locations);
@@ -410,7 +420,7 @@ void dwarf_file_find_copies(DwarfFile *file, const char *function, const char *s
 static void find_scopes(Dwarf_Die *parent, Dwarf_Addr pc, Scopes *scopes)
 {
 	Dwarf_Die child;
-	die_for_each_child (&child, parent) {
+	die_for_each_child(&child, parent) {
 		if (scopes->count < MAX_SCOPES && is_scope(&child) && dwarf_haspc(&child, pc) > 0) {
 			scopes->dies[scopes->count++] = child;
 			find_scopes(&child, pc, scopes);
@@ -460,7 +470,8 @@ static void leave_callees(Scopes *scopes, const char *source, uint32_t line)
 		int first_line = 0;
 		dwarf_decl_line(&origin, &first_line);
 		dwarf_formudata(dwarf_attr(&scopes->dies[at], DW_AT_call_line, &attribute), &call_line);
-		if (is_source(dwarf_decl_file(&origin), source) && (uint32_t)first_line <= line && call_line != line)
+		if (is_source(dwarf_decl_file(&origin), source) && (uint32_t)first_line <= line &&
+		    call_line != line)
 			return;
 		scopes->count = at;
 	}

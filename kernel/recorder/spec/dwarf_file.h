@@ -1,4 +1,5 @@
-/* The DWARF of vmlinux or of one module. Each first lookup by name, and each search for code, reads all of it. */
+/* The DWARF of vmlinux or of one module. Each first lookup by name, and each search for code, reads all of
+ * it. */
 #pragma once
 
 #include "recorder/spec/location.h"

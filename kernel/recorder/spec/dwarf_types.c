@@ -2,7 +2,9 @@
 
 #include <dwarf.h>
 
-enum { MAX_NESTING = 64 };
+enum {
+	MAX_NESTING = 64
+};
 
 struct DwarfTypes {
 	Dwarf *dwarf;
@@ -46,8 +48,8 @@ static uint32_t member_bit_offset(Dwarf_Die *die, const CMember *member)
 	uint64_t bits = number(die, DW_AT_data_bit_offset, 8 * number(die, DW_AT_data_member_location, 0));
 	/* Before DWARF 5, a bit field is counted from the high end of its storage unit. */
 	if (dwarf_hasattr(die, DW_AT_bit_offset))
-		bits += 8 * number(die, DW_AT_byte_size, member->type->size) - number(die, DW_AT_bit_offset, 0) -
-		        member->bit_size;
+		bits += 8 * number(die, DW_AT_byte_size, member->type->size) -
+		        number(die, DW_AT_bit_offset, 0) - member->bit_size;
 	return bits;
 }
 
@@ -58,7 +60,7 @@ static GArray *load_members(void *source, uint64_t offset)
 	Dwarf_Die parent, child;
 	if (!dwarf_offdie(types->dwarf, offset, &parent))
 		return members;
-	die_for_each_child (&child, &parent) {
+	die_for_each_child(&child, &parent) {
 		const char *name = dwarf_diename(&child);
 		CMember member = { .name = name ? name : "", .type = dwarf_types_of(types, &child) };
 		member.bit_size = number(&child, DW_AT_bit_size, 0);
@@ -110,8 +112,9 @@ static CType convert(DwarfTypes *types, Dwarf_Die *die)
 	case DW_TAG_pointer_type:
 		return *ctype_pointer_to(types->arena, dwarf_types_of(types, die));
 	case DW_TAG_array_type:
-		return dwarf_child(die, &range) ? ctype_void
-		                                : *convert_dimensions(types, &range, dwarf_types_of(types, die));
+		return dwarf_child(die, &range)
+		               ? ctype_void
+		               : *convert_dimensions(types, &range, dwarf_types_of(types, die));
 	case DW_TAG_structure_type:
 		return convert_tagged(types, die, "struct", CTYPE_RECORD);
 	case DW_TAG_union_type:

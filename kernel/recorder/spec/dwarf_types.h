@@ -18,5 +18,5 @@ const CType *dwarf_types_of(DwarfTypes *types, Dwarf_Die *die);
 /* The DW_AT_const_value of a variable or an enumerator. */
 bool die_constant(Dwarf_Die *die, int64_t *value);
 
-#define die_for_each_child(child, parent) \
+#define die_for_each_child(child, parent)                                                                    \
 	for (int status_ = dwarf_child(parent, child); status_ == 0; status_ = dwarf_siblingof(child, child))

@@ -113,7 +113,8 @@ void emitter_land(Emitter *emitter, guint jump)
 
 static Instruction *mergeable(Emitter *emitter, uint8_t op)
 {
-	Instruction *last = emitter->length > emitter->label ? instruction_at(emitter, emitter->length - 1) : NULL;
+	Instruction *last =
+	        emitter->length > emitter->label ? instruction_at(emitter, emitter->length - 1) : NULL;
 	return last && last->op == op ? last : NULL;
 }
 
@@ -137,17 +138,21 @@ void emit_copy(Emitter *emitter, uint8_t operand, int64_t offset, uint32_t size,
 		last->size++;
 		return;
 	}
-	emit(emitter, (Instruction){ .op = TD_OP_COPY, .a = operand, .size = 1, .mark = mark, .n = size, .imm = offset });
+	emit(emitter,
+	     (Instruction){
+	             .op = TD_OP_COPY, .a = operand, .size = 1, .mark = mark, .n = size, .imm = offset });
 }
 
 GArray *emitter_finish(Emitter *emitter, GError **error)
 {
 	struct td_program program = { .code = (Instruction *)emitter->code->data, .length = emitter->length };
-	const char *problem = emitter->is_out_of_registers ? "the expressions and lists nest too deeply"
-	                                                   : td_program_verify(&program, TD_MAX_INPUTS, TD_MAX_SAVED);
+	const char *problem = emitter->is_out_of_registers
+	                              ? "the expressions and lists nest too deeply"
+	                              : td_program_verify(&program, TD_MAX_INPUTS, TD_MAX_SAVED);
 	if (!problem)
 		return g_steal_pointer(&emitter->code);
-	td_fail(error, TD_ERROR_LIMIT, "%s (the limits are %d instructions and %d bytes); use fewer or smaller fields",
-	        problem, TD_MAX_INSTRUCTIONS, TD_MAX_PASS_BYTES);
+	td_fail(error, TD_ERROR_LIMIT,
+	        "%s (the limits are %d instructions and %d bytes); use fewer or smaller fields", problem,
+	        TD_MAX_INSTRUCTIONS, TD_MAX_PASS_BYTES);
 	return NULL;
 }

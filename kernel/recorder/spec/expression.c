@@ -2,8 +2,11 @@
 
 #include "recorder/spec/lexer.h"
 #include "recorder/spec/locate.h"
+#include "recorder/spec/macro.h"
 
-enum { MAX_DEPTH = 64 };
+enum {
+	MAX_DEPTH = 64
+};
 
 typedef struct {
 	Scope *scope;
@@ -40,7 +43,8 @@ bool expression_need_scalar(Scope *scope, Operand *operand, GError **error)
 {
 	*operand = operand_decay(kernel_arena(scope->kernel), *operand);
 	return ctype_is_scalar(operand->type) ||
-	       fail_type(error, operand->type, "is no number or pointer; name a member, cast it, or take its address");
+	       fail_type(error, operand->type,
+	                 "is no number or pointer; name a member, cast it, or take its address");
 }
 
 static bool need_scalar(Parser *parser, Operand *operand)
@@ -91,8 +95,8 @@ static const CType *parse_type(Parser *parser)
 	if (!name->len)
 		lexer_fail(&parser->lexer, "a type", parser->error);
 	else if (!type)
-		td_fail(parser->error, TD_ERROR_INPUT, "the kernel has no type '%s'; check the name, or load its module",
-		        name->str);
+		td_fail(parser->error, TD_ERROR_INPUT,
+		        "the kernel has no type '%s'; check the name, or load its module", name->str);
 	for (int stars = 0; type && stars < MAX_DEPTH && lexer_accept(&parser->lexer, "*"); stars++)
 		type = ctype_pointer_to(arena_of(parser), type);
 	return type;
@@ -116,11 +120,13 @@ static bool parse_member(Parser *parser, Operand *operand)
 		return lexer_fail(&parser->lexer, "the name of a member", parser->error);
 	if (record->kind != CTYPE_RECORD)
 		return fail_type(parser->error, record,
-		                 record->kind == CTYPE_POINTER ? "is a pointer; write '->' for its members"
-		                                               : "has no members; cast it to the structure that it is");
+		                 record->kind == CTYPE_POINTER
+		                         ? "is a pointer; write '->' for its members"
+		                         : "has no members; cast it to the structure that it is");
 	if (!ctype_find_member(record, name, &member)) {
 		g_autofree char *hint = suggestion(ctype_nearest_member(record, name));
-		return td_fail(parser->error, TD_ERROR_INPUT, "%s has no member '%s'%s", record->name, name, hint);
+		return td_fail(parser->error, TD_ERROR_INPUT, "%s has no member '%s'%s", record->name, name,
+		               hint);
 	}
 	*operand = operand_member(*operand, &member);
 	lexer_advance(&parser->lexer);
@@ -134,7 +140,8 @@ static bool parse_subscript(Parser *parser, Operand *operand)
 		return false;
 	if (index.type->kind == CTYPE_POINTER)
 		return fail_type(parser->error, index.type, "cannot be an index; cast it to a number");
-	*operand = operand_dereference(emitter_of(parser), operand_binary(emitter_of(parser), TD_OP_ADD, *operand, index));
+	*operand = operand_dereference(emitter_of(parser),
+	                               operand_binary(emitter_of(parser), TD_OP_ADD, *operand, index));
 	return true;
 }
 
@@ -193,7 +200,7 @@ static bool parse_per_cpu(Parser *parser, Operand *result)
 	Operand variable, cpu;
 	if (parser->lexer.kind != TOKEN_NAME)
 		return lexer_fail(&parser->lexer, "the name of a per-CPU variable", parser->error);
-	if (!scope_resolve_per_cpu(parser->scope, parser->lexer.text, &variable, parser->error))
+	if (!scope_look_up_per_cpu(parser->scope, parser->lexer.text, &variable, parser->error))
 		return false;
 	lexer_advance(&parser->lexer);
 	if (!expect(parser, ",") || !parse_scalar(parser, &cpu))
@@ -235,7 +242,9 @@ static bool parse_operation(Parser *parser, enum td_op op, uint8_t size, Operand
 {
 	if (!parse_scalar(parser, result))
 		return false;
-	Instruction instruction = { .op = op, .a = operand_to_source(emitter_of(parser), *result), .size = size };
+	Instruction instruction = { .op = op,
+		                    .a = operand_to_source(emitter_of(parser), *result),
+		                    .size = size };
 	*result = operand_in(emit_result(emitter_of(parser), instruction), ctype_integer(size, false));
 	return true;
 }
@@ -248,21 +257,27 @@ static bool parse_call(Parser *parser, const char *name, Operand *result)
 		enum td_op op;
 		uint8_t size;
 	} functions[] = {
-		{ "container_of", .parse = parse_container_of }, { "sizeof", .parse = parse_sizeof },
-		{ "per_cpu", .parse = parse_per_cpu },           { "per_cpu_ptr", .parse = parse_per_cpu_ptr },
-		{ "$entry", .parse = parse_entry },              { "fls", NULL, TD_OP_LAST_BIT, 4 },
-		{ "be16_to_cpu", NULL, TD_OP_SWAP, 2 },          { "be32_to_cpu", NULL, TD_OP_SWAP, 4 },
+		{ "container_of", .parse = parse_container_of },
+		{ "sizeof", .parse = parse_sizeof },
+		{ "per_cpu", .parse = parse_per_cpu },
+		{ "per_cpu_ptr", .parse = parse_per_cpu_ptr },
+		{ "$entry", .parse = parse_entry },
+		{ "fls", NULL, TD_OP_LAST_BIT, 4 },
+		{ "be16_to_cpu", NULL, TD_OP_SWAP, 2 },
+		{ "be32_to_cpu", NULL, TD_OP_SWAP, 4 },
 		{ "be64_to_cpu", NULL, TD_OP_SWAP, 8 },
 	};
 	for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {
 		if (!g_str_equal(name, functions[i].name))
 			continue;
 		bool is_parsed = functions[i].parse ? functions[i].parse(parser, result)
-		                                    : parse_operation(parser, functions[i].op, functions[i].size, result);
+		                                    : parse_operation(parser, functions[i].op,
+		                                                      functions[i].size, result);
 		return is_parsed && expect(parser, ")");
 	}
 	return td_fail(parser->error, TD_ERROR_INPUT,
-	               "a probe cannot call %s(); it has container_of, sizeof, per_cpu, per_cpu_ptr, $entry, fls and "
+	               "a probe cannot call %s(); it has container_of, sizeof, per_cpu, per_cpu_ptr, $entry, "
+	               "fls and "
 	               "be16_to_cpu to be64_to_cpu",
 	               name);
 }
@@ -282,13 +297,14 @@ static bool parse_primary(Parser *parser, Operand *result)
 	}
 	if (lexer_accept(&parser->lexer, "("))
 		return parse_call(parser, token.text, result);
-	return scope_resolve(parser->scope, token.text, result, parser->error);
+	return scope_look_up(parser->scope, token.text, result, parser->error);
 }
 
 static bool parse_parenthesised(Parser *parser, Operand *result)
 {
 	if (!begins_type(parser))
-		return parse_expression(parser, result) && expect(parser, ")") && parse_postfixes(parser, result);
+		return parse_expression(parser, result) && expect(parser, ")") &&
+		       parse_postfixes(parser, result);
 	const CType *type = parse_type(parser);
 	if (!type || !expect(parser, ")") || !parse_unary(parser, result) || !need_scalar(parser, result))
 		return false;
@@ -303,7 +319,8 @@ static bool apply_prefix(Parser *parser, char prefix, Operand *operand)
 	Emitter *emitter = emitter_of(parser);
 	if (prefix == '&') {
 		if (!operand->in_memory || operand->bit_size)
-			return td_fail(parser->error, TD_ERROR_INPUT, "'&' needs something that has an address");
+			return td_fail(parser->error, TD_ERROR_INPUT,
+			               "'&' needs something that has an address");
 		*operand = operand_address(arena_of(parser), *operand);
 		return true;
 	}
@@ -314,7 +331,8 @@ static bool apply_prefix(Parser *parser, char prefix, Operand *operand)
 	else if (prefix == '!')
 		*operand = operand_binary(emitter, TD_OP_EQUAL, *operand, operand_constant(0));
 	else
-		*operand = operand_binary(emitter, prefix == '-' ? TD_OP_MULTIPLY : TD_OP_XOR, *operand, operand_constant(-1));
+		*operand = operand_binary(emitter, prefix == '-' ? TD_OP_MULTIPLY : TD_OP_XOR, *operand,
+		                          operand_constant(-1));
 	return true;
 }
 
@@ -350,12 +368,15 @@ typedef struct {
 static const Operator *find_operator(const Lexer *lexer)
 {
 	static const Operator operators[] = {
-		{ "||", 1, TD_OP_JUMP_IF, false },    { "&&", 2, TD_OP_JUMP_IF, false },     { "|", 3, TD_OP_OR, false },
-		{ "^", 4, TD_OP_XOR, false },         { "&", 5, TD_OP_AND, false },          { "==", 6, TD_OP_EQUAL, false },
-		{ "!=", 6, TD_OP_NOT_EQUAL, false },  { "<", 7, TD_OP_LESS, false },         { ">", 7, TD_OP_LESS, true },
-		{ ">=", 7, TD_OP_NOT_LESS, false },   { "<=", 7, TD_OP_NOT_LESS, true },     { "<<", 8, TD_OP_SHIFT_LEFT, false },
-		{ ">>", 8, TD_OP_SHIFT_RIGHT, false }, { "+", 9, TD_OP_ADD, false },          { "-", 9, TD_OP_SUBTRACT, false },
-		{ "*", 10, TD_OP_MULTIPLY, false },   { "/", 10, TD_OP_DIVIDE, false },      { "%", 10, TD_OP_REMAINDER, false },
+		{ "||", 1, TD_OP_JUMP_IF, false },     { "&&", 2, TD_OP_JUMP_IF, false },
+		{ "|", 3, TD_OP_OR, false },           { "^", 4, TD_OP_XOR, false },
+		{ "&", 5, TD_OP_AND, false },          { "==", 6, TD_OP_EQUAL, false },
+		{ "!=", 6, TD_OP_NOT_EQUAL, false },   { "<", 7, TD_OP_LESS, false },
+		{ ">", 7, TD_OP_LESS, true },          { ">=", 7, TD_OP_NOT_LESS, false },
+		{ "<=", 7, TD_OP_NOT_LESS, true },     { "<<", 8, TD_OP_SHIFT_LEFT, false },
+		{ ">>", 8, TD_OP_SHIFT_RIGHT, false }, { "+", 9, TD_OP_ADD, false },
+		{ "-", 9, TD_OP_SUBTRACT, false },     { "*", 10, TD_OP_MULTIPLY, false },
+		{ "/", 10, TD_OP_DIVIDE, false },      { "%", 10, TD_OP_REMAINDER, false },
 	};
 	for (size_t i = 0; lexer->kind == TOKEN_OTHER && i < G_N_ELEMENTS(operators); i++)
 		if (lexer_is(lexer, operators[i].text))
@@ -379,8 +400,12 @@ static bool compare_string(Parser *parser, const Operator *infix, Operand *opera
 	guint jumps[TOKEN_MAX_BYTES];
 	size_t count = g_str_has_suffix(text, "*") ? strlen(text) - 1 : strlen(text) + 1;
 	for (size_t i = 0; i < count; i++) {
-		Operand byte = { .type = ctype_integer(1, false), .source = address, .offset = (int64_t)i, .in_memory = true };
-		Operand difference = operand_binary(emitter, TD_OP_XOR, byte, operand_constant((guchar)text[i]));
+		Operand byte = { .type = ctype_integer(1, false),
+			         .source = address,
+			         .offset = (int64_t)i,
+			         .in_memory = true };
+		Operand difference =
+		        operand_binary(emitter, TD_OP_XOR, byte, operand_constant((guchar)text[i]));
 		jumps[i] = emit_jump(emitter, TD_IF_NOT_ZERO, difference.source);
 	}
 	operand_move(emitter, operand_constant(infix->op == TD_OP_EQUAL), answer);
@@ -398,7 +423,9 @@ static bool parse_binary(Parser *parser, int lowest, Operand *left);
 
 static void move_truth(Emitter *emitter, Operand operand, uint8_t destination)
 {
-	emit(emitter, (Instruction){ .op = TD_OP_NOT_EQUAL, .dst = destination, .a = operand_to_source(emitter, operand) });
+	emit(emitter, (Instruction){ .op = TD_OP_NOT_EQUAL,
+	                             .dst = destination,
+	                             .a = operand_to_source(emitter, operand) });
 }
 
 static bool parse_logical(Parser *parser, const Operator *infix, Operand *left)
@@ -427,7 +454,8 @@ static bool parse_right_side(Parser *parser, const Operator *infix, Operand *lef
 	if (!parse_binary(parser, infix->precedence + 1, &right) || !need_scalar(parser, &right))
 		return false;
 	if (infix->op == TD_OP_ADD && left->type->kind == CTYPE_POINTER && right.type->kind == CTYPE_POINTER)
-		return td_fail(parser->error, TD_ERROR_INPUT, "two pointers cannot be added; cast one to a number");
+		return td_fail(parser->error, TD_ERROR_INPUT,
+		               "two pointers cannot be added; cast one to a number");
 	*left = operand_binary(emitter_of(parser), infix->op, infix->is_swapped ? right : *left,
 	                       infix->is_swapped ? *left : right);
 	return true;
@@ -485,13 +513,20 @@ static Parser start(Scope *scope, const char *text, GError **error)
 
 static bool finish(Parser *parser)
 {
-	return parser->lexer.kind == TOKEN_END || lexer_fail(&parser->lexer, "an operator or the end", parser->error);
+	return parser->lexer.kind == TOKEN_END ||
+	       lexer_fail(&parser->lexer, "an operator or the end", parser->error);
 }
 
 bool expression_compile(Scope *scope, const char *text, Operand *result, GError **error)
 {
+	/* Most expressions are one variable, and the ready sets have a thousand of those. */
+	if (scope_has(scope, text))
+		return scope_look_up(scope, text, result, error);
+	g_autofree char *expanded = macro_expand(scope->document, text, error);
+	if (!expanded)
+		return false;
 	Emitter before = scope->emitter;
-	Parser parser = start(scope, text, error);
+	Parser parser = start(scope, expanded, error);
 	if (parse_expression(&parser, result) && finish(&parser))
 		return true;
 	emitter_rewind(&scope->emitter, &before);
@@ -510,7 +545,8 @@ const CType *expression_parse_type(Scope *scope, const char *text, GError **erro
 	return type && finish(&parser) ? type : NULL;
 }
 
-bool expression_parse_member(Scope *scope, const CType *record, const char *text, int64_t *offset, GError **error)
+bool expression_parse_member(Scope *scope, const CType *record, const char *text, int64_t *offset,
+                             GError **error)
 {
 	Parser parser = start(scope, text, error);
 	return parse_member_offset(&parser, record, offset) && finish(&parser);

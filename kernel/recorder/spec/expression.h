@@ -16,4 +16,5 @@ bool expression_need_scalar(Scope *scope, Operand *operand, GError **error);
 const CType *expression_parse_type(Scope *scope, const char *text, GError **error);
 
 /* A path such as "se.run_node", with its offset from the start of the record. */
-bool expression_parse_member(Scope *scope, const CType *record, const char *text, int64_t *offset, GError **error);
+bool expression_parse_member(Scope *scope, const CType *record, const char *text, int64_t *offset,
+                             GError **error);

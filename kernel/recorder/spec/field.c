@@ -8,7 +8,8 @@
 enum {
 	DEFAULT_TEXT_BYTES = 1023,
 	DEFAULT_BUFFER_BYTES = 64,
-	FIXED_TEXT_BYTES = 32, /* a char array up to this size is copied whole, which is faster than a string */
+	FIXED_TEXT_BYTES =
+	        32, /* a char array up to this size is copied whole, which is faster than a string */
 	MAX_RETRIES = 8,
 };
 
@@ -87,14 +88,18 @@ static bool add_path(Field *field, GError **error)
 	CMember path = { 0 };
 	uint32_t max = DEFAULT_TEXT_BYTES;
 	if (ctype_refers_to(field->value.type, "struct file"))
-		ctype_find_member(kernel_type(field->draft->scope.kernel, NULL, "struct file"), "f_path", &path);
+		ctype_find_member(kernel_type(field->draft->scope.kernel, NULL, "struct file"), "f_path",
+		                  &path);
 	else if (!ctype_refers_to(field->value.type, "struct path"))
 		return fail_type(field, "but as=\"path\" needs a struct file or a struct path", error);
 	if (!get_max(field, TD_MAX_TEXT_BYTES - 1, &max, error) || !load_address(field, error))
 		return false;
 	uint8_t base = operand_to_source(field->emitter, field->value);
-	emit(field->emitter,
-	     (Instruction){ .op = TD_OP_PATH, .a = base, .mark = mark(field), .n = max + 1, .imm = path.bit_offset / 8 });
+	emit(field->emitter, (Instruction){ .op = TD_OP_PATH,
+	                                    .a = base,
+	                                    .mark = mark(field),
+	                                    .n = max + 1,
+	                                    .imm = path.bit_offset / 8 });
 	draft_declare(field->draft, "string", field->name, "");
 	return true;
 }
@@ -107,7 +112,8 @@ static bool add_bytes(Field *field, GError **error)
 	uint32_t max = count_text ? DEFAULT_BUFFER_BYTES : size;
 	Operand count = operand_constant(size);
 	if (!count_text && (size <= 1 || type->kind == CTYPE_INTEGER))
-		return fail_type(field, "which does not say how many bytes there are; give it a count", error);
+		return fail_type(field, "which does not say how many bytes there are; give it a count",
+		                 error);
 	if (!get_max(field, TD_MAX_TEXT_BYTES, &max, error) || !load_address(field, error) ||
 	    (count_text && !expression_compile_scalar(&field->draft->scope, count_text, &count, error)))
 		return false;
@@ -125,7 +131,11 @@ static bool add_bytes(Field *field, GError **error)
 static void append_integer_type(GString *tsdl, const CType *type, int base)
 {
 	static const char *const widths[] = { "8", "16", "32", "64" };
-	g_string_append(tsdl, base == 16 ? "td_x" : base == 8 ? "td_o" : base == 2 ? "td_b" : type->is_signed ? "td_s" : "td_u");
+	g_string_append(tsdl, base == 16        ? "td_x"
+	                      : base == 8       ? "td_o"
+	                      : base == 2       ? "td_b"
+	                      : type->is_signed ? "td_s"
+	                                        : "td_u");
 	g_string_append(tsdl, widths[__builtin_ctz(type->size)]);
 }
 
@@ -141,7 +151,8 @@ static GString *scalar_tsdl(const CType *type, int base)
 		if (type->is_signed)
 			g_string_append_printf(tsdl, "%" PRId64, constant->value);
 		else
-			g_string_append_printf(tsdl, "%" PRIu64, constant->value & (UINT64_MAX >> (64 - 8 * type->size)));
+			g_string_append_printf(tsdl, "%" PRIu64,
+			                       constant->value & (UINT64_MAX >> (64 - 8 * type->size)));
 	}
 	return g_string_append(tsdl, is_enumeration ? " }" : "");
 }
@@ -170,7 +181,8 @@ static bool add_number(Field *field, GError **error)
 		uint8_t source = operand_to_source(field->emitter, value);
 		uint8_t failure = field->emitter->may_fail ? mark(field) : 0;
 		if (is_symbol)
-			emit(field->emitter, (Instruction){ .op = TD_OP_SYMBOL, .a = source, .mark = failure });
+			emit(field->emitter,
+			     (Instruction){ .op = TD_OP_SYMBOL, .a = source, .mark = failure });
 		else
 			emit_put(field->emitter, source, size, failure);
 	}
@@ -184,13 +196,15 @@ static bool add_number(Field *field, GError **error)
 static bool is_flat_array(const Operand *value)
 {
 	const CType *type = value->type;
-	return value->in_memory && ctype_is_scalar(type->target) && type->size && type->size <= TD_MAX_TEXT_BYTES;
+	return value->in_memory && ctype_is_scalar(type->target) && type->size &&
+	       type->size <= TD_MAX_TEXT_BYTES;
 }
 
 static bool add_array(Field *field, GError **error)
 {
 	const CType *type = field->value.type;
-	if (type->target->is_char && (!type->size || type->size > FIXED_TEXT_BYTES || attribute(field, "max")))
+	if (type->target->is_char &&
+	    (!type->size || type->size > FIXED_TEXT_BYTES || attribute(field, "max")))
 		return add_string(field, error);
 	if (!is_flat_array(&field->value))
 		return fail_type(field, "which does not fit in one field; use a <list>", error);
@@ -210,12 +224,16 @@ static bool add_members(const Field *parent, Operand record, GError **error)
 	const GArray *members = ctype_members(record.type);
 	for (guint i = 0; i < members->len; i++) {
 		const CMember *member = &g_array_index(members, CMember, i);
-		Field field = { parent->draft, parent->emitter, NULL, member->name, operand_member(record, member), { 0 } };
+		Field field = {
+			parent->draft, parent->emitter, NULL, member->name, operand_member(record, member),
+			{ 0 }
+		};
 		CTypeKind kind = member->type->kind;
 		bool fits = kind == CTYPE_ARRAY    ? is_flat_array(&field.value)
 		            : kind == CTYPE_RECORD ? member->type->size > 0
 		                                   : ctype_is_scalar(member->type);
-		if (!*member->name ? !add_members(parent, field.value, error) : fits && !add_by_type(&field, error))
+		if (!*member->name ? !add_members(parent, field.value, error)
+		                   : fits && !add_by_type(&field, error))
 			return false;
 	}
 	return true;
@@ -258,7 +276,8 @@ static bool add_by_type(Field *field, GError **error)
 static bool add_as(Field *field, const char *as, GError **error)
 {
 	if (attribute(field, "count") && g_strcmp0(as, "bytes") != 0)
-		return td_fail(error, TD_ERROR_INPUT, "only as=\"bytes\" takes a count; use a <list> for other items");
+		return td_fail(error, TD_ERROR_INPUT,
+		               "only as=\"bytes\" takes a count; use a <list> for other items");
 	if (!as)
 		return add_by_type(field, error);
 	if (g_str_has_suffix(as, "string"))
@@ -279,8 +298,8 @@ static const CType *find_enumeration(Scope *scope, const char *name, GError **er
 		type = kernel_type(scope->kernel, scope->module, name);
 	if (type && type->kind == CTYPE_ENUM)
 		return type;
-	td_fail(error, TD_ERROR_INPUT, "the kernel has no enumeration '%s'; check the name, or list the values with <enum>",
-	        name);
+	td_fail(error, TD_ERROR_INPUT,
+	        "the kernel has no enumeration '%s'; check the name, or list the values with <enum>", name);
 	return NULL;
 }
 
@@ -296,7 +315,8 @@ static bool convert(Field *field, GError **error)
 	if (!type || !expression_need_scalar(scope, &field->value, error))
 		return false;
 	if (!ctype_is_scalar(type))
-		return td_fail(error, TD_ERROR_INPUT, "type is '%s', but must be a number or a pointer", type_name);
+		return td_fail(error, TD_ERROR_INPUT, "type is '%s', but must be a number or a pointer",
+		               type_name);
 	field->value = operand_cast(field->emitter, field->value, type);
 	return true;
 }
@@ -328,9 +348,11 @@ bool field_add_value(Draft *draft, xmlNode *element, Operand value, GError **err
 	uint32_t pinned = field.emitter->pinned;
 	g_autoptr(GString) labels = g_string_new(NULL);
 	g_autofree char *description = node_description(element);
-	if (!draft_claim(draft, field.name, error) || !convert(&field, error) || !gather_labels(&field, labels, error))
+	if (!draft_claim(draft, field.name, error) || !convert(&field, error) ||
+	    !gather_labels(&field, labels, error))
 		return node_blame(element, error);
-	field.notes = (FieldNotes){ .type = field.value.type, .labels = labels->str, .description = description };
+	field.notes =
+	        (FieldNotes){ .type = field.value.type, .labels = labels->str, .description = description };
 	if (!add_as(&field, node_get(element, "as"), error))
 		return node_blame(element, error);
 	draft_describe(draft, field.name, field.notes);

@@ -23,7 +23,9 @@ static char *read_whole(const char *path)
 /* ffffffffc0123000 t usb_mouse_irq<tab>[usbmouse] */
 static bool parse_line(char *line, char *end, KernelSymbol *symbol)
 {
-	enum { DIGITS = 16 };
+	enum {
+		DIGITS = 16
+	};
 	if (end - line < DIGITS + 4)
 		return false;
 	*end = '\0';
@@ -42,7 +44,8 @@ Kallsyms *kallsyms_load(const char *path, GError **error)
 {
 	char *text = g_file_test(path, G_FILE_TEST_EXISTS) ? read_whole(path) : NULL;
 	if (!text) {
-		td_fail(error, TD_ERROR_SYSTEM, "cannot read %s; the kernel needs CONFIG_KALLSYMS, or use --vm", path);
+		td_fail(error, TD_ERROR_SYSTEM,
+		        "cannot read %s; the kernel needs CONFIG_KALLSYMS, or use --vm", path);
 		return NULL;
 	}
 	Kallsyms *table = g_new(Kallsyms, 1);

@@ -3,10 +3,11 @@
 #include "base/paths.h"
 #include "recorder/spec/btf_file.h"
 
-
 #define TRACEPOINT_CALLER "__traceiter_"
 
-enum { MAX_FOLDER_DEPTH = 12 };
+enum {
+	MAX_FOLDER_DEPTH = 12
+};
 
 /* vmlinux or a module. */
 typedef struct {
@@ -43,7 +44,8 @@ Kernel *kernel_new(const KernelFiles *files)
 	Kernel *kernel = g_new0(Kernel, 1);
 	kernel->arena = arena_new();
 	kernel->root = arena_printf(kernel->arena, "%s", files && files->root ? files->root : "");
-	kernel->debug_paths = files && files->debug_paths ? g_strdupv((char **)files->debug_paths) : g_new0(char *, 1);
+	kernel->debug_paths =
+	        files && files->debug_paths ? g_strdupv((char **)files->debug_paths) : g_new0(char *, 1);
 	kernel->parts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, part_free);
 	return kernel;
 }
@@ -89,7 +91,8 @@ static void add_files(Kernel *kernel, const char *path, int depth, GPtrArray *mo
 	g_autofree char *name = g_path_get_basename(path);
 	bool is_module = g_str_has_suffix(name, ".ko");
 	if (!is_module && g_file_test(path, G_FILE_TEST_IS_DIR)) {
-		bool may_enter = depth < MAX_FOLDER_DEPTH && (!depth || !g_file_test(path, G_FILE_TEST_IS_SYMLINK));
+		bool may_enter =
+		        depth < MAX_FOLDER_DEPTH && (!depth || !g_file_test(path, G_FILE_TEST_IS_SYMLINK));
 		g_autoptr(GPtrArray) children = may_enter ? paths_list(path, NULL) : NULL;
 		for (guint i = 0; children && i < children->len; i++) {
 			g_autofree char *child = g_build_filename(path, children->pdata[i], NULL);
@@ -117,10 +120,10 @@ const GPtrArray *kernel_own_modules(Kernel *kernel)
 	kernel->own_modules = g_ptr_array_new();
 	for (char **path = kernel->debug_paths; *path; path++)
 		add_files(kernel, *path, 0, kernel->own_modules);
-	const char *installed = arena_printf(kernel->arena, "%s/lib/modules/%s", kernel->root, kernel_release(kernel));
+	const char *installed =
+	        arena_printf(kernel->arena, "%s/lib/modules/%s", kernel->root, kernel_release(kernel));
 	const char *const usual[] = {
 		rooted(kernel, "/lib/modules/extra"),
-		rooted(kernel, "/run/tracedeck/modules"),
 		arena_printf(kernel->arena, "%s/extra", installed),
 		arena_printf(kernel->arena, "%s/updates", installed),
 		arena_printf(kernel->arena, "%s/build/vmlinux", installed),
@@ -137,7 +140,9 @@ static const char *file_of(Kernel *kernel, const char *module)
 	kernel_own_modules(kernel);
 	if (module && !g_hash_table_contains(kernel->files, module) && !kernel->has_searched_system) {
 		kernel->has_searched_system = true;
-		add_files(kernel, arena_printf(kernel->arena, "/usr/lib/debug/lib/modules/%s", kernel->release), 0, NULL);
+		add_files(kernel,
+		          arena_printf(kernel->arena, "/usr/lib/debug/lib/modules/%s", kernel->release), 0,
+		          NULL);
 	}
 	return g_hash_table_lookup(kernel->files, module ? module : "vmlinux");
 }
@@ -162,7 +167,8 @@ static BtfFile *btf_of(Kernel *kernel, const char *module)
 	BtfFile *base = module ? btf_of(kernel, NULL) : NULL;
 	if (module && !base)
 		return NULL;
-	const char *path = arena_printf(kernel->arena, "%s/sys/kernel/btf/%s", kernel->root, module ? module : "vmlinux");
+	const char *path = arena_printf(kernel->arena, "%s/sys/kernel/btf/%s", kernel->root,
+	                                module ? module : "vmlinux");
 	part->btf = btf_file_open(path, base, kernel->arena);
 	if (!part->btf && !module && file_of(kernel, NULL))
 		part->btf = btf_file_open(file_of(kernel, NULL), NULL, kernel->arena);
@@ -188,8 +194,10 @@ bool kernel_check(Kernel *kernel, GError **error)
 {
 	for (char **path = kernel->debug_paths; *path; path++)
 		if (!g_file_test(*path, G_FILE_TEST_EXISTS))
-			return td_fail(error, TD_ERROR_NOT_FOUND,
-			               "%s does not exist; --debug-info takes a vmlinux, a .ko file or a folder", *path);
+			return td_fail(
+			        error, TD_ERROR_NOT_FOUND,
+			        "%s does not exist; --debug-info takes a vmlinux, a .ko file or a folder",
+			        *path);
 	if (btf_of(kernel, NULL) || kernel_dwarf(kernel, NULL))
 		return true;
 	return td_fail(error, TD_ERROR_SYSTEM,
@@ -257,7 +265,8 @@ bool kernel_constant(Kernel *kernel, const char *module, const char *name, int64
 	for (guint n = 0; nth_part(kernel, module, n, &part); n++) {
 		if (btf_of(kernel, part) && btf_file_constant(btf_of(kernel, part), name, value))
 			return true;
-		if (dwarf_instead(kernel, part) && dwarf_file_constant(kernel_dwarf(kernel, part), name, value))
+		if (dwarf_instead(kernel, part) &&
+		    dwarf_file_constant(kernel_dwarf(kernel, part), name, value))
 			return true;
 	}
 	return false;
@@ -269,14 +278,16 @@ bool kernel_global(Kernel *kernel, const char *module, const char *name, KernelG
 	const KernelSymbol *best = NULL;
 	for (guint i = 0; symbols && i < symbols->len; i++) {
 		const KernelSymbol *symbol = &g_array_index(symbols, KernelSymbol, i);
-		if (g_str_equal(symbol->name, name) && (!best || (module && !g_strcmp0(symbol->module, module))))
+		if (g_str_equal(symbol->name, name) &&
+		    (!best || (module && !g_strcmp0(symbol->module, module))))
 			best = symbol;
 	}
 	if (!best)
 		return false;
 	*global = (KernelGlobal){ .address = best->address };
 	if (best->is_code)
-		global->type = ctype_copy(kernel->arena, &(CType){ .kind = CTYPE_FUNCTION, .target = &ctype_void });
+		global->type =
+		        ctype_copy(kernel->arena, &(CType){ .kind = CTYPE_FUNCTION, .target = &ctype_void });
 	else if (btf_of(kernel, best->module))
 		global->type = btf_file_variable(btf_of(kernel, best->module), name, &global->is_per_cpu);
 	if (!global->type && kernel_dwarf(kernel, best->module))

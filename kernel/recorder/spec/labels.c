@@ -105,20 +105,21 @@ static void append_label(GString *out, Label label)
 	else if (label.mask == label.value)
 		g_string_append_printf(out, "      <flag value=\"0x%" PRIx64 "\"", label.value);
 	else
-		g_string_append_printf(out, "      <flag mask=\"0x%" PRIx64 "\" value=\"0x%" PRIx64 "\"", label.mask,
-		                       label.value);
+		g_string_append_printf(out, "      <flag mask=\"0x%" PRIx64 "\" value=\"0x%" PRIx64 "\"",
+		                       label.mask, label.value);
 	g_string_append_printf(out, " label=\"%s\"/>\n", label.text);
 }
 
 void labels_append_children(GString *out, xmlNode *parent)
 {
-	node_for_each (child, parent) {
+	node_for_each(child, parent) {
 		if (!node_is(child, "enum") && !node_is(child, "flag"))
 			continue;
 		g_string_append_printf(out, "      <%s", child->name);
 		if (node_get(child, "mask"))
 			markup_append(out, " mask=\"%s\"", node_get(child, "mask"));
-		markup_append(out, " value=\"%s\" label=\"%s\"/>\n", node_get(child, "value"), node_get(child, "label"));
+		markup_append(out, " value=\"%s\" label=\"%s\"/>\n", node_get(child, "value"),
+		              node_get(child, "label"));
 	}
 }
 
@@ -128,13 +129,14 @@ void labels_append_constants(GString *out, const CType *enumeration, bool as_fla
 	for (guint i = 0; i < constants->len; i++) {
 		const CMember *constant = &g_array_index(constants, CMember, i);
 		if (!as_flags || constant->value)
-			append_label(out, (Label){ constant->name, constant->value, as_flags ? constant->value : 0 });
+			append_label(out, (Label){ constant->name, constant->value,
+			                           as_flags ? constant->value : 0 });
 	}
 }
 
 bool labels_append_set(GString *out, xmlDoc *document, const char *name, GError **error)
 {
-	node_for_each (set, xmlDocGetRootElement(document)) {
+	node_for_each(set, xmlDocGetRootElement(document)) {
 		if (node_is(set, "labels") && g_str_equal(node_get(set, "name"), name)) {
 			labels_append_children(out, set);
 			return true;
@@ -149,6 +151,6 @@ bool labels_append_set(GString *out, xmlDoc *document, const char *name, GError 
 			append_label(out, *label);
 		return true;
 	}
-	return td_fail(error, TD_ERROR_INPUT, "this file has no <labels name=\"%s\">; add it, or use one of %s", name,
-	               names->str);
+	return td_fail(error, TD_ERROR_INPUT,
+	               "this file has no <labels name=\"%s\">; add it, or use one of %s", name, names->str);
 }

@@ -43,7 +43,9 @@ void lexer_advance(Lexer *lexer)
 	const char *start = lexer->rest + strspn(lexer->rest, " \t\r\n");
 	const char *quote = *start == '"' || *start == '\'' ? strchr(start + 1, *start) : NULL;
 	bool is_word = g_ascii_isalnum(*start) || *start == '_' || *start == '$';
-	size_t length = quote ? (size_t)(quote + 1 - start) : is_word ? word_length(start) : operator_length(start);
+	size_t length = quote     ? (size_t)(quote + 1 - start)
+	                : is_word ? word_length(start)
+	                          : operator_length(start);
 	lexer->rest = start + length;
 	lexer->kind = length ? TOKEN_OTHER : TOKEN_END;
 	g_strlcpy(lexer->text, start, MIN(length + 1, sizeof(lexer->text)));

@@ -13,7 +13,9 @@ typedef enum {
 	TOKEN_OTHER, /* an operator, or something malformed that no rule will accept */
 } TokenKind;
 
-enum { TOKEN_MAX_BYTES = 128 };
+enum {
+	TOKEN_MAX_BYTES = 128
+};
 
 typedef struct {
 	const char *rest;

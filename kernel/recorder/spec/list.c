@@ -11,7 +11,10 @@
 #include "recorder/spec/expression.h"
 #include "recorder/spec/field.h"
 
-enum { DEFAULT_ITEMS = 64, MAX_ITEMS = 16384 };
+enum {
+	DEFAULT_ITEMS = 64,
+	MAX_ITEMS = 16384
+};
 
 typedef enum {
 	OVER_NUMBERS,
@@ -75,7 +78,8 @@ static bool start_array(List *list, Operand from, GError **error)
 	if (!expression_need_scalar(list->scope, &from, error))
 		return false;
 	if (from.type->kind != CTYPE_POINTER || !from.type->target->size)
-		return td_fail(error, TD_ERROR_INPUT, "a list with a count needs an array or a typed pointer; cast its from");
+		return td_fail(error, TD_ERROR_INPUT,
+		               "a list with a count needs an array or a typed pointer; cast its from");
 	list->over = OVER_ARRAY;
 	list->item_type = from.type->target;
 	operand_move(list->emitter, from, list->cursor);
@@ -124,13 +128,16 @@ static bool start_structure(List *list, Operand from, GError **error)
 	if (list->over == OVER_NUMBERS || (type->kind == CTYPE_RECORD && !from.in_memory)) {
 		g_autofree char *name = ctype_declare(type, "");
 		return td_fail(error, TD_ERROR_INPUT,
-		               "a list over a '%s' needs a count or a next; only an array, a list_head, an hlist_head, an "
+		               "a list over a '%s' needs a count or a next; only an array, a list_head, an "
+		               "hlist_head, an "
 		               "rb_root and an mm_struct do without",
 		               name);
 	}
-	operand_move(list->emitter, type->kind == CTYPE_RECORD ? operand_address(arena, from) : from, list->end);
+	operand_move(list->emitter, type->kind == CTYPE_RECORD ? operand_address(arena, from) : from,
+	             list->end);
 	if (list->over == OVER_MAPPINGS) {
-		list->item_type = ctype_pointer_to(arena, kernel_type(list->scope->kernel, NULL, "struct vm_area_struct"));
+		list->item_type = ctype_pointer_to(
+		        arena, kernel_type(list->scope->kernel, NULL, "struct vm_area_struct"));
 		emit_step(list, TD_OP_NEXT_MAPPING, list->end, TD_ZERO);
 		return true;
 	}
@@ -153,15 +160,18 @@ static bool start(List *list, GError **error)
 	if (!expression_compile(list->scope, text, &from, error))
 		return false;
 	if (node_get(list->element, "next"))
-		return has_count ? td_fail(error, TD_ERROR_INPUT, "a list takes a count or a next, not both; drop one")
+		return has_count ? td_fail(error, TD_ERROR_INPUT,
+		                           "a list takes a count or a next, not both; drop one")
 		                 : start_chain(list, from, error);
-	return has_count || from.type->count ? start_array(list, from, error) : start_structure(list, from, error);
+	return has_count || from.type->count ? start_array(list, from, error)
+	                                     : start_structure(list, from, error);
 }
 
 /* An item that is a structure is given as a pointer, so that $item->member always works. */
 static Operand fetch_element(List *list)
 {
-	Operand array = operand_in(list->cursor, ctype_pointer_to(kernel_arena(list->scope->kernel), list->item_type));
+	Operand array = operand_in(list->cursor,
+	                           ctype_pointer_to(kernel_arena(list->scope->kernel), list->item_type));
 	Operand address = operand_binary(list->emitter, TD_OP_ADD, array, word_in(list->index));
 	emitter_pin(list->emitter, address.source);
 	if (list->item_type->kind == CTYPE_RECORD)
@@ -199,7 +209,8 @@ static void begin_item(List *list)
 	if (list->over == OVER_LINKS)
 		add_jump(list, list->exits, TD_IF_ZERO,
 		         operand_binary(emitter, TD_OP_XOR, word_in(list->cursor), word_in(list->end)));
-	bind(list, "$item", "item", (Operand){ .type = list->item_type, .source = list->cursor, .offset = -list->node_offset });
+	bind(list, "$item", "item",
+	     (Operand){ .type = list->item_type, .source = list->cursor, .offset = -list->node_offset });
 }
 
 /* An item whose condition cannot be read is left out, as an event is. */
@@ -245,7 +256,8 @@ static bool advance(List *list, GError **error)
 static bool add_value(List *list, const char *name, GError **error)
 {
 	Draft *draft = list->draft;
-	xmlNode *field = node_add(draft->made_fields, "field", "name", name, "from", node_get(list->element, "value"), NULL);
+	xmlNode *field = node_add(draft->made_fields, "field", "name", name, "from",
+	                          node_get(list->element, "value"), NULL);
 	field->line = list->element->line;
 	if (node_child(list->element, "field") || node_child(list->element, "list")) {
 		td_fail(error, TD_ERROR_INPUT, "a list has a value or fields, not both; drop one");
@@ -257,7 +269,8 @@ static bool add_value(List *list, const char *name, GError **error)
 	if (!field_add(draft, field, error))
 		return false;
 	if (g_str_has_suffix(draft->tsdl->str, "];\n")) {
-		td_fail(error, TD_ERROR_INPUT, "a list's value cannot be an array; give the list a <field> instead");
+		td_fail(error, TD_ERROR_INPUT,
+		        "a list's value cannot be an array; give the list a <field> instead");
 		return node_blame(field, error);
 	}
 	g_string_truncate(draft->tsdl, draft->tsdl->len - strlen(";\n"));
@@ -273,14 +286,15 @@ static bool add_fields(List *list, const char *name, GError **error)
 	g_string_append(draft->tsdl, "\t\tstruct {\n");
 	g_string_append_printf(draft->prefix, "%s.", name);
 	size_t declared = draft->tsdl->len;
-	node_for_each (child, list->element) {
+	node_for_each(child, list->element) {
 		if (node_is(child, "field") && !field_add(draft, child, error))
 			return false;
 		if (node_is(child, "list") && !list_add(draft, child, error))
 			return false;
 	}
 	if (draft->tsdl->len == declared) {
-		td_fail(error, TD_ERROR_INPUT, "the list '%s' has no fields; add some, or value=\"$item\"", name);
+		td_fail(error, TD_ERROR_INPUT, "the list '%s' has no fields; add some, or value=\"$item\"",
+		        name);
 		return node_blame(list->element, error);
 	}
 	g_string_truncate(draft->prefix, outer_length);
@@ -290,8 +304,11 @@ static bool add_fields(List *list, const char *name, GError **error)
 
 static guint emit_list_op(List *list, enum td_op op, guint target, uint32_t max)
 {
-	return emit(list->emitter,
-	            (Instruction){ .op = op, .size = list->draft->list_depth, .mark = list->mark, .n = target, .imm = max });
+	return emit(list->emitter, (Instruction){ .op = op,
+	                                          .size = list->draft->list_depth,
+	                                          .mark = list->mark,
+	                                          .n = target,
+	                                          .imm = max });
 }
 
 static bool add_loop(List *list, const char *name, uint32_t max, GError **error)
@@ -336,12 +353,18 @@ bool list_add(Draft *draft, xmlNode *element, GError **error)
 	guint bindings = draft->scope.bindings->len;
 	g_autoptr(GArray) exits = g_array_new(false, false, sizeof(guint));
 	g_autoptr(GArray) skips = g_array_new(false, false, sizeof(guint));
-	List list = { .draft = draft, .scope = &draft->scope, .emitter = emitter, .element = element, .exits = exits, .skips = skips };
+	List list = { .draft = draft,
+		      .scope = &draft->scope,
+		      .emitter = emitter,
+		      .element = element,
+		      .exits = exits,
+		      .skips = skips };
 	list.index = emitter_new_pinned(emitter);
 	list.cursor = emitter_new_pinned(emitter);
 	list.end = emitter_new_pinned(emitter);
 	if (draft->list_depth == TD_MAX_LIST_DEPTH) {
-		td_fail(error, TD_ERROR_LIMIT, "lists nest at most %d deep; move this one out", TD_MAX_LIST_DEPTH);
+		td_fail(error, TD_ERROR_LIMIT, "lists nest at most %d deep; move this one out",
+		        TD_MAX_LIST_DEPTH);
 		return node_blame(element, error);
 	}
 	if (!draft_claim(draft, name, error) || !node_get_count(element, "max", MAX_ITEMS, &max, error) ||

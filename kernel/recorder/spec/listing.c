@@ -26,7 +26,10 @@ static bool add_sets(Arena *arena, const char *glob, GArray *rows, GError **erro
 static void add_location(Arena *arena, const char *kind, const Location *location, GArray *rows)
 {
 	g_autofree char *prototype = location_prototype(location);
-	ListingRow row = { kind, location->module ? arena_printf(arena, "%s:%s", location->module, location->function) : location->function,
+	ListingRow row = { kind,
+		           location->module
+		                   ? arena_printf(arena, "%s:%s", location->module, location->function)
+		                   : location->function,
 		           arena_printf(arena, "%s", prototype) };
 	if (!rows->len || !g_str_equal(g_array_index(rows, ListingRow, rows->len - 1).text, row.text))
 		g_array_append_val(rows, row);
@@ -43,7 +46,8 @@ static bool add_kernel(Kernel *kernel, const Place *place, GArray *rows, GError 
 	g_autoptr(GPtrArray) tracepoints = kernel_tracepoints(kernel, place->name);
 	for (guint i = 0; i < tracepoints->len; i++) {
 		const Location *tracepoint = tracepoints->pdata[i];
-		if (!place->module || g_str_equal(place->module, tracepoint->module ? tracepoint->module : "vmlinux"))
+		if (!place->module ||
+		    g_str_equal(place->module, tracepoint->module ? tracepoint->module : "vmlinux"))
 			add_location(arena, "tracepoint", tracepoint, rows);
 	}
 	g_autoptr(GPtrArray) functions = place_locate(kernel, place, rows->len ? NULL : error);
@@ -60,13 +64,16 @@ GArray *listing_find(Kernel *kernel, const char *pattern, GError **error)
 	if (pattern && !place_parse(kernel, pattern, &place, error))
 		return NULL;
 	if (place.file || place.has_offset) {
-		td_fail(error, TD_ERROR_USAGE, "'%s' is no pattern of names; write [MODULE:]NAME, with * and ? if you like", pattern);
+		td_fail(error, TD_ERROR_USAGE,
+		        "'%s' is no pattern of names; write [MODULE:]NAME, with * and ? if you like",
+		        pattern);
 		return NULL;
 	}
 	if (!place.is_pattern)
 		place.name = arena_printf(arena, "*%s*", place.name);
 	place.is_pattern = true;
-	if ((!place.module && !add_sets(arena, place.name, rows, error)) || (pattern && !add_kernel(kernel, &place, rows, error)))
+	if ((!place.module && !add_sets(arena, place.name, rows, error)) ||
+	    (pattern && !add_kernel(kernel, &place, rows, error)))
 		return NULL;
 	return g_steal_pointer(&rows);
 }

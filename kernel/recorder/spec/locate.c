@@ -17,14 +17,15 @@ static const char *group(Kernel *kernel, const GMatchInfo *match, const char *na
 
 bool place_parse(Kernel *kernel, const char *text, Place *place, GError **error)
 {
-	g_autoptr(GRegex) syntax =
-	        g_regex_new("^(?:(?<module>[\\w-]+):)?(?:(?<source>[^:@]+\\.[ch]):(?<line>[1-9]\\d{0,8})|"
-	                    "(?<name>[\\w.*?]+)(?:@(?<file>[^+]+))?(?:\\+(?<offset>0x[[:xdigit:]]{1,8}|\\d{1,9}))?)$",
-	                    G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0, NULL);
+	g_autoptr(GRegex) syntax = g_regex_new(
+	        "^(?:(?<module>[\\w-]+):)?(?:(?<source>[^:@]+\\.[ch]):(?<line>[1-9]\\d{0,8})|"
+	        "(?<name>[\\w.*?]+)(?:@(?<file>[^+]+))?(?:\\+(?<offset>0x[[:xdigit:]]{1,8}|\\d{1,9}))?)$",
+	        G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0, NULL);
 	g_autoptr(GMatchInfo) match = NULL;
 	if (!g_regex_match(syntax, text, 0, &match))
 		return td_fail(error, TD_ERROR_INPUT,
-		               "'%s' names no place in the kernel; write [MODULE:]FUNCTION[@FILE][+OFFSET] or FILE.c:LINE",
+		               "'%s' names no place in the kernel; write [MODULE:]FUNCTION[@FILE][+OFFSET] "
+		               "or FILE.c:LINE",
 		               text);
 	const char *line = group(kernel, match, "line"), *offset = group(kernel, match, "offset");
 	*place = (Place){
@@ -39,7 +40,8 @@ bool place_parse(Kernel *kernel, const char *text, Place *place, GError **error)
 		g_strdelimit((char *)place->module, "-", '_');
 	place->is_pattern = place->name && strpbrk(place->name, "*?");
 	if (place->is_pattern && (place->file || place->has_offset))
-		return td_fail(error, TD_ERROR_INPUT, "'%s' has a wildcard, so it cannot have a file or an offset too", text);
+		return td_fail(error, TD_ERROR_INPUT,
+		               "'%s' has a wildcard, so it cannot have a file or an offset too", text);
 	return true;
 }
 
@@ -56,7 +58,8 @@ static bool is_function(const KernelSymbol *symbol, const char *module)
 	       g_strcmp0(symbol->module, "bpf") != 0;
 }
 
-/* Whether the compiler made this variant of the function, which its callers enter but with other arguments. */
+/* Whether the compiler made this variant of the function, which its callers enter but with other arguments.
+ */
 static bool is_variant(const char *symbol, const char *function)
 {
 	const char *dot = strchr(symbol, '.');
@@ -85,8 +88,9 @@ static void forget_needless_addresses(GPtrArray *locations)
 {
 	for (guint i = 0; i < locations->len; i++) {
 		Location *location = locations->pdata[i];
-		bool is_alone = (!i || compare_locations(&locations->pdata[i - 1], &location)) &&
-		                (i + 1 == locations->len || compare_locations(&locations->pdata[i + 1], &location));
+		bool is_alone =
+		        (!i || compare_locations(&locations->pdata[i - 1], &location)) &&
+		        (i + 1 == locations->len || compare_locations(&locations->pdata[i + 1], &location));
 		if (is_alone)
 			location->address = 0;
 	}
@@ -167,7 +171,8 @@ static void search_part(Kernel *kernel, const GArray *symbols, const Place *plac
 }
 
 /* known is a Location from the symbol table, which tells the part to search; or NULL. */
-static DwarfSearch search_dwarf(Kernel *kernel, const GArray *symbols, const Place *place, const Location *known)
+static DwarfSearch search_dwarf(Kernel *kernel, const GArray *symbols, const Place *place,
+                                const Location *known)
 {
 	DwarfSearch search = { .locations = g_ptr_array_new(), .next_line = UINT32_MAX };
 	if (known || place->module) {
@@ -196,23 +201,26 @@ static bool fail_unknown_function(const GArray *symbols, const Place *place, GEr
 	for (guint i = 0; i < symbols->len; i++)
 		if (is_function(&g_array_index(symbols, KernelSymbol, i), place->module))
 			g_ptr_array_add(names, (char *)g_array_index(symbols, KernelSymbol, i).name);
-	g_autofree char *hint = suggestion(text_nearest(place->name, (const char *const *)names->pdata, names->len));
+	g_autofree char *hint =
+	        suggestion(text_nearest(place->name, (const char *const *)names->pdata, names->len));
 	return td_fail(error, TD_ERROR_NOT_FOUND,
 	               "%s has no function '%s'%s; it may be inlined or in a module that is not loaded, and "
 	               "'tracedeck probes list PATTERN' shows what can be probed",
 	               place->module ? place->module : "the kernel", place->name, hint);
 }
 
-static bool explain_absence(const GArray *symbols, const Place *place, const DwarfSearch *search, GError **error)
+static bool explain_absence(const GArray *symbols, const Place *place, const DwarfSearch *search,
+                            GError **error)
 {
 	if (!has_module(symbols, place->module))
 		return td_fail(error, TD_ERROR_NOT_FOUND,
 		               "the module %s is not loaded; load it first, or give the guest --vm-module %s",
 		               place->module, place->module);
 	if (place->is_pattern)
-		return td_fail(error, TD_ERROR_NOT_FOUND,
-		               "no function matches '%s'; 'tracedeck probes list PATTERN' shows what can be probed",
-		               place->name);
+		return td_fail(
+		        error, TD_ERROR_NOT_FOUND,
+		        "no function matches '%s'; 'tracedeck probes list PATTERN' shows what can be probed",
+		        place->name);
 	if (!place->file && !place->wants_inlined)
 		return fail_unknown_function(symbols, place, error);
 	if (!search->has_dwarf)
@@ -220,14 +228,17 @@ static bool explain_absence(const GArray *symbols, const Place *place, const Dwa
 		               "finding %s needs DWARF; name the vmlinux or .ko file with --debug-info",
 		               place->file ? place->file : "inlined copies");
 	if (search->next_line != UINT32_MAX)
-		return td_fail(error, TD_ERROR_NOT_FOUND, "line %u of %s has no code; the next that has is %u", place->line,
-		               place->file, search->next_line);
+		return td_fail(error, TD_ERROR_NOT_FOUND,
+		               "line %u of %s has no code; the next that has is %u", place->line, place->file,
+		               search->next_line);
 	if (place->line)
 		return td_fail(error, TD_ERROR_NOT_FOUND,
-		               "no loaded code with DWARF comes from %s:%u; check the name, or add its file with --debug-info",
+		               "no loaded code with DWARF comes from %s:%u; check the name, or add its file "
+		               "with --debug-info",
 		               place->file, place->line);
 	return td_fail(error, TD_ERROR_NOT_FOUND,
-	               "no loaded code with DWARF has a function '%s'%s%s; check the name, or add its file with --debug-info",
+	               "no loaded code with DWARF has a function '%s'%s%s; check the name, or add its file "
+	               "with --debug-info",
 	               place->name, place->file ? " from " : "", place->file ? place->file : "");
 }
 

@@ -26,10 +26,10 @@ typedef struct {
 	const char *symbol;   /* as the symbol table names the code that holds this place */
 	const char *module;   /* NULL for vmlinux */
 	uint64_t offset;
-	uint64_t address;  /* of the symbol; 0 unless its name is ambiguous */
-	uint32_t namesake; /* how many symbols of this name come before it in its file */
-	bool is_entry;     /* the start of real code for the function, so that its return can be probed */
-	bool is_inlined;   /* the start of an inlined copy */
+	uint64_t address;    /* of the symbol; 0 unless its name is ambiguous */
+	uint32_t namesake;   /* how many symbols of this name come before it in its file */
+	bool is_entry;       /* the start of real code for the function, so that its return can be probed */
+	bool is_inlined;     /* the start of an inlined copy */
 	const CType *result; /* NULL if the prototype is not known */
 	GArray *variables;   /* Variable: the parameters at an entry, else all that are in scope */
 	const char *file;    /* NULL if not known */

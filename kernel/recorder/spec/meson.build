@@ -16,6 +16,7 @@ library_sources += files(
   'listing.c',
   'locate.c',
   'location.c',
+  'macro.c',
   'node.c',
   'operand.c',
   'parameters.c',

@@ -7,7 +7,7 @@ bool node_is(const xmlNode *node, const char *name)
 
 xmlNode *node_child(xmlNode *parent, const char *name)
 {
-	node_for_each (child, parent)
+	node_for_each(child, parent)
 		if (node_is(child, name))
 			return child;
 	return NULL;
@@ -33,7 +33,8 @@ bool node_get_count(const xmlNode *node, const char *name, uint32_t limit, uint3
 	const char *text = node_get(node, name);
 	guint64 number = *value;
 	if (text && !g_ascii_string_to_unsigned(text, 10, 1, limit, &number, NULL))
-		return td_fail(error, TD_ERROR_LIMIT, "%s is '%s', but here it must be from 1 to %u", name, text, limit);
+		return td_fail(error, TD_ERROR_LIMIT, "%s is '%s', but here it must be from 1 to %u", name,
+		               text, limit);
 	*value = number;
 	return true;
 }

@@ -1,4 +1,5 @@
-/* Reading the elements of a probe file. A document's _private is its path, or NULL if the recorder made it. */
+/* Reading the elements of a probe file. A document's _private is its path, or NULL if the recorder made it.
+ */
 #pragma once
 
 #include "base/cleanup.h"
@@ -6,8 +7,9 @@
 
 #include <stdint.h>
 
-#define node_for_each(child, parent) \
-	for (xmlNode * (child) = xmlFirstElementChild(parent); (child); (child) = xmlNextElementSibling(child))
+#define node_for_each(child, parent)                                                                         \
+	for (xmlNode * (child) = xmlFirstElementChild(parent); (child);                                      \
+	     (child) = xmlNextElementSibling(child))
 
 bool node_is(const xmlNode *node, const char *name);
 xmlNode *node_child(xmlNode *parent, const char *name);

@@ -52,7 +52,8 @@ static uint8_t add_offset(Emitter *emitter, Operand operand)
 {
 	if (!operand.offset)
 		return operand.source;
-	return emit_result(emitter, (Instruction){ .op = TD_OP_ADD, .a = operand.source, .imm = operand.offset });
+	return emit_result(emitter,
+	                   (Instruction){ .op = TD_OP_ADD, .a = operand.source, .imm = operand.offset });
 }
 
 static Operand extend(Emitter *emitter, Operand operand)
@@ -64,11 +65,14 @@ static Operand extend(Emitter *emitter, Operand operand)
 	if (operand.source == TD_ZERO) {
 		uint64_t high = (uint64_t)operand.offset >> operand.bit_offset << (64 - bits);
 		return (Operand){ .type = operand.type,
-			          .offset = is_signed ? (int64_t)high >> (64 - bits) : (int64_t)(high >> (64 - bits)) };
+			          .offset = is_signed ? (int64_t)high >> (64 - bits)
+			                              : (int64_t)(high >> (64 - bits)) };
 	}
-	Instruction extract = {
-		.op = TD_OP_EXTRACT, .a = add_offset(emitter, operand), .size = bits, .n = is_signed, .imm = operand.bit_offset
-	};
+	Instruction extract = { .op = TD_OP_EXTRACT,
+		                .a = add_offset(emitter, operand),
+		                .size = bits,
+		                .n = is_signed,
+		                .imm = operand.bit_offset };
 	return operand_in(emit_result(emitter, extract), operand.type);
 }
 
@@ -84,9 +88,11 @@ Operand operand_load(Emitter *emitter, Operand operand)
 	uint32_t size = operand.bit_size ? 1 : operand.type->size;
 	while (8 * size < (uint32_t)operand.bit_offset + operand.bit_size)
 		size *= 2;
-	Instruction load = {
-		.op = TD_OP_LOAD, .a = operand.source, .size = size, .n = operand.type->is_signed, .imm = operand.offset
-	};
+	Instruction load = { .op = TD_OP_LOAD,
+		             .a = operand.source,
+		             .size = size,
+		             .n = operand.type->is_signed,
+		             .imm = operand.offset };
 	operand.source = emit_result(emitter, load);
 	operand.offset = 0;
 	return operand.bit_size ? extend(emitter, operand) : operand_in(operand.source, operand.type);
@@ -100,7 +106,9 @@ uint8_t operand_to_source(Emitter *emitter, Operand operand)
 void operand_move(Emitter *emitter, Operand operand, uint8_t destination)
 {
 	operand = operand_load(emitter, operand);
-	emit(emitter, (Instruction){ .op = TD_OP_ADD, .dst = destination, .a = operand.source, .imm = operand.offset });
+	emit(emitter,
+	     (Instruction){
+	             .op = TD_OP_ADD, .dst = destination, .a = operand.source, .imm = operand.offset });
 }
 
 Operand operand_member(Operand record, const CMember *member)
@@ -109,8 +117,10 @@ Operand operand_member(Operand record, const CMember *member)
 	record.type = member->type;
 	record.bit_size = member->bit_size;
 	if (record.in_memory) {
-		/* A bit field is read from the start of its word, so that the read stays within the structure. */
-		uint32_t unit = member->bit_size && bit % 8 + member->bit_size > 8 ? 8 * member->type->size : 8;
+		/* A bit field is read from the start of its word, so that the read stays within the
+		 * structure. */
+		uint32_t unit =
+		        member->bit_size && bit % 8 + member->bit_size > 8 ? 8 * member->type->size : 8;
 		if (!unit || bit % unit + member->bit_size > 64)
 			unit = 8;
 		record.offset = wrapping_add(record.offset, (bit - bit % unit) / 8);
@@ -166,7 +176,8 @@ static int64_t step_of(const CType *pointer)
 static bool fold(enum td_op op, Operand *left, const Operand *right)
 {
 	uint64_t a = left->offset, b = right->offset;
-	if (!operand_is_constant(right) || (op != TD_OP_ADD && op != TD_OP_SUBTRACT && !operand_is_constant(left)))
+	if (!operand_is_constant(right) ||
+	    (op != TD_OP_ADD && op != TD_OP_SUBTRACT && !operand_is_constant(left)))
 		return false;
 	switch (op) {
 	case TD_OP_ADD:
@@ -198,7 +209,8 @@ Operand operand_binary(Emitter *emitter, enum td_op op, Operand left, Operand ri
 {
 	bool left_points = left.type->kind == CTYPE_POINTER, right_points = right.type->kind == CTYPE_POINTER;
 	if (op == TD_OP_ADD && right_points && !left_points)
-		return operand_binary(emitter, op, right, left); /* NOLINT(readability-suspicious-call-argument) */
+		return operand_binary(emitter, op, right,
+		                      left); /* NOLINT(readability-suspicious-call-argument) */
 	bool steps = left_points && (op == TD_OP_ADD || op == TD_OP_SUBTRACT);
 	int64_t step = steps ? step_of(left.type) : 1;
 	if (step > 1 && !right_points)
@@ -209,9 +221,11 @@ Operand operand_binary(Emitter *emitter, enum td_op op, Operand left, Operand ri
 	left = operand_load(emitter, left);
 	right = operand_load(emitter, right);
 	if (!fold(op, &left, &right)) {
-		Instruction instruction = {
-			.op = op, .a = add_offset(emitter, left), .b = right.source, .size = common->is_signed, .imm = right.offset
-		};
+		Instruction instruction = { .op = op,
+			                    .a = add_offset(emitter, left),
+			                    .b = right.source,
+			                    .size = common->is_signed,
+			                    .imm = right.offset };
 		left = operand_in(emit_result(emitter, instruction), common);
 	}
 	if (steps && right_points) {

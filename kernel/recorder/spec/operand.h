@@ -4,7 +4,8 @@
 #include "recorder/spec/emitter.h"
 #include "recorder/spec/location.h"
 
-/* The value, or if in_memory the address, is `source` plus offset. With TD_ZERO as source it is a constant. */
+/* The value, or if in_memory the address, is `source` plus offset. With TD_ZERO as source it is a constant.
+ */
 typedef struct {
 	const CType *type;
 	uint8_t source;

@@ -1,6 +1,9 @@
 #include "recorder/spec/parameters.h"
 
-enum { MAX_RECORD_BYTES = 64, MAX_ARRAY_BYTES = 256 };
+enum {
+	MAX_RECORD_BYTES = 64,
+	MAX_ARRAY_BYTES = 256
+};
 
 static bool has_part(const char *name, const char *const *parts)
 {
@@ -31,7 +34,9 @@ static const char *base_for(const Variable *parameter)
 	if (!g_strcmp0(parameter->type->name, "umode_t"))
 		return "8";
 	bool is_word = parameter->type->size == 8 && !parameter->type->is_signed;
-	return has_part(parameter->name, bit_names) || (is_word && has_part(parameter->name, address_names)) ? "16" : NULL;
+	return has_part(parameter->name, bit_names) || (is_word && has_part(parameter->name, address_names))
+	               ? "16"
+	               : NULL;
 }
 
 xmlNode *parameters_add_field(xmlNode *parent, const Location *location, guint index)
@@ -51,7 +56,10 @@ xmlNode *parameters_add_field(xmlNode *parent, const Location *location, guint i
 	if (is_file_name)
 		node_set(field, "as", "kernel-string");
 	else if (type->kind == CTYPE_POINTER && type->target->is_char)
-		node_set(field, "as", is_string(parameter, index + 1 < location->variables->len ? parameter + 1 : NULL) ? "string" : "address");
+		node_set(field, "as",
+		         is_string(parameter, index + 1 < location->variables->len ? parameter + 1 : NULL)
+		                 ? "string"
+		                 : "address");
 	else if (type->kind == CTYPE_INTEGER && type->size > 1 && base_for(parameter))
 		node_set(field, "base", base_for(parameter));
 	return field;

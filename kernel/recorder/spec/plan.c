@@ -7,7 +7,10 @@
 
 #include <inttypes.h>
 
-enum { MAX_MATCHES = 8192, MAX_INCLUDE_DEPTH = 16 };
+enum {
+	MAX_MATCHES = 8192,
+	MAX_INCLUDE_DEPTH = 16
+};
 
 /* One probe element, however many points it stands for. */
 typedef struct {
@@ -76,14 +79,18 @@ static void remove_events(Plan *plan, const char *name)
 	}
 }
 
-/* A name means one thing in a trace. What the user spelled out replaces a ready set's or a wildcard's event. */
+/* A name means one thing in a trace. What the user spelled out replaces a ready set's or a wildcard's event.
+ */
 static bool claim_names(Plan *plan, Probe *probe, PlanPoint *point, GError **error)
 {
 	for (guint i = point->events->len; i-- > 0;) {
 		const char *name = ((PlanEvent *)point->events->pdata[i])->name;
 		const Probe *owner = g_hash_table_lookup(plan->owners, name);
 		if (g_str_has_prefix(name, "tracedeck_") && !probe->is_pattern)
-			return td_fail(error, TD_ERROR_INPUT, "names like %s are kept for the recorder's own events; set another with event=\"NAME\"", name);
+			return td_fail(error, TD_ERROR_INPUT,
+			               "names like %s are kept for the recorder's own events; set another "
+			               "with event=\"NAME\"",
+			               name);
 		if (owner == probe)
 			continue;
 		if (owner && gives_way(probe) && (probe->is_ready || !owner->is_ready)) {
@@ -91,7 +98,8 @@ static bool claim_names(Plan *plan, Probe *probe, PlanPoint *point, GError **err
 			continue;
 		}
 		if (owner && !gives_way(owner))
-			return td_fail(error, TD_ERROR_INPUT, "the event %s already comes from %s; rename one with event=\"NAME\"",
+			return td_fail(error, TD_ERROR_INPUT,
+			               "the event %s already comes from %s; rename one with event=\"NAME\"",
 			               name, owner->origin);
 		if (owner)
 			remove_events(plan, name);
@@ -109,7 +117,8 @@ static bool add_point(Plan *plan, Probe *probe, PlanPoint *taken, GError **error
 	if (!point->events->len)
 		return true;
 	void *number = GINT_TO_POINTER(point->syscall_number);
-	PlanPoint *same_call = point->kind == POINT_SYSCALL ? g_hash_table_lookup(plan->syscalls, number) : NULL;
+	PlanPoint *same_call =
+	        point->kind == POINT_SYSCALL ? g_hash_table_lookup(plan->syscalls, number) : NULL;
 	if (same_call) {
 		same_call->system_wide |= point->system_wide;
 		while (point->events->len)
@@ -145,19 +154,27 @@ static void warn_about(Plan *plan, const Place *place, const GPtrArray *location
 	if (place->is_pattern || place->has_offset || place->line)
 		return;
 	if (!first->result)
-		g_ptr_array_add(plan->warnings,
-		                g_strdup_printf("the parameters of %s are not known, only its registers $arg1 to $arg6; name "
-		                                "its DWARF with --debug-info, or start from 'tracedeck probes new %s'",
-		                                first->symbol, place->name));
+		g_ptr_array_add(
+		        plan->warnings,
+		        g_strdup_printf(
+		                "the parameters of %s are not known, only its registers $arg1 to $arg6; name "
+		                "its DWARF with --debug-info, or start from 'tracedeck probes new %s'",
+		                first->symbol, place->name));
 	else if (locations->len > 1 && !first->file)
-		g_ptr_array_add(plan->warnings,
-		                g_strdup_printf("%u functions are named %s and all are probed with one prototype; with "
-		                                "--debug-info, %s@FILE picks one",
-		                                locations->len, place->name, place->name));
+		g_ptr_array_add(
+		        plan->warnings,
+		        g_strdup_printf(
+		                "%u functions are named %s and all are probed with one prototype; with "
+		                "--debug-info, %s@FILE picks one",
+		                locations->len, place->name, place->name));
 	for (guint i = 0; i < locations->len; i++) {
-		if (((Location *)locations->pdata[i])->is_inlined && (!xmlFirstElementChild(plan->request.element) ||
-		                                                      node_child(plan->request.element, "return"))) {
-			g_ptr_array_add(plan->warnings, g_strdup_printf("%s is inlined, and an inlined copy has no return event", place->name));
+		if (((Location *)locations->pdata[i])->is_inlined &&
+		    (!xmlFirstElementChild(plan->request.element) ||
+		     node_child(plan->request.element, "return"))) {
+			g_ptr_array_add(
+			        plan->warnings,
+			        g_strdup_printf("%s is inlined, and an inlined copy has no return event",
+			                        place->name));
 			break;
 		}
 	}
@@ -168,7 +185,8 @@ static char *place_event_name(const Place *place)
 	if (!place->line)
 		return g_strdelimit(g_strdup_printf("%s_0x%" PRIx64, place->name, place->offset), ".", '_');
 	g_autofree char *file = g_path_get_basename(place->file);
-	return g_strcanon(g_strdup_printf("%s_%u", file, place->line), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+	return g_strcanon(g_strdup_printf("%s_%u", file, place->line),
+	                  G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
 }
 
 static GPtrArray *locate(Plan *plan, Place *place, GError **error)
@@ -180,7 +198,8 @@ static GPtrArray *locate(Plan *plan, Place *place, GError **error)
 		return NULL;
 	if (is_at != (place->has_offset || place->line)) {
 		td_fail(error, TD_ERROR_INPUT,
-		        is_at ? "'%s' has no offset or line; write FUNCTION+OFFSET or FILE.c:LINE, or use <function>"
+		        is_at ? "'%s' has no offset or line; write FUNCTION+OFFSET or FILE.c:LINE, or use "
+		                "<function>"
 		              : "'%s' is inside a function; use <at place=\"...\"> for it",
 		        text);
 		return NULL;
@@ -188,8 +207,8 @@ static GPtrArray *locate(Plan *plan, Place *place, GError **error)
 	place->wants_inlined = node_is_true(element, "inlined");
 	g_autoptr(GPtrArray) locations = place_locate(plan->kernel, place, error);
 	if (locations && locations->len > MAX_MATCHES) {
-		td_fail(error, TD_ERROR_LIMIT, "'%s' matches %u places, and the limit is %d; narrow it", text, locations->len,
-		        MAX_MATCHES);
+		td_fail(error, TD_ERROR_LIMIT, "'%s' matches %u places, and the limit is %d; narrow it", text,
+		        locations->len, MAX_MATCHES);
 		return NULL;
 	}
 	return g_steal_pointer(&locations);
@@ -217,8 +236,9 @@ static bool add_code(Plan *plan, Probe *probe, GError **error)
 static bool fail_unknown(Plan *plan, const char *what, const char *nearest, GError **error)
 {
 	g_autofree char *hint = suggestion(nearest);
-	td_fail(error, TD_ERROR_NOT_FOUND, "the kernel has no %s '%s'%s; 'tracedeck probes list PATTERN' shows what it has",
-	        what, node_get(plan->request.element, "name"), hint);
+	td_fail(error, TD_ERROR_NOT_FOUND,
+	        "the kernel has no %s '%s'%s; 'tracedeck probes list PATTERN' shows what it has", what,
+	        node_get(plan->request.element, "name"), hint);
 	return node_blame(plan->request.element, error);
 }
 
@@ -227,7 +247,8 @@ static bool fail_unknown_tracepoint(Plan *plan, const char *name, GError **error
 	g_autoptr(GPtrArray) all = kernel_tracepoints(plan->kernel, "*");
 	for (guint i = 0; i < all->len; i++)
 		all->pdata[i] = (char *)((Location *)all->pdata[i])->function;
-	return fail_unknown(plan, "tracepoint", text_nearest(name, (const char *const *)all->pdata, all->len), error);
+	return fail_unknown(plan, "tracepoint", text_nearest(name, (const char *const *)all->pdata, all->len),
+	                    error);
 }
 
 static bool add_tracepoints(Plan *plan, Probe *probe, const char *name, GError **error)
@@ -236,7 +257,9 @@ static bool add_tracepoints(Plan *plan, Probe *probe, const char *name, GError *
 	g_autoptr(GPtrArray) locations = kernel_tracepoints(plan->kernel, colon ? colon + 1 : name);
 	for (guint i = 0; i < locations->len; i++) {
 		GError *misfit = NULL;
-		if (!add_outcome(plan, probe, point_for_tracepoint(&plan->request, locations->pdata[i], &misfit), &misfit, error))
+		if (!add_outcome(plan, probe,
+		                 point_for_tracepoint(&plan->request, locations->pdata[i], &misfit), &misfit,
+		                 error))
 			return false;
 	}
 	return locations->len || fail_unknown_tracepoint(plan, name, error);
@@ -252,7 +275,8 @@ static bool add_syscalls(Plan *plan, Probe *probe, const char *name, GError **er
 	}
 	for (guint i = 0; i < calls->len; i++) {
 		GError *misfit = NULL;
-		PlanPoint *point = point_for_syscall(&plan->request, &g_array_index(calls, Syscall, i), &misfit);
+		PlanPoint *point =
+		        point_for_syscall(&plan->request, &g_array_index(calls, Syscall, i), &misfit);
 		if (!add_outcome(plan, probe, point, &misfit, error))
 			return false;
 	}
@@ -285,12 +309,14 @@ static bool add_probe(Plan *plan, xmlNode *element, const char *origin, bool is_
 	if (!failure && misfit && !probe->points)
 		failure = g_steal_pointer(&misfit);
 	if (misfit)
-		g_ptr_array_add(plan->warnings, g_strdup_printf("%s (so %u of the matches %s left out)", misfit->message,
-		                                                probe->misfits, probe->misfits > 1 ? "are" : "is"));
+		g_ptr_array_add(plan->warnings,
+		                g_strdup_printf("%s (so %u of the matches %s left out)", misfit->message,
+		                                probe->misfits, probe->misfits > 1 ? "are" : "is"));
 	if (!failure || (node_is_true(element, "optional") && failure->code == TD_ERROR_NOT_FOUND))
 		return true;
 	if (is_ready)
-		g_ptr_array_add(plan->warnings, g_strdup_printf("%s (so that probe is left out)", failure->message));
+		g_ptr_array_add(plan->warnings,
+		                g_strdup_printf("%s (so that probe is left out)", failure->message));
 	else
 		g_propagate_error(error, g_steal_pointer(&failure));
 	return is_ready;
@@ -306,7 +332,8 @@ static bool add_include(Plan *plan, xmlNode *element, GError **error)
 	if (!path)
 		return node_blame(element, error);
 	if (plan->include_depth == MAX_INCLUDE_DEPTH) {
-		td_fail(error, TD_ERROR_LIMIT, "includes nest at most %d deep; flatten them", MAX_INCLUDE_DEPTH);
+		td_fail(error, TD_ERROR_LIMIT, "includes nest at most %d deep; flatten them",
+		        MAX_INCLUDE_DEPTH);
 		return node_blame(element, error);
 	}
 	plan->include_depth++;
@@ -321,12 +348,16 @@ static bool add_file(Plan *plan, const char *path, bool is_ready, GError **error
 		return true;
 	/* The tests validate the ready sets, which spares every recording the time. */
 	g_autoptr(xmlDoc) document = probe_file_read(path, error);
-	if (!document || (!is_ready && !probe_file_validate(document, error)) || !kernel_check(plan->kernel, error))
+	if (!document || (!is_ready && !probe_file_validate(document, error)) ||
+	    !kernel_check(plan->kernel, error))
 		return false;
-	node_for_each (element, xmlDocGetRootElement(document)) {
-		if (node_is(element, "description") || node_is(element, "labels") || node_is(element, "group"))
+	node_for_each(element, xmlDocGetRootElement(document)) {
+		static const char *const declarations[] = { "description", "labels", "group", "define",
+			                                    NULL };
+		if (g_strv_contains(declarations, (const char *)element->name))
 			continue;
-		const char *origin = arena_printf(kernel_arena(plan->kernel), "%s:%ld", path, xmlGetLineNo(element));
+		const char *origin =
+		        arena_printf(kernel_arena(plan->kernel), "%s:%ld", path, xmlGetLineNo(element));
 		if (node_is(element, "include") ? !add_include(plan, element, error)
 		                                : !add_probe(plan, element, origin, is_ready, error))
 			return false;
@@ -353,7 +384,8 @@ static bool add_named(Plan *plan, const char *option, const char *name, bool is_
 	g_autoptr(xmlDoc) document = xmlNewDoc(NULL);
 	xmlDocSetRootElement(document, xmlNewDocNode(document, NULL, (const xmlChar *)"probes", NULL));
 	bool is_at = place.has_offset || place.line;
-	xmlNode *element = node_add(xmlDocGetRootElement(document), is_at ? "at" : "function", is_at ? "place" : "name", name, NULL);
+	xmlNode *element = node_add(xmlDocGetRootElement(document), is_at ? "at" : "function",
+	                            is_at ? "place" : "name", name, NULL);
 	if (is_bare && !is_at) {
 		node_add(element, "entry", NULL);
 		node_add(node_add(element, "return", NULL), "result", NULL);

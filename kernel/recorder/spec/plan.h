@@ -8,7 +8,8 @@
 
 /* Where a kernel describes itself. Each member may be NULL. */
 typedef struct {
-	const char *root; /* a folder that mirrors another kernel's /proc and /sys; NULL for the running kernel */
+	const char *
+	        root; /* a folder that mirrors another kernel's /proc and /sys; NULL for the running kernel */
 	/* NULL-terminated: vmlinux and .ko files, or folders that hold them, for their DWARF and BTF. */
 	const char *const *debug_paths;
 } KernelFiles;
@@ -24,7 +25,9 @@ typedef enum {
 } PointKind;
 
 /* As a point's syscall_number: every call that has no point of its own, 32-bit calls included. */
-enum { PLAN_OTHER_SYSCALLS = -1 };
+enum {
+	PLAN_OTHER_SYSCALLS = -1
+};
 
 typedef struct {
 	char *name;
@@ -36,10 +39,10 @@ typedef struct {
 	 */
 	char *context_tsdl;
 	char *fields_tsdl;
-	GArray *program; /* struct td_instruction */
+	GArray *program;  /* struct td_instruction */
 	char *dictionary; /* its part of plan_dictionary() */
 	bool has_user_caller;
-	bool at_return;  /* of the function or the system call */
+	bool at_return; /* of the function or the system call */
 } PlanEvent;
 
 typedef struct {

@@ -8,7 +8,9 @@
 #define MIN_PERIOD_NS UINT64_C(100000)
 #define MAX_PERIOD_NS (UINT64_C(86400) * 1000000000)
 
-enum { MAX_TRACEPOINT_ARGUMENTS = 12 };
+enum {
+	MAX_TRACEPOINT_ARGUMENTS = 12
+};
 
 void plan_point_free(PlanPoint *point)
 {
@@ -41,7 +43,8 @@ static void append_uri_part(GString *uri, const char *name, const char *value)
 {
 	if (!value)
 		return;
-	g_string_append(g_string_append(g_string_append_c(uri, strchr(uri->str, '?') ? '&' : '?'), name), "=");
+	g_string_append(g_string_append(g_string_append_c(uri, strchr(uri->str, '?') ? '&' : '?'), name),
+	                "=");
 	g_string_append_uri_escaped(uri, value, "/", false);
 }
 
@@ -65,14 +68,16 @@ typedef struct {
 	bool at_return;
 } EventHead;
 
-static bool add_event(const PointRequest *request, PlanPoint *point, Draft *draft, EventHead head, GError **error)
+static bool add_event(const PointRequest *request, PlanPoint *point, Draft *draft, EventHead head,
+                      GError **error)
 {
 	g_autofree char *description = node_description(head.element);
 	if (!description)
 		description = node_description(request->element);
 	bool has_site = !g_str_equal(head.site_kind, "other") && point->syscall_number != PLAN_OTHER_SYSCALLS;
 	PlanEvent *event =
-	        draft_finish(draft, head.name, site_uri(head.site_kind, has_site ? draft->location : NULL), description, error);
+	        draft_finish(draft, head.name, site_uri(head.site_kind, has_site ? draft->location : NULL),
+	                     description, error);
 	if (!event)
 		return node_blame(head.element, error);
 	const char *channel = node_get(request->element, "channel");
@@ -159,7 +164,8 @@ static bool fill(const Call *call, Draft *draft, xmlNode *element, bool at_retur
 		return false;
 	if (call->prologue)
 		draft_add_caller(draft);
-	if (call->is_automatic ? !add_usual_fields(call, draft, at_return, error) : !body_add(draft, element, error))
+	if (call->is_automatic ? !add_usual_fields(call, draft, at_return, error)
+	                       : !body_add(draft, element, error))
 		return false;
 	return !call->request->wants_user_caller || body_add_user_caller(draft, error);
 }
@@ -171,8 +177,9 @@ static bool add_reread(const Call *call, xmlNode *field, uint8_t tag, GError **e
 	begin_return(call, &draft, field);
 	Emitter *emitter = &draft.scope.emitter;
 	const char *from = field_expression(field);
-	g_autofree char *text = is_syscall(call) || scope_has(&draft.scope, from) ? g_strdup(from)
-	                                                                          : g_strdup_printf("$entry(%s)", from);
+	g_autofree char *text = is_syscall(call) || scope_has(&draft.scope, from)
+	                                ? g_strdup(from)
+	                                : g_strdup_printf("$entry(%s)", from);
 	Operand address;
 	if (!expression_compile_scalar(&draft.scope, text, &address, error))
 		return node_blame(field, error);
@@ -181,11 +188,13 @@ static bool add_reread(const Call *call, xmlNode *field, uint8_t tag, GError **e
 	Instruction unread = { .op = TD_OP_UNREAD, .a = address.source, .size = tag, .imm = address.offset };
 	emit(emitter, (Instruction){ .op = TD_OP_REQUIRE, .a = emit_result(emitter, unread) });
 	xmlNode *head = node_add(draft.made_fields, "return", NULL);
-	xmlNewTextChild(head, NULL, (const xmlChar *)"description",
-	                (const xmlChar *)"A string whose page was not in memory at the entry, read at the return.");
+	xmlNewTextChild(
+	        head, NULL, (const xmlChar *)"description",
+	        (const xmlChar *)"A string whose page was not in memory at the entry, read at the return.");
 	return field_add_value(&draft, field, address, error) &&
 	       add_event(call->request, call->point, &draft,
-	                 (EventHead){ call_event_name(call, "reread", "reread"), "other", head, true }, error);
+	                 (EventHead){ call_event_name(call, "reread", "reread"), "other", head, true },
+	                 error);
 }
 
 /* After a successful exec, the address would be one of the new program. */
@@ -201,15 +210,20 @@ static bool add_entry(const Call *call, xmlNode *element, bool has_return, GErro
 	bind_entry(call, &draft.scope);
 	draft.retries = can_reread(call) ? g_ptr_array_new() : NULL;
 	draft.first_tag = 1 + 8 * (call->request->calls_compiled++ % 31);
-	const char *site_kind = is_syscall(call) ? "syscall-entry" : call->prologue ? "function-entry" : "function-body";
+	const char *site_kind = is_syscall(call) ? "syscall-entry"
+	                        : call->prologue ? "function-entry"
+	                                         : "function-body";
 	if (!fill(call, &draft, element, false, error) ||
 	    !add_event(call->request, call->point, &draft,
-	               (EventHead){ call_event_name(call, "entry", "entry"), site_kind, element, false }, error))
+	               (EventHead){ call_event_name(call, "entry", "entry"), site_kind, element, false },
+	               error))
 		return false;
 	for (guint i = 0; draft.retries && i < draft.retries->len; i++) {
 		xmlNode *field = draft.retries->pdata[i];
-		/* A return probe is costly, so only a string that is known to be the user's gets one of its own. */
-		bool is_wanted = has_return || is_syscall(call) || !g_strcmp0(node_get(field, "as"), "user-string");
+		/* A return probe is costly, so only a string that is known to be the user's gets one of its
+		 * own. */
+		bool is_wanted =
+		        has_return || is_syscall(call) || !g_strcmp0(node_get(field, "as"), "user-string");
 		if (is_wanted && !add_reread(call, field, draft.first_tag + i, error))
 			return false;
 	}
@@ -223,7 +237,8 @@ static bool add_return(const Call *call, xmlNode *element, GError **error)
 	const char *site_kind = is_syscall(call) ? "syscall-exit" : "function-return";
 	return fill(call, &draft, element, true, error) &&
 	       add_event(call->request, call->point, &draft,
-	                 (EventHead){ call_event_name(call, "return", "exit"), site_kind, element, true }, error);
+	                 (EventHead){ call_event_name(call, "return", "exit"), site_kind, element, true },
+	                 error);
 }
 
 static bool add_call_events(Call *call, GError **error)
@@ -234,17 +249,20 @@ static bool add_call_events(Call *call, GError **error)
 	xmlNode *exit = call->is_automatic ? element : node_child(element, "return");
 	if (!call->prologue && !is_syscall(call))
 		exit = NULL;
-	return (!entry || add_entry(call, entry, exit != NULL, error)) && (!exit || add_return(call, exit, error));
+	return (!entry || add_entry(call, entry, exit != NULL, error)) &&
+	       (!exit || add_return(call, exit, error));
 }
 
 PlanPoint *point_for_function(PointRequest *request, const Location *location, GError **error)
 {
-	g_autoptr(PlanPoint) point = point_new(request, location->is_entry ? POINT_FUNCTION : POINT_OFFSET, location);
+	g_autoptr(PlanPoint) point =
+	        point_new(request, location->is_entry ? POINT_FUNCTION : POINT_OFFSET, location);
 	g_auto(Scope) prologue;
-	scope_init(&prologue, request->kernel, location->module);
+	scope_init(&prologue, request->kernel, location->module, request->element->doc);
 	Call call = { request, point, location, location, location->is_entry ? &prologue : NULL, false };
 	bind_entry(&call, &prologue);
-	if ((call.prologue && !draft_require(&prologue, request->element, error)) || !add_call_events(&call, error))
+	if ((call.prologue && !draft_require(&prologue, request->element, error)) ||
+	    !add_call_events(&call, error))
 		return NULL;
 	GArray *code = emitter_finish(&prologue.emitter, error);
 	if (!code) {
@@ -284,7 +302,8 @@ static PlanPoint *complete(PointRequest *request, PlanPoint *taken, Draft *draft
 PlanPoint *point_for_tracepoint(PointRequest *request, const Location *location, GError **error)
 {
 	if (location->variables->len > MAX_TRACEPOINT_ARGUMENTS) {
-		td_fail(error, TD_ERROR_LIMIT, "the tracepoint %s has more than %d arguments; probe a function near it",
+		td_fail(error, TD_ERROR_LIMIT,
+		        "the tracepoint %s has more than %d arguments; probe a function near it",
 		        location->function, MAX_TRACEPOINT_ARGUMENTS);
 		node_blame(request->element, error);
 		return NULL;
@@ -296,12 +315,14 @@ PlanPoint *point_for_tracepoint(PointRequest *request, const Location *location,
 	return complete(request, point, &draft, location->function, "tracepoint", error);
 }
 
-PlanPoint *point_for_place(PointRequest *request, const Location *location, const char *event_name, GError **error)
+PlanPoint *point_for_place(PointRequest *request, const Location *location, const char *event_name,
+                           GError **error)
 {
 	g_auto(Draft) draft;
 	draft_init(&draft, request->kernel, location, request->element, request->warnings);
 	scope_bind_registers(&draft.scope, !location->offset);
-	return complete(request, point_new(request, POINT_OFFSET, location), &draft, event_name, "function-body", error);
+	return complete(request, point_new(request, POINT_OFFSET, location), &draft, event_name,
+	                "function-body", error);
 }
 
 /* The schema has checked the form: a number, then us, ms or s. */
@@ -322,7 +343,9 @@ static bool parse_period(const xmlNode *element, uint64_t *period_ns, GError **e
 PlanPoint *point_for_time(PointRequest *request, GError **error)
 {
 	xmlNode *element = request->element;
-	PointKind kind = node_is(element, "timer") ? POINT_TIMER : node_is(element, "start") ? POINT_START : POINT_END;
+	PointKind kind = node_is(element, "timer")   ? POINT_TIMER
+	                 : node_is(element, "start") ? POINT_START
+	                                             : POINT_END;
 	g_autoptr(PlanPoint) point = point_new(request, kind, NULL);
 	g_auto(Draft) draft;
 	draft_init(&draft, request->kernel, NULL, element, request->warnings);
@@ -335,7 +358,7 @@ PlanPoint *point_for_time(PointRequest *request, GError **error)
 		point->input_count = point->each_thread;
 	}
 	Operand task;
-	if (point->each_thread && scope_resolve(&draft.scope, "$current", &task, NULL))
+	if (point->each_thread && scope_look_up(&draft.scope, "$current", &task, NULL))
 		scope_bind(&draft.scope, "$task", operand_in(TD_OPERAND(TD_BANK_INPUT, 0), task.type));
 	return complete(request, g_steal_pointer(&point), &draft, NULL, "other", error);
 }

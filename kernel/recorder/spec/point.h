@@ -18,7 +18,8 @@ PlanPoint *point_for_syscall(PointRequest *request, const Syscall *call, GError 
 PlanPoint *point_for_tracepoint(PointRequest *request, const Location *location, GError **error);
 
 /* <at>; event_name is used unless the element has its own. */
-PlanPoint *point_for_place(PointRequest *request, const Location *location, const char *event_name, GError **error);
+PlanPoint *point_for_place(PointRequest *request, const Location *location, const char *event_name,
+                           GError **error);
 
 /* <timer>, <start> and <end>. */
 PlanPoint *point_for_time(PointRequest *request, GError **error);

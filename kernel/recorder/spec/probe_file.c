@@ -14,7 +14,8 @@ GPtrArray *probe_file_sets(void)
 	GPtrArray *sets = g_ptr_array_new_null_terminated(0, g_free, true);
 	for (guint i = 0; files && i < files->len; i++)
 		if (g_str_has_suffix(files->pdata[i], ".xml"))
-			g_ptr_array_add(sets, g_strndup(files->pdata[i], strlen(files->pdata[i]) - strlen(".xml")));
+			g_ptr_array_add(sets,
+			                g_strndup(files->pdata[i], strlen(files->pdata[i]) - strlen(".xml")));
 	return sets;
 }
 
@@ -26,13 +27,17 @@ char *probe_file_find(const char *set_or_file, const char *folder, bool *is_read
 		g_autofree char *relative = g_strdup_printf("kernel/probes/%s.xml", set_or_file);
 		return paths_data(relative);
 	}
-	g_autofree char *path = folder && !g_path_is_absolute(set_or_file) ? g_build_filename(folder, set_or_file, NULL)
-	                                                                   : g_strdup(set_or_file);
+	g_autofree char *path = folder && !g_path_is_absolute(set_or_file)
+	                                ? g_build_filename(folder, set_or_file, NULL)
+	                                : g_strdup(set_or_file);
 	if (g_file_test(path, G_FILE_TEST_EXISTS))
 		return g_steal_pointer(&path);
-	g_autofree char *hint = suggestion(text_nearest(set_or_file, (const char *const *)sets->pdata, sets->len));
-	g_autofree char *names = sets->len ? g_strjoinv(", ", (char **)sets->pdata) : g_strdup("not installed");
-	td_fail(error, TD_ERROR_NOT_FOUND, "there is no probe set or file '%s'%s; the sets are %s", path, hint, names);
+	g_autofree char *hint =
+	        suggestion(text_nearest(set_or_file, (const char *const *)sets->pdata, sets->len));
+	g_autofree char *names =
+	        sets->len ? g_strjoinv(", ", (char **)sets->pdata) : g_strdup("not installed");
+	td_fail(error, TD_ERROR_NOT_FOUND, "there is no probe set or file '%s'%s; the sets are %s", path,
+	        hint, names);
 	return NULL;
 }
 
@@ -45,10 +50,12 @@ static const char *remedy_for(const xmlError *problem)
 {
 	if (problem->code == XML_ERR_LT_IN_ATTRIBUTE)
 		return "; write &lt; for <";
-	if (problem->code == XML_ERR_ENTITYREF_SEMICOL_MISSING || problem->code == XML_ERR_UNDECLARED_ENTITY ||
+	if (problem->code == XML_ERR_ENTITYREF_SEMICOL_MISSING ||
+	    problem->code == XML_ERR_UNDECLARED_ENTITY ||
 	    (problem->code == XML_ERR_NAME_REQUIRED && strstr(problem->message, "EntityRef")))
 		return "; write &amp; for &, and 'and' for &&";
-	return problem->domain == XML_FROM_RELAXNGV ? "; see docs/probes.md" : "; a probe file must be well-formed XML";
+	return problem->domain == XML_FROM_RELAXNGV ? "; see docs/probes.md"
+	                                            : "; a probe file must be well-formed XML";
 }
 
 static void note_problem(Problems *problems, const xmlError *problem)
@@ -69,7 +76,8 @@ static GString *read_text(const char *path, GError **error)
 	if (!file || ferror(file))
 		td_fail_errno(error, "cannot read the probe file %s", path);
 	else if (text->len > PROBE_FILE_MAX_BYTES)
-		td_fail(error, TD_ERROR_LIMIT, "%s is larger than the %d MB that a probe file may have; split it", path,
+		td_fail(error, TD_ERROR_LIMIT,
+		        "%s is larger than the %d MB that a probe file may have; split it", path,
 		        PROBE_FILE_MAX_BYTES >> 20);
 	else
 		return g_steal_pointer(&text);
@@ -93,7 +101,8 @@ xmlDoc *probe_file_read(const char *path, GError **error)
 	if (!document || (document->intSubset && document->intSubset->entities)) {
 		td_fail(error, TD_ERROR_INPUT, "%s:1: %s", path,
 		        document ? "a probe file cannot declare entities; write their text out"
-		                 : "the file is empty; 'tracedeck probes new FUNCTION' writes one to start from");
+		                 : "the file is empty; 'tracedeck probes new FUNCTION' writes one to start "
+		                   "from");
 		return NULL;
 	}
 	document->_private = (char *)path;
@@ -122,7 +131,7 @@ static xmlNode *follow(xmlNode *pattern)
 {
 	if (!node_is(pattern, "ref"))
 		return pattern;
-	node_for_each (definition, xmlDocGetRootElement(pattern->doc))
+	node_for_each(definition, xmlDocGetRootElement(pattern->doc))
 		if (!g_strcmp0(node_get(definition, "name"), node_get(pattern, "name")))
 			return definition;
 	return pattern;
@@ -130,7 +139,7 @@ static xmlNode *follow(xmlNode *pattern)
 
 static void gather(xmlNode *pattern, bool is_required, Content *content)
 {
-	node_for_each (child, pattern) {
+	node_for_each(child, pattern) {
 		bool is_attribute = node_is(child, "attribute");
 		if (!is_attribute && !node_is(child, "element"))
 			gather(follow(child), is_required && node_is(child, "ref"), content);
@@ -141,8 +150,8 @@ static void gather(xmlNode *pattern, bool is_required, Content *content)
 	}
 }
 
-static xmlNode *find_pattern(const GPtrArray *patterns, const xmlNode *owner, const char *name, const char *what,
-                             GError **error)
+static xmlNode *find_pattern(const GPtrArray *patterns, const xmlNode *owner, const char *name,
+                             const char *what, GError **error)
 {
 	g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
 	for (guint i = 0; i < patterns->len; i++) {
@@ -152,7 +161,8 @@ static xmlNode *find_pattern(const GPtrArray *patterns, const xmlNode *owner, co
 	}
 	g_autofree char *hint = suggestion(text_nearest(name, (const char *const *)names->pdata, names->len));
 	g_autofree char *list = names->len ? g_strjoinv(", ", (char **)names->pdata) : g_strdup("none");
-	td_fail(error, TD_ERROR_INPUT, "<%s> has no %s '%s'%s; it takes %s", owner->name, what, name, hint, list);
+	td_fail(error, TD_ERROR_INPUT, "<%s> has no %s '%s'%s; it takes %s", owner->name, what, name, hint,
+	        list);
 	return NULL;
 }
 
@@ -165,7 +175,7 @@ static bool check_value(xmlNode *attribute, const char *value, GError **error)
 	if (!rule)
 		return true;
 	g_autoptr(GString) wanted = g_string_new(NULL);
-	node_for_each (part, rule) {
+	node_for_each(part, rule) {
 		g_autoptr(xmlChar) content = xmlNodeGetContent(part);
 		const char *text = (const char *)content;
 		g_autofree char *whole = g_strdup_printf("^(%s)\\z", text);
@@ -173,11 +183,14 @@ static bool check_value(xmlNode *attribute, const char *value, GError **error)
 		                           : node_is(part, "value") && g_str_equal(text, value))
 			return true;
 		if (!node_is(part, "param"))
-			g_string_append_printf(wanted, "%s%s", !wanted->len ? "" : xmlNextElementSibling(part) ? ", " : " or ",
+			g_string_append_printf(wanted, "%s%s",
+			                       !wanted->len                  ? ""
+			                       : xmlNextElementSibling(part) ? ", "
+			                                                     : " or ",
 			                       text);
 	}
-	return td_fail(error, TD_ERROR_INPUT, "%s is '%s', but must be %s", node_get(attribute, "name"), value,
-	               wanted->str);
+	return td_fail(error, TD_ERROR_INPUT, "%s is '%s', but must be %s", node_get(attribute, "name"),
+	               value, wanted->str);
 }
 
 static bool check_attributes(xmlNode *node, const Content *content, GError **error)
@@ -203,8 +216,9 @@ static bool check_element(xmlNode *node, xmlNode *pattern, GError **error)
 	gather(pattern, true, &content);
 	if (!check_attributes(node, &content, error))
 		return node_blame(node, error);
-	node_for_each (child, node) {
-		xmlNode *inner = find_pattern(content.elements, node, (const char *)child->name, "element", error);
+	node_for_each(child, node) {
+		xmlNode *inner =
+		        find_pattern(content.elements, node, (const char *)child->name, "element", error);
 		if (!inner)
 			return node_blame(child, error);
 		if (!check_element(child, inner, error))
@@ -229,7 +243,8 @@ static bool check_grammar(xmlDoc *document, xmlDoc *schema, GError **error)
 	else if (problems.first)
 		g_propagate_error(error, problems.first);
 	else
-		td_fail(error, TD_ERROR_INPUT, "%s does not follow the schema; see docs/probes.md", problems.path);
+		td_fail(error, TD_ERROR_INPUT, "%s does not follow the schema; see docs/probes.md",
+		        problems.path);
 	return is_valid;
 }
 
@@ -241,7 +256,8 @@ bool probe_file_validate(xmlDoc *document, GError **error)
 		return false;
 	xmlNode *root = xmlDocGetRootElement(document);
 	if (!node_is(root, "probes") || root->ns) {
-		td_fail(error, TD_ERROR_INPUT, "this is no probe file: its root must be <probes>, in no namespace, not <%s>",
+		td_fail(error, TD_ERROR_INPUT,
+		        "this is no probe file: its root must be <probes>, in no namespace, not <%s>",
 		        root->name);
 		return node_blame(root, error);
 	}

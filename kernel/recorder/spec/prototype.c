@@ -6,8 +6,9 @@
 
 static bool is_decoration(const char *word)
 {
-	static const char *const words[] = { "static", "extern", "inline", "noinline", "notrace", "asmlinkage",
-		                             "const",  "volatile", "register", "noinstr", NULL };
+	static const char *const words[] = { "static",   "extern",     "inline", "noinline",
+		                             "notrace",  "asmlinkage", "const",  "volatile",
+		                             "register", "noinstr",    NULL };
 	bool is_integer = g_regex_match_simple("^__(u|s|be|le|sum)\\d+$|_t$", word, 0, 0);
 	return !*word || g_strv_contains(words, word) || (g_str_has_prefix(word, "__") && !is_integer);
 }
@@ -22,7 +23,9 @@ static const CType *parse_type(Kernel *kernel, const char *module, const char *t
 		if (!is_decoration(*word) || g_str_equal(name->str, "struct"))
 			g_string_append_printf(name, "%s%s", name->len ? " " : "", *word);
 	const CType *known = kernel_type(kernel, module, name->str);
-	CType *base = ctype_copy(arena, known ? known : strchr(text, '*') ? &ctype_void : ctype_integer(8, false));
+	CType *base = ctype_copy(arena, known               ? known
+	                                : strchr(text, '*') ? &ctype_void
+	                                                    : ctype_integer(8, false));
 	base->name = arena_printf(arena, "%s", name->str);
 	base->is_const = strstr(text, "const ") != NULL;
 	const CType *type = is_array ? ctype_pointer_to(arena, base) : base;
@@ -40,12 +43,14 @@ static bool add_parameter(Kernel *kernel, const char *text, Location *location)
 	g_auto(GStrv) plain = g_regex_split_simple("^(.+?[ *])(\\w+)\\s*(\\[[^]]*\\])?$", text, 0, 0);
 	Variable parameter;
 	if (callback[1]) {
-		CType function = { .kind = CTYPE_FUNCTION, .target = parse_type(kernel, location->module, callback[0], false) };
+		CType function = { .kind = CTYPE_FUNCTION,
+			           .target = parse_type(kernel, location->module, callback[0], false) };
 		parameter = (Variable){ .name = arena_printf(arena, "%s", callback[1]),
 			                .type = ctype_pointer_to(arena, ctype_copy(arena, &function)) };
 	} else if (plain[1]) {
 		parameter = (Variable){ .name = arena_printf(arena, "%s", plain[2]),
-			                .type = parse_type(kernel, location->module, plain[1], strchr(text, '[')) };
+			                .type = parse_type(kernel, location->module, plain[1],
+			                                   strchr(text, '[')) };
 	} else {
 		return false;
 	}
@@ -97,5 +102,6 @@ char *prototype_cast(const CType *type)
 		return g_strconcat(type->target->name, " *", NULL);
 	if (type->kind == CTYPE_POINTER)
 		return g_strdup("void *");
-	return g_strdup(type->kind == CTYPE_ENUM ? type->name : ctype_integer(type->size, type->is_signed)->name);
+	return g_strdup(type->kind == CTYPE_ENUM ? type->name
+	                                         : ctype_integer(type->size, type->is_signed)->name);
 }

@@ -12,11 +12,12 @@ typedef struct {
 	uint8_t failure; /* a saved value that says whether reading this one failed, or TD_ZERO */
 } Binding;
 
-void scope_init(Scope *scope, Kernel *kernel, const char *module)
+void scope_init(Scope *scope, Kernel *kernel, const char *module, xmlDoc *document)
 {
 	*scope = (Scope){
 		.kernel = kernel,
 		.module = module,
+		.document = document,
 		.bindings = g_array_new(false, false, sizeof(Binding)),
 		.saved = g_array_new(false, false, sizeof(Binding)),
 	};
@@ -51,7 +52,8 @@ void scope_bind_registers(Scope *scope, bool with_arguments)
 	scope_bind(scope, "$ip", operand_in(TD_OPERAND(TD_BANK_INPUT, TD_ARCH_IP), &ctype_address));
 	scope_bind(scope, "$sp", operand_in(TD_OPERAND(TD_BANK_INPUT, TD_ARCH_SP), &ctype_address));
 	for (size_t i = 0; with_arguments && i < G_N_ELEMENTS(names); i++)
-		scope_bind(scope, names[i], operand_in(TD_OPERAND(TD_BANK_INPUT, words[i]), ctype_integer(8, false)));
+		scope_bind(scope, names[i],
+		           operand_in(TD_OPERAND(TD_BANK_INPUT, words[i]), ctype_integer(8, false)));
 }
 
 static const Binding *find_binding(const GArray *bindings, const char *name)
@@ -79,7 +81,8 @@ static bool save_binding(Scope *entry, Binding *binding, GError **error)
 {
 	Operand *operand = &binding->operand;
 	if (entry->saved_count + 2 > TD_MAX_SAVED)
-		return td_fail(error, TD_ERROR_LIMIT, "a return can use at most %d values from the entry; use fewer",
+		return td_fail(error, TD_ERROR_LIMIT,
+		               "a return can use at most %d values from the entry; use fewer",
 		               TD_MAX_SAVED - 1);
 	if (operand->in_memory && ctype_is_scalar(operand->type))
 		*operand = operand_load(&entry->emitter, *operand);
@@ -127,7 +130,8 @@ static bool fail_unknown(const Scope *scope, const char *name, GError **error)
 	for (const Scope *outer = scope; outer; outer = outer->entry) {
 		for (guint i = 0; i < outer->bindings->len; i++) {
 			const char *known = g_array_index(outer->bindings, Binding, i).name;
-			if ((*known == '$') == (*name == '$') && !g_ptr_array_find_with_equal_func(names, known, g_str_equal, NULL))
+			if ((*known == '$') == (*name == '$') &&
+			    !g_ptr_array_find_with_equal_func(names, known, g_str_equal, NULL))
 				g_ptr_array_add(names, (char *)known);
 		}
 	}
@@ -140,17 +144,20 @@ static bool fail_unknown(const Scope *scope, const char *name, GError **error)
 	g_ptr_array_add(names, NULL);
 	g_autofree char *list = g_strjoinv(", ", (char **)names->pdata);
 	if (*name == '$')
-		return td_fail(error, TD_ERROR_INPUT, "there is no %s here%s; this probe has %s", name, hint, list);
-	return td_fail(error, TD_ERROR_INPUT, "'%s' is no variable, constant or symbol%s; this probe has %s", name, hint,
-	               *list ? list : "no variables");
+		return td_fail(error, TD_ERROR_INPUT, "there is no %s here%s; this probe has %s", name, hint,
+		               list);
+	return td_fail(error, TD_ERROR_INPUT, "'%s' is no variable, constant or symbol%s; this probe has %s",
+	               name, hint, *list ? list : "no variables");
 }
 
-static bool resolve_global(Scope *scope, const char *name, KernelGlobal *global, Operand *operand, GError **error)
+static bool resolve_global(Scope *scope, const char *name, KernelGlobal *global, Operand *operand,
+                           GError **error)
 {
 	if (*name == '$' || !kernel_global(scope->kernel, scope->module, name, global))
 		return fail_unknown(scope, name, error);
 	if (!global->address && !global->is_per_cpu && geteuid() == 0)
-		return td_fail(error, TD_ERROR_SYSTEM, "the kernel hides the address of '%s'; run 'sysctl kernel.kptr_restrict=1'",
+		return td_fail(error, TD_ERROR_SYSTEM,
+		               "the kernel hides the address of '%s'; run 'sysctl kernel.kptr_restrict=1'",
 		               name);
 	*operand = (Operand){ .type = global->type ? global->type : ctype_integer(8, false),
 		              .offset = (int64_t)global->address,
@@ -158,7 +165,7 @@ static bool resolve_global(Scope *scope, const char *name, KernelGlobal *global,
 	return true;
 }
 
-bool scope_resolve_per_cpu(Scope *scope, const char *name, Operand *operand, GError **error)
+bool scope_look_up_per_cpu(Scope *scope, const char *name, Operand *operand, GError **error)
 {
 	KernelGlobal global;
 	return resolve_global(scope, name, &global, operand, error);
@@ -167,9 +174,10 @@ bool scope_resolve_per_cpu(Scope *scope, const char *name, Operand *operand, GEr
 Operand scope_cpu_copy(Scope *scope, Operand pointer, Operand cpu)
 {
 	pointer = operand_load(&scope->emitter, pointer);
-	Instruction instruction = {
-		.op = TD_OP_PER_CPU, .a = pointer.source, .b = operand_to_source(&scope->emitter, cpu), .imm = pointer.offset
-	};
+	Instruction instruction = { .op = TD_OP_PER_CPU,
+		                    .a = pointer.source,
+		                    .b = operand_to_source(&scope->emitter, cpu),
+		                    .imm = pointer.offset };
 	return operand_in(emit_result(&scope->emitter, instruction), pointer.type);
 }
 
@@ -182,7 +190,8 @@ static bool resolve_builtin(Scope *scope, const char *name, Operand *operand)
 {
 	if (g_str_equal(name, "$current")) {
 		const CType *task = kernel_type(scope->kernel, NULL, "struct task_struct");
-		*operand = operand_in(TD_CURRENT, task ? ctype_pointer_to(kernel_arena(scope->kernel), task) : &ctype_address);
+		*operand = operand_in(TD_CURRENT, task ? ctype_pointer_to(kernel_arena(scope->kernel), task)
+		                                       : &ctype_address);
 	} else if (g_str_equal(name, "$cpu")) {
 		*operand = query(scope, TD_OP_CPU);
 	} else if (g_str_equal(name, "$context")) {
@@ -195,7 +204,7 @@ static bool resolve_builtin(Scope *scope, const char *name, Operand *operand)
 	return true;
 }
 
-bool scope_resolve(Scope *scope, const char *name, Operand *operand, GError **error)
+bool scope_look_up(Scope *scope, const char *name, Operand *operand, GError **error)
 {
 	const Binding *binding = find_binding(scope->bindings, name);
 	if (binding) {
@@ -216,7 +225,8 @@ bool scope_resolve(Scope *scope, const char *name, Operand *operand, GError **er
 		return false;
 	if (global.is_per_cpu) {
 		Operand pointer = operand_address(kernel_arena(scope->kernel), *operand);
-		*operand = operand_dereference(&scope->emitter, scope_cpu_copy(scope, pointer, query(scope, TD_OP_CPU)));
+		*operand = operand_dereference(&scope->emitter,
+		                               scope_cpu_copy(scope, pointer, query(scope, TD_OP_CPU)));
 	}
 	return true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "recorder/spec/kernel.h"
+#include "recorder/spec/node.h"
 #include "recorder/spec/operand.h"
 
 typedef struct Scope Scope;
@@ -9,6 +10,7 @@ typedef struct Scope Scope;
 struct Scope {
 	Kernel *kernel;
 	const char *module;
+	xmlDoc *document; /* for its definitions */
 	Emitter emitter;
 	GArray *bindings; /* an inner one, at the end, hides an outer one */
 
@@ -20,7 +22,7 @@ struct Scope {
 };
 
 /* $current, $cpu and $context need no binding. */
-void scope_init(Scope *scope, Kernel *kernel, const char *module);
+void scope_init(Scope *scope, Kernel *kernel, const char *module, xmlDoc *document);
 void scope_clear(Scope *scope);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scope, scope_clear)
 
@@ -34,11 +36,11 @@ void scope_bind_registers(Scope *scope, bool with_arguments);
 bool scope_has(const Scope *scope, const char *name);
 
 /* A variable, else a constant or a global symbol of the kernel. */
-bool scope_resolve(Scope *scope, const char *name, Operand *operand, GError **error);
+bool scope_look_up(Scope *scope, const char *name, Operand *operand, GError **error);
 
 /* Has the prologue save a value of scope->entry, and turns it into the saved one. */
 bool scope_carry(Scope *scope, Operand *operand, GError **error);
 
 /* A per-CPU variable at its address for no CPU, which is what TD_OP_PER_CPU takes. */
-bool scope_resolve_per_cpu(Scope *scope, const char *name, Operand *operand, GError **error);
+bool scope_look_up_per_cpu(Scope *scope, const char *name, Operand *operand, GError **error);
 Operand scope_cpu_copy(Scope *scope, Operand pointer, Operand cpu);

@@ -29,7 +29,8 @@ static void append_field(Starter *starter, const char *indent, const xmlNode *fi
 		return;
 	g_string_append_printf(starter->out, "%s<field", indent);
 	for (const xmlAttr *attribute = field->properties; attribute; attribute = attribute->next)
-		markup_append(starter->out, " %s=\"%s\"", attribute->name, node_get(field, (const char *)attribute->name));
+		markup_append(starter->out, " %s=\"%s\"", attribute->name,
+		              node_get(field, (const char *)attribute->name));
 	g_autofree char *declaration = type ? ctype_declare(type, "") : g_strdup("type not known");
 	append_comment(starter->out, "/> ", declaration);
 }
@@ -46,11 +47,14 @@ static void spell_out(xmlNode *field, const char *word, const CType *type)
 	}
 }
 
-static void append_variables(Starter *starter, const char *indent, const Location *location, bool is_from_source)
+static void append_variables(Starter *starter, const char *indent, const Location *location,
+                             bool is_from_source)
 {
 	for (guint i = 0; i < location->variables->len; i++) {
 		const Variable *variable = &g_array_index(location->variables, Variable, i);
-		xmlNode *field = variable->home == HOME_NONE ? NULL : parameters_add_field(starter->fields, location, i);
+		xmlNode *field = variable->home == HOME_NONE
+		                         ? NULL
+		                         : parameters_add_field(starter->fields, location, i);
 		g_autofree char *word = is_from_source ? prototype_argument(variable) : NULL;
 		if (field && word)
 			spell_out(field, word, variable->type);
@@ -65,15 +69,15 @@ static void append_variables(Starter *starter, const char *indent, const Locatio
 	xmlNode *raw = node_add(starter->fields, "parameters", NULL);
 	if (!location->result && !location->offset)
 		parameters_add_raw(raw);
-	node_for_each (field, raw)
+	node_for_each(field, raw)
 		append_field(starter, indent, field, NULL);
 }
 
 static SourceFunction *find_source(Starter *starter, const Location *location)
 {
 	g_autoptr(GError) error = NULL;
-	SourceFunction *found = source_find_function(starter->finder, kernel_release(starter->kernel), location->module,
-	                                             location->function, &error);
+	SourceFunction *found = source_find_function(starter->finder, kernel_release(starter->kernel),
+	                                             location->module, location->function, &error);
 	if (!found && !starter->lacks_source)
 		g_ptr_array_add(starter->warnings, g_strdup(error->message));
 	starter->lacks_source |= !found;
@@ -86,7 +90,8 @@ static void append_heading(Starter *starter, const Location *location, bool with
 	g_autofree char *prototype = location_prototype(location);
 	if (with_prototype)
 		append_comment(starter->out, "  ", prototype);
-	g_autofree char *where = location->file ? g_strdup_printf("%s:%u", location->file, location->line) : NULL;
+	g_autofree char *where =
+	        location->file ? g_strdup_printf("%s:%u", location->file, location->line) : NULL;
 	if (where)
 		append_comment(starter->out, "  ", where);
 }
@@ -141,10 +146,12 @@ static bool append_named(Starter *starter, const char *name, GHashTable *written
 	}
 	for (guint i = 0; i < locations->len; i++) {
 		Location *location = locations->pdata[i];
-		g_autofree char *own_name = !place.is_pattern ? g_strdup(name)
-		                            : location->module ? g_strconcat(location->module, ":", location->function, NULL)
-		                                               : g_strdup(location->function);
-		if (!g_hash_table_add(written, g_strdup(place.has_offset || place.line ? name : location->function)))
+		g_autofree char *own_name =
+		        !place.is_pattern  ? g_strdup(name)
+		        : location->module ? g_strconcat(location->module, ":", location->function, NULL)
+		                           : g_strdup(location->function);
+		if (!g_hash_table_add(written,
+		                      g_strdup(place.has_offset || place.line ? name : location->function)))
 			continue;
 		if (is_tracepoint || place.has_offset || place.line)
 			append_single(starter, is_tracepoint ? "tracepoint" : "at", own_name, location);
@@ -154,14 +161,18 @@ static bool append_named(Starter *starter, const char *name, GHashTable *written
 	return true;
 }
 
-char *starter_write(Kernel *kernel, SourceFinder *finder, char *const *names, GPtrArray *warnings, GError **error)
+char *starter_write(Kernel *kernel, SourceFinder *finder, char *const *names, GPtrArray *warnings,
+                    GError **error)
 {
 	if (!kernel_check(kernel, error))
 		return NULL;
 	g_autoptr(xmlDoc) document = xmlNewDoc(NULL);
 	g_autoptr(GString) out = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
 	g_autoptr(GHashTable) written = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	Starter starter = { kernel, finder, warnings, out, xmlNewDocNode(document, NULL, (const xmlChar *)"probes", NULL), false };
+	Starter starter = {
+		kernel, finder, warnings, out, xmlNewDocNode(document, NULL, (const xmlChar *)"probes", NULL),
+		false
+	};
 	xmlDocSetRootElement(document, starter.fields);
 	g_autofree char *heading = g_strdup_printf("For Linux %s.", kernel_release(kernel));
 	append_comment(out, "", heading);

@@ -8,4 +8,5 @@
  * names are what --function takes, or tracepoints; the array is NULL-terminated. The finder gives source
  * locations, and the prototypes that neither BTF nor DWARF has. Adds sentences to warnings.
  */
-char *starter_write(Kernel *kernel, SourceFinder *finder, char *const *names, GPtrArray *warnings, GError **error);
+char *starter_write(Kernel *kernel, SourceFinder *finder, char *const *names, GPtrArray *warnings,
+                    GError **error);

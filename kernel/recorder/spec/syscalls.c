@@ -21,7 +21,8 @@ static const struct {
 
 static void add_parameter(Syscall *call, Variable parameter, size_t position)
 {
-	static const uint8_t at_entry[] = TD_ARCH_SYSCALL_ARGUMENTS, at_exit[] = TD_ARCH_SYSCALL_EXIT_ARGUMENTS;
+	static const uint8_t at_entry[] = TD_ARCH_SYSCALL_ARGUMENTS,
+	                     at_exit[] = TD_ARCH_SYSCALL_EXIT_ARGUMENTS;
 	parameter.home = HOME_INPUT;
 	parameter.word = at_entry[position];
 	g_array_append_val(call->entry->variables, parameter);
@@ -44,8 +45,11 @@ static void add_parameters(Arena *arena, Syscall *call, const char *declarations
 		rest += parameter.is_output ? strlen("out ") : 0;
 		const char *type = strsep(&rest, " ");
 		parameter.name = strsep(&rest, ",");
-		parameter.type = *type == 'p' ? &ctype_address : type[1] == 't' ? &ctype_text : ctype_builtin(type);
-		bool is_swapped = TD_ARCH_CLONE_TLS_FIRST ? call->number == __NR_clone && position >= 3 : false;
+		parameter.type = *type == 'p'     ? &ctype_address
+		                 : type[1] == 't' ? &ctype_text
+		                                  : ctype_builtin(type);
+		bool is_swapped =
+		        TD_ARCH_CLONE_TLS_FIRST ? call->number == __NR_clone && position >= 3 : false;
 		add_parameter(call, parameter, is_swapped ? 7 - position : position);
 	}
 }
@@ -56,9 +60,11 @@ GArray *syscalls_match(Arena *arena, const char *pattern)
 	g_autoptr(GPatternSpec) glob = g_pattern_spec_new(pattern);
 	for (size_t i = 0; i < G_N_ELEMENTS(calls); i++) {
 		if (!g_ascii_isdigit(*calls[i].number) ||
-		    !(g_pattern_spec_match_string(glob, calls[i].name) || g_pattern_spec_match_string(glob, calls[i].event_name)))
+		    !(g_pattern_spec_match_string(glob, calls[i].name) ||
+		      g_pattern_spec_match_string(glob, calls[i].event_name)))
 			continue;
-		Syscall call = syscall_new(arena, (int)g_ascii_strtoll(calls[i].number, NULL, 10), calls[i].event_name);
+		Syscall call = syscall_new(arena, (int)g_ascii_strtoll(calls[i].number, NULL, 10),
+		                           calls[i].event_name);
 		add_parameters(arena, &call, calls[i].parameters);
 		g_array_append_val(found, call);
 	}
@@ -68,7 +74,10 @@ GArray *syscalls_match(Arena *arena, const char *pattern)
 Syscall syscalls_unknown(Arena *arena)
 {
 	Syscall call = syscall_new(arena, PLAN_OTHER_SYSCALLS, "unknown");
-	Variable id = { .name = "id", .type = ctype_integer(4, true), .home = HOME_INPUT, .word = TD_ARCH_SYSCALL_NUMBER };
+	Variable id = { .name = "id",
+		        .type = ctype_integer(4, true),
+		        .home = HOME_INPUT,
+		        .word = TD_ARCH_SYSCALL_NUMBER };
 	g_array_append_val(call.entry->variables, id);
 	g_array_append_val(call.exit->variables, id);
 	return call;
