@@ -1,5 +1,6 @@
 #include "recorder/spec/body.h"
 
+#include "recorder/spec/expression.h"
 #include "recorder/spec/field.h"
 #include "recorder/spec/list.h"
 #include "recorder/spec/parameters.h"
@@ -117,12 +118,43 @@ bool body_add_user_caller(Draft *draft, GError **error)
 	return true;
 }
 
+/* Binds $task until the caller restores the scope. A task that cannot be read is NULL, so each field fails.
+ */
+static bool bind_task(Scope *scope, const xmlNode *use, GError **error)
+{
+	Operand task, current;
+	if (!node_get(use, "task"))
+		return true;
+	if (!scope_look_up(scope, "$current", &current, error) ||
+	    !expression_compile_scalar(scope, node_get(use, "task"), &task, error))
+		return node_blame(use, error);
+	uint8_t holder = emitter_new_pinned(&scope->emitter);
+	operand_move(&scope->emitter, task, holder);
+	if (scope->emitter.may_fail)
+		emitter_release(&scope->emitter,
+		                emit_result(&scope->emitter, (Instruction){ .op = TD_OP_TAKE_FAILED }));
+	scope_bind(scope, "$task", operand_in(holder, current.type));
+	return true;
+}
+
+static bool use_group(Draft *draft, xmlNode *use, xmlNode *group, GError **error)
+{
+	Scope *scope = &draft->scope;
+	uint32_t pinned = scope->emitter.pinned;
+	guint bindings = scope->bindings->len;
+	if (!bind_task(scope, use, error) || !body_add(draft, group, error))
+		return false;
+	g_array_set_size(scope->bindings, bindings);
+	emitter_keep_only(&scope->emitter, pinned);
+	return true;
+}
+
 static bool add_group(Draft *draft, xmlNode *use, GError **error)
 {
 	const char *name = node_get(use, "group");
 	node_for_each(group, xmlDocGetRootElement(use->doc))
 		if (node_is(group, "group") && g_str_equal(node_get(group, "name"), name))
-			return body_add(draft, group, error);
+			return use_group(draft, use, group, error);
 	td_fail(error, TD_ERROR_INPUT, "this file has no <group name=\"%s\">; add it, or correct the name",
 	        name);
 	return node_blame(use, error);

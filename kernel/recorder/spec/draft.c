@@ -121,7 +121,7 @@ void draft_describe(Draft *draft, const char *name, FieldNotes notes)
 		g_string_append_printf(out, " as=\"%s\"", notes.as);
 	g_string_append(out, has_children ? ">\n" : "/>\n");
 	if (notes.description)
-		markup_append(out, "      <description>%s</description>\n", notes.description);
+		append_escaped(out, "      <description>%s</description>\n", notes.description);
 	if (has_children)
 		g_string_append_printf(out, "%s    </field>\n", notes.labels ? notes.labels : "");
 }
@@ -148,7 +148,7 @@ static char *dictionary_entry(const Draft *draft, const char *name, const char *
 	if (description || draft->dictionary->len) {
 		g_string_append_printf(entry, "  <event name=\"%s\">\n", name);
 		if (description)
-			markup_append(entry, "    <description>%s</description>\n", description);
+			append_escaped(entry, "    <description>%s</description>\n", description);
 		g_string_append_printf(entry, "%s  </event>\n", draft->dictionary->str);
 	}
 	return g_string_free(entry, false);
@@ -195,8 +195,8 @@ const char *plan_tsdl_types(void)
 	"; } := td_" #name #bits ";\n"
 #define INTEGERS(bits)                                                                                       \
 	INTEGER(u, bits, false, 10)                                                                          \
-	INTEGER(s, bits, true, 10) INTEGER(x, bits, false, 16) INTEGER(o, bits, false, 8)                    \
-	        INTEGER(b, bits, false, 2)
+	INTEGER(s, bits, true, 10)                                                                           \
+	INTEGER(x, bits, false, 16) INTEGER(o, bits, false, 8) INTEGER(b, bits, false, 2)
 	/* clang-format off */
 	return INTEGERS(8) INTEGERS(16) INTEGERS(32) INTEGERS(64)
 	       "typealias integer { size = 8; align = 8; signed = false; encoding = UTF8; } := td_char;\n"

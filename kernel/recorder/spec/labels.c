@@ -88,7 +88,7 @@ static const struct {
 	{ "signals", signals },
 };
 
-void markup_append(GString *out, const char *format, ...)
+void append_escaped(GString *out, const char *format, ...)
 {
 	va_list arguments;
 	va_start(arguments, format);
@@ -117,9 +117,9 @@ void labels_append_children(GString *out, xmlNode *parent)
 			continue;
 		g_string_append_printf(out, "      <%s", child->name);
 		if (node_get(child, "mask"))
-			markup_append(out, " mask=\"%s\"", node_get(child, "mask"));
-		markup_append(out, " value=\"%s\" label=\"%s\"/>\n", node_get(child, "value"),
-		              node_get(child, "label"));
+			append_escaped(out, " mask=\"%s\"", node_get(child, "mask"));
+		append_escaped(out, " value=\"%s\" label=\"%s\"/>\n", node_get(child, "value"),
+		               node_get(child, "label"));
 	}
 }
 

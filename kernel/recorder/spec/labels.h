@@ -12,4 +12,4 @@ void labels_append_constants(GString *out, const CType *enumeration, bool as_fla
 bool labels_append_set(GString *out, xmlDoc *document, const char *name, GError **error);
 
 /* Appends, escaping the arguments for XML. */
-void markup_append(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void append_escaped(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -188,7 +188,7 @@ static Operand query(Scope *scope, enum td_op op)
 
 static bool resolve_builtin(Scope *scope, const char *name, Operand *operand)
 {
-	if (g_str_equal(name, "$current")) {
+	if (g_str_equal(name, "$current") || g_str_equal(name, "$task")) {
 		const CType *task = kernel_type(scope->kernel, NULL, "struct task_struct");
 		*operand = operand_in(TD_CURRENT, task ? ctype_pointer_to(kernel_arena(scope->kernel), task)
 		                                       : &ctype_address);

@@ -21,7 +21,7 @@ struct Scope {
 	uint32_t saved_count;
 };
 
-/* $current, $cpu and $context need no binding. */
+/* $current, $task (the same unless it is bound), $cpu and $context need no binding. */
 void scope_init(Scope *scope, Kernel *kernel, const char *module, xmlDoc *document);
 void scope_clear(Scope *scope);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scope, scope_clear)

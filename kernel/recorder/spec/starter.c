@@ -29,8 +29,8 @@ static void append_field(Starter *starter, const char *indent, const xmlNode *fi
 		return;
 	g_string_append_printf(starter->out, "%s<field", indent);
 	for (const xmlAttr *attribute = field->properties; attribute; attribute = attribute->next)
-		markup_append(starter->out, " %s=\"%s\"", attribute->name,
-		              node_get(field, (const char *)attribute->name));
+		append_escaped(starter->out, " %s=\"%s\"", attribute->name,
+		               node_get(field, (const char *)attribute->name));
 	g_autofree char *declaration = type ? ctype_declare(type, "") : g_strdup("type not known");
 	append_comment(starter->out, "/> ", declaration);
 }
@@ -107,7 +107,7 @@ static void append_function(Starter *starter, const char *name, Location *locati
 		location->line = source->line;
 	}
 	append_heading(starter, location, true);
-	markup_append(starter->out, "  <function name=\"%s\">\n    <entry>\n", name);
+	append_escaped(starter->out, "  <function name=\"%s\">\n    <entry>\n", name);
 	append_variables(starter, "      ", location, is_from_source);
 	g_string_append(starter->out, "    </entry>\n");
 	xmlNode *result = parameters_add_result(starter->fields, location);
@@ -125,7 +125,7 @@ static void append_single(Starter *starter, const char *element, const char *nam
 {
 	bool is_at = g_str_equal(element, "at");
 	append_heading(starter, location, !is_at);
-	markup_append(starter->out, "  <%s %s=\"%s\">\n", element, is_at ? "place" : "name", name);
+	append_escaped(starter->out, "  <%s %s=\"%s\">\n", element, is_at ? "place" : "name", name);
 	append_variables(starter, "    ", location, false);
 	g_string_append_printf(starter->out, "  </%s>\n", element);
 }
