@@ -148,7 +148,7 @@ test('a stranger’s picture runs no script and fetches nothing, in the page, fr
   await settled(page);
   for (const address of [`${server.url}${server.events}/0/views/test.svg`, pathToFileURL(file).href]) {
     await page.goto(address, { waitUntil: 'networkidle' });
-    await page.getByText('link').click();
+    await page.getByText('link', { exact: true }).click();
     assert.equal(await page.locator('#kept').count(), 1);
   }
   assert.deepEqual([connections, logged.filter((line) => /SCRIPT RAN|127\.0\.0\.1:\d+\/x/.test(line))], [0, []]);

@@ -141,6 +141,16 @@ test('td:draw sets text and attributes, shows, repeats records and draws by id',
   assert.deepEqual([0, 1, 2].map((fd) => picture.byId(`dot-${fd}`).attributes.r), ['3', '2', '1']);
 });
 
+test('td:draw leaves the current node and position as they were', () => {
+  const picture = draw(
+    '<g id="card"><g><text>{{fd}}</text></g></g>',
+    `<xsl:template match="id('card')"><xsl:for-each select="$event//item">
+       <td:draw use="card"/><text><xsl:value-of select="concat(field[3], '/', current()/field[3], '/', position())"/></text>
+     </xsl:for-each><text><xsl:value-of select="@id"/></text></xsl:template>`,
+  );
+  assert.deepEqual(texts(picture), ['0', '0/0/1', '1', '9/9/2', '2', '4096/4096/3', 'card']);
+});
+
 test('a table has a row for each item, and arrows find its rows through any transform', () => {
   const picture = draw(
     `<rect id="fds" x="10" y="20"/><g transform="translate(300 100) scale(2)"><rect id="file" width="10" height="10"/></g>

@@ -160,7 +160,7 @@ static void draw_content(Scope *scope, xmlNode *drawn)
 {
 	xsltTransformContext *xslt = scope->xslt;
 	const Frame *frame = scope->frame;
-	xmlNode *old_insert = xslt->insert;
+	xmlNode *old_insert = xslt->insert, *old_node = xslt->node;
 	xmlDoc *old_doc = xslt->xpathCtxt->doc;
 	int old_position = xslt->xpathCtxt->proximityPosition, old_size = xslt->xpathCtxt->contextSize;
 	const xmlChar *old_mode = xslt->mode, *old_mode_uri = xslt->modeURI;
@@ -172,14 +172,13 @@ static void draw_content(Scope *scope, xmlNode *drawn)
 		xsltProcessOneNode(xslt, child, NULL);
 	}
 	if (frame->instruction->children) {
-		xmlNode *old_node = xslt->node;
 		xslt->node = frame->item;
 		xslt->xpathCtxt->doc = frame->item->doc;
 		xslt->xpathCtxt->proximityPosition = frame->position;
 		xslt->xpathCtxt->contextSize = frame->size;
 		xsltApplyOneTemplate(xslt, frame->item, frame->instruction->children, NULL, NULL);
-		xslt->node = old_node;
 	}
+	xslt->node = old_node;
 	xslt->insert = old_insert;
 	xslt->xpathCtxt->doc = old_doc;
 	xslt->xpathCtxt->proximityPosition = old_position;
