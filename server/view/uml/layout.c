@@ -66,7 +66,7 @@ static double room_for(const Layout *layout, const Item *message, unsigned colum
 	} else {
 		left = from ? (int)from->column : (int)to->column - 1;
 		right = left + 1;
-		extra += from == to ? LAYOUT_SELF_WIDTH : LOOSE_END / 2;
+		extra += from == to ? LAYOUT_SELF_WIDTH : LOOSE_END;
 	}
 	if (right != (int)column)
 		return 0;
