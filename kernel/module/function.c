@@ -24,12 +24,7 @@ static struct td_point *point_of(struct kprobe *kprobe)
 
 static __always_inline enum td_context context_of(struct kprobe *kprobe)
 {
-	unsigned long count = preempt_count();
-
-	/* A breakpoint counts as an NMI of its own. */
-	if (IS_ENABLED(CONFIG_X86) && !kprobe_ftrace(kprobe) && (count & NMI_MASK))
-		count -= NMI_OFFSET + HARDIRQ_OFFSET;
-	return td_context_of(count);
+	return td_context_of(td_arch_probed_preemption(kprobe));
 }
 
 static __always_inline bool is_wanted(const struct td_point *point, enum td_context context)
@@ -67,6 +62,7 @@ static int on_kprobe(struct kprobe *kprobe, struct pt_regs *regs)
 	if (!is_wanted(point, context))
 		return 0;
 	hit.saved = saved;
+	hit.context = context;
 	if (point->request.kind == TD_POINT_FUNCTION)
 		hit.caller = td_arch_caller(regs);
 	enter(point, &hit, context);
@@ -89,6 +85,7 @@ static int on_entry(struct kretprobe_instance *instance, struct pt_regs *regs)
 	context = context_of(&kretprobe->kp);
 	if (!is_wanted(point, context))
 		return 1;
+	hit.context = context;
 	hit.caller = call->caller = td_arch_caller(regs);
 	if (point->request.min_duration_ns) {
 		call->entry_ns = ktime_get_mono_fast_ns();
@@ -128,8 +125,8 @@ static int on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
 	struct kretprobe *kretprobe = get_kretprobe(instance);
 	struct call *call = (struct call *)instance->data;
-	struct td_hit hit = { (u64 *)regs, call->saved, call->caller, td_session.addresses };
 	enum td_context context = td_current_context();
+	struct td_hit hit = { (u64 *)regs, call->saved, call->caller, td_session.addresses, context };
 	struct td_workplace *workplace;
 	struct td_point *point;
 	u64 min_duration_ns;

@@ -17,7 +17,7 @@ static DEFINE_XARRAY(points);
 void td_hit(struct td_point *point, const struct td_actions *actions, const u64 *inputs)
 {
 	enum td_context context = td_current_context();
-	struct td_hit hit = { .inputs = inputs, .addresses = td_session.addresses };
+	struct td_hit hit = { .inputs = inputs, .addresses = td_session.addresses, .context = context };
 	struct td_workplace *workplace;
 
 	if (!td_filter_passes(point->scope, context))

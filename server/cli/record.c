@@ -1,7 +1,256 @@
+#include "base/text.h"
 #include "cli/cli.h"
+#include "module/abi.h"
+#include "recorder/session/control.h"
+#include "recorder/session/output.h"
+#include "recorder/session/session.h"
+#include "recorder/vm/vm.h"
 
-int cli_record(G_GNUC_UNUSED int argc, char **argv)
+#include <stdio.h>
+
+#define KIB 1024.0
+#define MIB (KIB * KIB)
+
+typedef struct {
+	const char *suffix;
+	double factor;
+} Unit;
+
+/* An option whose value is a number with a unit. */
+typedef struct {
+	const char *option;
+	const Unit *units;
+	double least, most;
+	const char *advice;
+} Quantity;
+
+static const Unit sizes[] = { { "", 1 }, { "K", KIB }, { "M", MIB }, { "G", KIB * MIB }, { "T", MIB * MIB }, { 0 } };
+static const Unit times[] = { { "ns", 1 },  { "us", 1e3 }, { "ms", 1e6 },   { "s", 1e9 },
+	                      { "", 1e9 }, { "m", 60e9 }, { "h", 3600e9 }, { 0 } };
+
+static const Quantity buffer_size = { "--buffer-size", sizes, TD_MIN_PACKETS * TD_PACKET_BYTES,
+	                              (double)TD_MAX_PACKETS * TD_PACKET_BYTES, "a size from 256K to 1G, such as 16M" };
+static const Quantity max_size = { "--max-size", sizes, MIB, 1024 * MIB * MIB, "a size from 1M to 1024T, such as 500M" };
+static const Quantity duration = { "--duration", times, 1e6, 1000 * 3600e9, "a time from 1ms to 1000h, such as 10s" };
+static const Quantity min_duration = { "--min-duration", times, 1, 3600e9, "a time from 1ns to 1h, such as 100us" };
+
+typedef struct {
+	SessionOptions session;
+	VmOptions vm;
+	char **pids;
+	char *buffer_size;
+	char *max_size;
+	char *duration;
+	char *min_duration;
+} Request;
+
+static void request_clear(Request *request)
 {
-	cli_warn("%s is not built yet", argv[0]);
-	return CLI_FAILED;
+	SessionOptions *session = &request->session;
+	char **lists[] = { session->probes,   session->functions, session->call_graphs, session->debug_paths,
+		           session->command,  session->disabled,  session->channels,    session->snapshot_on,
+		           session->start_on, session->stop_on,   request->pids };
+	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+		g_strfreev(lists[i]);
+	g_array_unref(session->pids);
+	g_free(session->folder);
+	g_free(request->buffer_size);
+	g_free(request->max_size);
+	g_free(request->duration);
+	g_free(request->min_duration);
+	vm_options_clear(&request->vm);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
+
+/* Leaves *value alone if text is NULL. */
+static bool parse_quantity(const Quantity *quantity, const char *text, uint64_t *value, GError **error)
+{
+	if (!text)
+		return true;
+	char *suffix;
+	double number = g_ascii_strtod(text, &suffix);
+	for (const Unit *unit = quantity->units; unit->suffix; unit++) {
+		double scaled = number * unit->factor;
+		if (g_ascii_strcasecmp(suffix, unit->suffix) == 0 && scaled >= quantity->least && scaled <= quantity->most) {
+			*value = scaled;
+			return true;
+		}
+	}
+	return td_fail(error, TD_ERROR_USAGE, "%s takes %s, not '%s'", quantity->option, quantity->advice, text);
+}
+
+static bool parse_values(Request *request, GError **error)
+{
+	SessionOptions *session = &request->session;
+	for (char **text = request->pids; text && *text; text++) {
+		guint64 number;
+		if (!g_ascii_string_to_unsigned(*text, 10, 1, G_MAXINT, &number, NULL))
+			return td_fail(error, TD_ERROR_USAGE, "--pid takes a process id, not '%s'", *text);
+		int pid = number;
+		g_array_append_val(session->pids, pid);
+	}
+	return parse_quantity(&buffer_size, request->buffer_size, &session->buffer_bytes, error) &&
+	       parse_quantity(&max_size, request->max_size, &session->max_bytes, error) &&
+	       parse_quantity(&duration, request->duration, &session->duration_ns, error) &&
+	       parse_quantity(&min_duration, request->min_duration, &session->min_duration_ns, error);
+}
+
+static const char *find_conflict(const Request *request)
+{
+	const SessionOptions *session = &request->session;
+	if (!session->folder || !*session->folder)
+		return "name a folder for the trace with -o";
+	if (session->from_main && !session->command && !request->vm.shell)
+		return "--from-main needs a command after --";
+	if (session->all && session->pids->len)
+		return "--all records every process; leave out either it or --pid";
+	if (session->min_duration_ns && !session->call_graphs)
+		return "--min-duration applies to the functions of --call-graph; name some";
+	if (session->snapshot_on && !session->flight_recorder)
+		return "--snapshot-on needs --flight-recorder";
+	return NULL;
+}
+
+static bool parse_options(Request *request, int *argc, char ***argv, GError **error)
+{
+	SessionOptions *session = &request->session;
+	/* clang-format off */
+	const GOptionEntry options[] = {
+		{ "output", 'o', 0, G_OPTION_ARG_FILENAME, &session->folder, "The folder for the trace, new or empty", "DIR" },
+		{ "probes", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &session->probes,
+		  "Record a ready set (sched, syscalls, irq, process, files, memory) or a probe file", "SET|FILE" },
+		{ "function", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &session->functions,
+		  "Record a function's calls with their arguments and result", "NAME" },
+		{ "call-graph", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &session->call_graphs,
+		  "Record only the entries and returns of functions, such as 'vfs_*'", "PATTERN" },
+		{ "min-duration", 0, 0, G_OPTION_ARG_STRING, &request->min_duration,
+		  "Leave shorter calls out of the call graph", "TIME" },
+		{ "user-caller", 0, 0, G_OPTION_ARG_NONE, &session->user_callers,
+		  "Also record where in the program each call came from", NULL },
+		{ "debug-info", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &session->debug_paths,
+		  "A vmlinux or module with debug information, or a folder of them", "PATH" },
+		{ "pid", 0, 0, G_OPTION_ARG_STRING_ARRAY, &request->pids, "Record this process and those it starts", "N" },
+		{ "all", 0, 0, G_OPTION_ARG_NONE, &session->all, "Record every process, not only the command's", NULL },
+		{ "from-main", 0, 0, G_OPTION_ARG_NONE, &session->from_main,
+		  "Start once the command's libraries are loaded", NULL },
+		{ "disable", 0, 0, G_OPTION_ARG_STRING_ARRAY, &session->disabled, "Begin with these events switched off", "EVENT" },
+		{ "duration", 0, 0, G_OPTION_ARG_STRING, &request->duration, "Stop after this long, such as 10s", "TIME" },
+		{ "max-size", 0, 0, G_OPTION_ARG_STRING, &request->max_size, "Stop at this size, such as 500M", "SIZE" },
+		{ "start-on", 0, 0, G_OPTION_ARG_STRING_ARRAY, &session->start_on, "Record nothing before this event", "EVENT" },
+		{ "stop-on", 0, 0, G_OPTION_ARG_STRING_ARRAY, &session->stop_on, "Stop after this event", "EVENT" },
+		{ "flight-recorder", 0, 0, G_OPTION_ARG_NONE, &session->flight_recorder,
+		  "Keep the newest events in memory; write them on SIGUSR1, on 'control flush' and at the end", NULL },
+		{ "snapshot-on", 0, 0, G_OPTION_ARG_STRING_ARRAY, &session->snapshot_on,
+		  "Also write the flight recorder's events after this one", "EVENT" },
+		{ "channel", 0, 0, G_OPTION_ARG_STRING_ARRAY, &session->channels,
+		  "Give these events buffers of their own", "NAME=EVENT" },
+		{ "buffer-size", 0, 0, G_OPTION_ARG_STRING, &request->buffer_size, "For each CPU and channel (4M)", "SIZE" },
+		VM_OPTIONS(&request->vm),
+		{ 0 },
+	};
+	/* clang-format on */
+	const CliSyntax syntax = {
+		.operands = "-o DIR [-- COMMAND...]",
+		.summary = "Records what the kernel does for COMMAND, or for every process until Ctrl-C.\n"
+		           "An EVENT may hold * and ?. 'tracedeck record control' changes a running recording.",
+		.example = "tracedeck record --vm --function do_sys_openat2 -o t -- cat /etc/passwd",
+		.options = options,
+	};
+	return cli_parse(&syntax, argc, argv, error);
+}
+
+static bool parse(Request *request, int argc, char **argv, GError **error)
+{
+	int option_count = 1;
+	while (option_count < argc && !g_str_equal(argv[option_count], "--"))
+		option_count++;
+	if (option_count + 1 < argc)
+		request->session.command = g_strdupv(argv + option_count + 1);
+
+	/* Parsing rearranges its array, and the guest needs the original. */
+	g_autofree char **copy = g_new0(char *, option_count + 1);
+	char **operands = memcpy(copy, argv, option_count * sizeof *argv);
+	if (!parse_options(request, &option_count, &operands, error))
+		return false;
+	if (option_count > 1)
+		return td_fail(error, TD_ERROR_USAGE, "'%s' is not an option; put -- before the command", operands[1]);
+	if (!parse_values(request, error) || !vm_options_check(&request->vm, error))
+		return false;
+	const char *conflict = find_conflict(request);
+	return !conflict || td_fail(error, TD_ERROR_USAGE, "%s", conflict);
+}
+
+static void inform(const char *sentence)
+{
+	g_autoptr(GString) line = g_string_new(NULL);
+	text_append_terminal(line, sentence, strlen(sentence));
+	fprintf(stderr, "%s\n", line->str);
+}
+
+/* Returns the exit status, or -1 with an error. */
+static int record_in_guest(const Request *request, char **argv, GError **error)
+{
+	g_autoptr(Output) output = output_open(request->session.folder, error);
+	if (!output)
+		return -1;
+	output_release_reserve(output);
+	/* The folder goes again only if it is still empty. */
+	return vm_run_tracedeck(&request->vm, argv, request->session.folder, error);
+}
+
+static bool control(int argc, char **argv, GError **error)
+{
+	const CliSyntax syntax = {
+		.operands = "REQUEST",
+		.summary = "Changes the recording that is running. A request is one of:\n\n"
+		           "  status               Print its events, size and losses so far\n"
+		           "  flush                Write what is in memory, also for a flight recorder\n"
+		           "  stop                 End it\n"
+		           "  add-pid N...         Record these processes too\n"
+		           "  remove-pid N...      Record them no longer\n"
+		           "  enable EVENT...      Switch these events on\n"
+		           "  disable EVENT...     Switch them off",
+		.example = "tracedeck record control disable 'syscall_*'",
+	};
+	argv[0] = "record control";
+	if (!cli_parse(&syntax, &argc, &argv, error))
+		return false;
+	int verb = cli_choice("record control", argc > 1 ? argv[1] : "", control_verbs, error);
+	if (verb < 0)
+		return false;
+	bool takes_subjects = verb >= CONTROL_ADD_PID;
+	if (takes_subjects != (argc > 2))
+		return td_fail(error, TD_ERROR_USAGE, "%s %s; see 'tracedeck record control --help'", argv[1],
+		               takes_subjects ? "needs something to act on" : "takes nothing more");
+
+	for (int i = takes_subjects ? 2 : 1; i < argc; i++) {
+		g_autofree char *reply = control_send(verb, takes_subjects ? argv[i] : "", error);
+		if (!reply)
+			return false;
+		if (*reply)
+			puts(reply);
+	}
+	return true;
+}
+
+int cli_record(int argc, char **argv)
+{
+	g_autoptr(GError) error = NULL;
+	if (argc > 1 && g_str_equal(argv[1], "control"))
+		return control(argc - 1, argv + 1, &error) ? CLI_DONE : cli_fail(error);
+
+	g_auto(Request) request = {
+		.session = { .pids = g_array_new(false, false, sizeof(int)),
+		             .buffer_bytes = 4 * MIB,
+		             .warn = cli_warn,
+		             .inform = inform,
+		             .progress = cli_progress },
+	};
+	if (!parse(&request, argc, argv, &error))
+		return cli_fail(error);
+	if (!vm_wanted(&request.vm))
+		return session_record(&request.session, &error) ? CLI_DONE : cli_fail(error);
+	int status = record_in_guest(&request, argv, &error);
+	return status < 0 ? cli_fail(error) : status;
 }

@@ -1,1 +1,16 @@
-library_sources += files()
+library_sources += files(
+  'catalog.c',
+  'command.c',
+  'control.c',
+  'device.c',
+  'drain.c',
+  'late.c',
+  'metadata.c',
+  'output.c',
+  'points.c',
+  'session.c',
+  'status.c',
+  'stream.c',
+  'summary.c',
+  'symbol_file.c',
+)

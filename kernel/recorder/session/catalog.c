@@ -1,0 +1,269 @@
+#include "recorder/session/catalog.h"
+
+#include "base/paths.h"
+#include "base/text.h"
+#include "recorder/session/metadata.h"
+#include "recorder/session/status.h"
+
+enum { DEFAULT_CHANNEL = TD_STATUS_CHANNEL + 1, MAX_CHANNEL_NAME = 64 };
+
+static const char status_name[] = "status", late_name[] = "entries";
+
+/* What the events that match get: a channel's number, or whether they are on. */
+typedef struct {
+	char *pattern;
+	int value;
+} Rule;
+
+struct Catalog {
+	const SessionOptions *options;
+	Device *device;
+	Output *output;
+	GPtrArray *channels;
+	int late_channel;
+	GArray *routes;   /* Rule; the last match counts */
+	GArray *switches; /* the same */
+	GPtrArray *names; /* by id - TD_STATUS_EVENTS */
+	GArray *events;   /* struct td_event, likewise */
+	GString *unsaved;
+	off_t saved_bytes;
+	int metadata;
+};
+
+static void clear_rule(void *rule)
+{
+	g_free(((Rule *)rule)->pattern);
+}
+
+static GArray *rules_new(void)
+{
+	GArray *rules = g_array_new(false, false, sizeof(Rule));
+	g_array_set_clear_func(rules, clear_rule);
+	return rules;
+}
+
+static void rules_add(GArray *rules, const char *pattern, int value)
+{
+	Rule rule = { g_strdup(pattern), value };
+	g_array_append_val(rules, rule);
+}
+
+static int rules_apply(const GArray *rules, const char *name, int otherwise)
+{
+	for (guint i = rules->len; i-- > 0;)
+		if (g_pattern_match_simple(g_array_index(rules, Rule, i).pattern, name))
+			return g_array_index(rules, Rule, i).value;
+	return otherwise;
+}
+
+static int find_channel(const Catalog *catalog, const char *name)
+{
+	guint index;
+	return g_ptr_array_find_with_equal_func(catalog->channels, name, g_str_equal, &index) ? (int)index : -1;
+}
+
+static bool add_channel(Catalog *catalog, const char *name, GError **error)
+{
+	size_t length = strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_");
+	if (!length || name[length] || length > MAX_CHANNEL_NAME)
+		return td_fail(error, TD_ERROR_USAGE,
+		               "'%s' cannot name a channel; use up to %d letters, digits, '-' and '_'", name,
+		               MAX_CHANNEL_NAME);
+	if (g_str_equal(name, status_name) || g_str_equal(name, late_name))
+		return td_fail(error, TD_ERROR_USAGE, "the channel '%s' is the recorder's own; choose another name", name);
+	if (find_channel(catalog, name) >= 0)
+		return true;
+	if (catalog->channels->len == TD_MAX_CHANNELS)
+		return td_fail(error, TD_ERROR_LIMIT,
+		               "a recording has at most %d channels, its own included; let some events share one",
+		               TD_MAX_CHANNELS);
+	g_ptr_array_add(catalog->channels, g_strdup(name));
+	return true;
+}
+
+static bool add_route(Catalog *catalog, const char *route, GError **error)
+{
+	g_auto(GStrv) parts = g_strsplit(route, "=", 2);
+	if (g_strv_length(parts) != 2 || !*parts[1])
+		return td_fail(error, TD_ERROR_USAGE, "--channel takes NAME=EVENT, as in 'sched=sched_*', not '%s'", route);
+	if (!add_channel(catalog, parts[0], error))
+		return false;
+	rules_add(catalog->routes, parts[1], find_channel(catalog, parts[0]));
+	return true;
+}
+
+static bool add_planned_channels(Catalog *catalog, const GPtrArray *points, GError **error)
+{
+	for (guint i = 0; i < points->len; i++) {
+		const PlanPoint *point = points->pdata[i];
+		for (guint j = 0; j < point->events->len; j++) {
+			const PlanEvent *event = point->events->pdata[j];
+			if (event->channel && !add_channel(catalog, event->channel, error))
+				return false;
+		}
+	}
+	return true;
+}
+
+Catalog *catalog_new(const SessionOptions *options, const Plan *plan, GError **error)
+{
+	g_autoptr(Catalog) catalog = g_new(Catalog, 1);
+	*catalog = (Catalog){
+		.options = options,
+		.channels = g_ptr_array_new_with_free_func(g_free),
+		.routes = rules_new(),
+		.switches = rules_new(),
+		.names = g_ptr_array_new_with_free_func(g_free),
+		.events = g_array_new(false, false, sizeof(struct td_event)),
+		.unsaved = g_string_new(NULL),
+		.metadata = -1,
+	};
+	g_ptr_array_add(catalog->channels, g_strdup(status_name));
+	g_ptr_array_add(catalog->channels, g_strdup("events"));
+	if (options->min_duration_ns)
+		g_ptr_array_add(catalog->channels, g_strdup(late_name));
+	catalog->late_channel = find_channel(catalog, late_name);
+
+	for (char **pattern = options->disabled; pattern && *pattern; pattern++)
+		rules_add(catalog->switches, *pattern, false);
+	for (char **route = options->channels; route && *route; route++)
+		if (!add_route(catalog, *route, error))
+			return NULL;
+	return add_planned_channels(catalog, plan_points(plan), error) ? g_steal_pointer(&catalog) : NULL;
+}
+
+void catalog_free(Catalog *catalog)
+{
+	if (!catalog)
+		return;
+	if (catalog->metadata >= 0)
+		close(catalog->metadata);
+	g_ptr_array_unref(catalog->channels);
+	g_array_unref(catalog->routes);
+	g_array_unref(catalog->switches);
+	g_ptr_array_unref(catalog->names);
+	g_array_unref(catalog->events);
+	g_string_free(catalog->unsaved, true);
+	g_free(catalog);
+}
+
+const GPtrArray *catalog_channels(const Catalog *catalog)
+{
+	return catalog->channels;
+}
+
+int catalog_late_channel(const Catalog *catalog)
+{
+	return catalog->late_channel;
+}
+
+bool catalog_open(Catalog *catalog, Device *device, Output *output, int64_t clock_offset_ns, GError **error)
+{
+	catalog->device = device;
+	catalog->output = output;
+	metadata_append_start(catalog->unsaved, catalog->channels->len, clock_offset_ns);
+	status_declare(catalog->unsaved, catalog->channels);
+	catalog->metadata = output_create(output, "metadata", error);
+	return catalog->metadata >= 0;
+}
+
+static bool matches_any(char **patterns, const char *name)
+{
+	for (; patterns && *patterns; patterns++)
+		if (g_pattern_match_simple(*patterns, name))
+			return true;
+	return false;
+}
+
+static unsigned flags_of(const Catalog *catalog, const char *name)
+{
+	const SessionOptions *options = catalog->options;
+	return (rules_apply(catalog->switches, name, true) ? TD_EVENT_ENABLED : 0) |
+	       (matches_any(options->start_on, name) ? TD_EVENT_STARTS : 0) |
+	       (matches_any(options->stop_on, name) ? TD_EVENT_STOPS : 0) |
+	       (matches_any(options->snapshot_on, name) ? TD_EVENT_SNAPSHOTS : 0);
+}
+
+static int usual_channel(const Catalog *catalog, const PlanEvent *event)
+{
+	int own = event->channel ? find_channel(catalog, event->channel) : -1;
+	return rules_apply(catalog->routes, event->name, own >= 0 ? own : DEFAULT_CHANNEL);
+}
+
+int catalog_add(Catalog *catalog, const PlanEvent *event, int channel, GError **error)
+{
+	unsigned id = TD_STATUS_EVENTS + catalog->events->len;
+	if (id == TD_MAX_EVENTS) {
+		td_fail(error, TD_ERROR_LIMIT, "a recording has at most %d kinds of event; narrow the wildcards",
+		        TD_MAX_EVENTS);
+		return -1;
+	}
+	struct td_event entry = {
+		.id = id,
+		.channel = channel == CATALOG_USUAL_CHANNEL ? usual_channel(catalog, event) : channel,
+		.flags = flags_of(catalog, event->name),
+	};
+	g_array_append_val(catalog->events, entry);
+	g_ptr_array_add(catalog->names, g_strdup(event->name));
+	metadata_append_event(catalog->unsaved, event, id, entry.channel);
+	device_must(catalog->device, TD_SET_EVENT, (uintptr_t)&entry);
+	return id;
+}
+
+bool catalog_save(Catalog *catalog, GError **error)
+{
+	if (fd_write_all(catalog->metadata, catalog->unsaved->str, catalog->unsaved->len)) {
+		catalog->saved_bytes += catalog->unsaved->len;
+		g_string_truncate(catalog->unsaved, 0);
+		return true;
+	}
+	output_fail(catalog->output, error);
+	/* Half a declaration would make the whole trace unreadable. */
+	if (ftruncate(catalog->metadata, catalog->saved_bytes) == 0)
+		lseek(catalog->metadata, catalog->saved_bytes, SEEK_SET);
+	return false;
+}
+
+static bool check_pattern(const Catalog *catalog, const char *pattern, GError **error)
+{
+	const char *const *names = (const char *const *)catalog->names->pdata;
+	for (guint i = 0; i < catalog->names->len; i++)
+		if (g_pattern_match_simple(pattern, names[i]))
+			return true;
+	const char *nearest = text_nearest(pattern, names, catalog->names->len);
+	if (nearest)
+		return td_fail(error, TD_ERROR_NOT_FOUND, "this recording has no event '%s' (did you mean '%s'?)",
+		               pattern, nearest);
+	return td_fail(error, TD_ERROR_NOT_FOUND,
+	               "this recording has no event '%s'; name one of its probes' events, such as FUNCTION_entry",
+	               pattern);
+}
+
+bool catalog_check_patterns(const Catalog *catalog, GError **error)
+{
+	const SessionOptions *options = catalog->options;
+	char **lists[] = { options->disabled, options->start_on, options->stop_on, options->snapshot_on };
+	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+		for (char **pattern = lists[i]; pattern && *pattern; pattern++)
+			if (!check_pattern(catalog, *pattern, error))
+				return false;
+	for (guint i = 0; i < catalog->routes->len; i++)
+		if (!check_pattern(catalog, g_array_index(catalog->routes, Rule, i).pattern, error))
+			return false;
+	return true;
+}
+
+bool catalog_switch(Catalog *catalog, const char *pattern, bool enabled, GError **error)
+{
+	if (!check_pattern(catalog, pattern, error))
+		return false;
+	rules_add(catalog->switches, pattern, enabled);
+	for (guint i = 0; i < catalog->events->len; i++) {
+		struct td_event *entry = &g_array_index(catalog->events, struct td_event, i);
+		if (!g_pattern_match_simple(pattern, catalog->names->pdata[i]))
+			continue;
+		entry->flags = flags_of(catalog, catalog->names->pdata[i]);
+		device_must(catalog->device, TD_SET_EVENT, (uintptr_t)entry);
+	}
+	return true;
+}
