@@ -148,7 +148,8 @@ static bool choose_type(const Conversion *conversion, bool in_program, struct td
 		field->kind = letter == 'c' ? TD_MARKER_CHARACTER
 		              : counted     ? TD_MARKER_COUNTED_STRING
 		                            : TD_MARKER_STRING;
-		field->size = conversion->precision >= 0 ? conversion->precision : UINT16_MAX;
+		if (field->kind == TD_MARKER_STRING)
+			field->size = conversion->precision >= 0 ? conversion->precision : UINT16_MAX;
 		g_string_append(tsdl, "string");
 	} else {
 		return false;
