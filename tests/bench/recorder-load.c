@@ -1,9 +1,8 @@
 /*
  * Usage: recorder-load read|open|close|switch
- * Repeats one kernel operation and prints how many it did and the nanoseconds that one took. The figure is that
- * of the quickest of many short batches, which leaves out the times when the host ran something else.
+ * Repeats one kernel operation and prints how many it did and the nanoseconds that one took. The figure is
+ * that of the quickest of many short batches, which leaves out the times when the host ran something else.
  */
-#define _GNU_SOURCE
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
@@ -12,7 +11,10 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { BATCHES = 200, BATCH = 250 };
+enum {
+	BATCHES = 200,
+	BATCH = 250
+};
 
 static int zero;
 
@@ -27,7 +29,7 @@ static void read_byte(void)
 static void open_nothing(void)
 {
 	char name[] = "some/folder/some-file.txt";
-	openat(-1, name, O_RDONLY);
+	(void)openat(-1, name, O_RDONLY);
 }
 
 static void close_nothing(void)
@@ -80,8 +82,9 @@ int main(int argc, char **argv)
 		return 1;
 	}
 	pid_t partner = operation == switch_twice ? fork() : -1;
-	while (partner == 0)
-		sched_yield();
+	if (partner == 0)
+		for (;;)
+			sched_yield();
 	double ns = quickest_ns(operation);
 	if (partner > 0)
 		kill(partner, SIGKILL);

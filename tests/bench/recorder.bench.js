@@ -46,7 +46,7 @@ function buildLttng() {
 /** The lines of recorder-guest.sh, as lists of words. */
 function measureInGuest() {
   const folder = scratch();
-  execFileSync('cc', ['-O2', '-o', join(folder, 'load'), join(here, 'recorder-load.c')]);
+  execFileSync('cc', ['-O2', '-D_GNU_SOURCE', '-o', join(folder, 'load'), join(here, 'recorder-load.c')]);
   for (const [name, xml] of Object.entries(probes)) {
     writeFileSync(join(folder, `${name}.xml`), `<probes name="${name}">${xml}</probes>`);
   }

@@ -2,7 +2,9 @@
 
 #include <stdint.h>
 
-enum { ROUNDS = 5000 };
+enum {
+	ROUNDS = 5000
+};
 
 static const struct {
 	const char *text;
@@ -22,7 +24,8 @@ static const char *pick(GRand *random, const char *const *choices, int count)
 
 static void test_fields_come_back(void)
 {
-	static const char *const joints[] = { " ", "=", ": ", " = '" }, *const gaps[] = { " ", ", ", " of 9%% " };
+	static const char *const joints[] = { " ", "=", ": ", " = '" }, *const gaps[] = { " ", ", ",
+		                                                                          " of 9%% " };
 	g_autoptr(GRand) random = g_rand_new_with_seed(1);
 	for (int round = 0; round < ROUNDS; round++) {
 		g_autoptr(GString) text = g_string_new(NULL);
@@ -52,7 +55,8 @@ static void test_any_text_gives_clean_members_or_an_error(void)
 	static const char *const pieces[] = { "%", "%", "a ", "b", "#n", "d", "s", "p", "l",  "h",    ".",
 		                              "*", "9", "0x", " ", "\"", ";", "}", "n", "\n", "\xff", "f" };
 	g_autoptr(GRegex) members = g_regex_new(
-	        "\\A(\t\t(string|(integer|floating_point) \\{[\\w =;]+\\}) _[A-Za-z_]\\w*;\n)*\\z", G_REGEX_RAW, 0, NULL);
+	        "\\A(\t\t(string|(integer|floating_point) \\{[\\w =;]+\\}) _[A-Za-z_]\\w*;\n)*\\z",
+	        G_REGEX_RAW, 0, NULL);
 	g_autoptr(GRand) random = g_rand_new_with_seed(2);
 	for (int round = 0; round < 20 * ROUNDS; round++) {
 		g_autoptr(GString) text = g_string_new(NULL);

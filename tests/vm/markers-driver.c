@@ -25,12 +25,13 @@ static int fire(const char *value, const struct kernel_param *parameter)
 	static char long_text[2000];
 
 	memset(long_text, 'x', sizeof(long_text) - 1);
-	tracedeck_mark(demo_numbers, "int %d, byte=%hhu short: %hd big %llu low %lld mask 0x%08x 100%% size %zu", -5,
+	tracedeck_mark(demo_numbers,
+	               "int %d, byte=%hhu short: %hd big %llu low %lld mask 0x%08x 100%% size %zu", -5,
 	               (u8)200, (s16)-300, U64_MAX, S64_MIN, 0xbeefU, sizeof(u32));
 	tracedeck_mark(demo_network, "port #n%hu address #n%x", (__force u16)htons(8080),
 	               (__force u32)htonl(0x7f000001));
-	tracedeck_mark(demo_text, "name %s letter %c counted %.*s fixed %.2s pointer %p after %d", "a \"b\"", 'z', 3,
-	               "abcdef", "uvw", (void *)0x1234, 7);
+	tracedeck_mark(demo_text, "name %s letter %c counted %.*s fixed %.2s pointer %p after %d", "a \"b\"",
+	               'z', 3, "abcdef", "uvw", (void *)0x1234, 7);
 	tracedeck_mark(demo_damage, "wild %s long %s after %d", (char *)0xdead000000000100, long_text, 9);
 	tracedeck_mark(demo_bare);
 	tracedeck_mark(demo_twice, "n %d", 1);

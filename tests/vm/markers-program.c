@@ -6,7 +6,11 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { THREADS = 4, MARKS_EACH = 500, RANDOM_REQUESTS = 2000 };
+enum {
+	THREADS = 4,
+	MARKS_EACH = 500,
+	RANDOM_REQUESTS = 2000
+};
 
 static void *count(void *thread)
 {
