@@ -47,7 +47,7 @@ typedef struct {
 static void request_clear(Request *request)
 {
 	SessionOptions *session = &request->session;
-	char **lists[] = { session->probes,   session->functions, session->call_graphs, session->debug_paths,
+	char **lists[] = { session->probes,   session->functions, session->call_graphs, session->markers, session->debug_paths,
 		           session->command,  session->disabled,  session->channels,    session->snapshot_on,
 		           session->start_on, session->stop_on,   request->pids };
 	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
@@ -122,6 +122,8 @@ static bool parse_options(Request *request, int *argc, char ***argv, GError **er
 		  "Record a ready set (sched, syscalls, irq, process, files, memory) or a probe file", "SET|FILE" },
 		{ "function", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &session->functions,
 		  "Record a function's calls with their arguments and result", "NAME" },
+		{ "marker", 0, 0, G_OPTION_ARG_STRING_ARRAY, &session->markers,
+		  "Record the markers of this name in drivers, such as 'ring_*'", "NAME" },
 		{ "call-graph", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &session->call_graphs,
 		  "Record only the entries and returns of functions, such as 'vfs_*'", "PATTERN" },
 		{ "min-duration", 0, 0, G_OPTION_ARG_STRING, &request->min_duration,

@@ -193,7 +193,8 @@ static const char *add_field(Fields *fields, const char *words, const char *perc
 	return NULL;
 }
 
-/* The notes on text that was cut or unreadable, declared as a probe's are. Only an event with text has them. */
+/* The notes on text that was cut or unreadable, declared as a probe's are. Only an event with text has them.
+ */
 static char *problems_tsdl(const Fields *fields)
 {
 	g_autoptr(GString) labels = g_string_new(NULL);
@@ -205,10 +206,11 @@ static char *problems_tsdl(const Fields *fields)
 	}
 	if (!labels->len)
 		return g_strdup("");
-	return g_strdup_printf("\t\ttd_u8 __marks_length;\n"
-	                       "\t\tstruct { enum : td_u8 { %s } _field; td_problem _problem; td_u8 __item_length; "
-	                       "td_u16 _item[__item_length]; } _marks[__marks_length];\n",
-	                       labels->str);
+	return g_strdup_printf(
+	        "\t\ttd_u8 __marks_length;\n"
+	        "\t\tstruct { enum : td_u8 { %s } _field; td_problem _problem; td_u8 __item_length; "
+	        "td_u16 _item[__item_length]; } _marks[__marks_length];\n",
+	        labels->str);
 }
 
 bool marker_format_parse(MarkerFormat *format, const char *text, bool in_program, GError **error)

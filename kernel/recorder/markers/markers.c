@@ -1,11 +1,10 @@
 #include "recorder/markers/markers.h"
 
-#include "include/tracedeck/mark_abi.h"
+#include "base/cleanup.h"
 #include "recorder/markers/format.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -193,7 +192,8 @@ Markers *markers_new(int device, char *const *patterns, MarkerDeclarer declare, 
 	markers->data = data;
 	markers->first_uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, first_use_free);
 	markers->warnings = g_ptr_array_new_with_free_func(g_free);
-	markers->marks = ioctl(device, TD_OPEN_MARKS, 0);
+	g_auto(Fd) opened = ioctl(device, TD_OPEN_MARKS, 0);
+	markers->marks = opened < 0 ? -1 : fcntl(opened, F_DUPFD_CLOEXEC, INHERITED_FD);
 	if (markers->marks < 0 || (markers->patterns[0] && ioctl(device, TD_WATCH_MARKERS, 0) != 0)) {
 		td_fail_errno(error, "cannot set up markers");
 		return NULL;
@@ -201,20 +201,24 @@ Markers *markers_new(int device, char *const *patterns, MarkerDeclarer declare, 
 	return markers_serve(markers, error) ? g_steal_pointer(&markers) : NULL;
 }
 
-void markers_bequeath(const Markers *markers)
+int markers_descriptor(const Markers *markers)
 {
-	char number[16];
-	snprintf(number, sizeof number, "%d", fcntl(markers->marks, F_DUPFD, INHERITED_FD));
-	setenv(TRACEDECK_MARK_VARIABLE, number, true);
+	return markers->marks;
 }
 
-GPtrArray *markers_warnings(const Markers *markers)
+void markers_warn(const Markers *markers, void (*tell)(const char *format, ...))
 {
-	GPtrArray *warnings = g_ptr_array_copy(markers->warnings, (GCopyFunc)(void (*)(void))g_strdup, NULL);
+	for (guint i = 0; i < markers->warnings->len; i++)
+		tell("%s", (const char *)markers->warnings->pdata[i]);
 	for (size_t i = 0; markers->patterns[i]; i++)
 		if (!markers->matched[i])
-			g_ptr_array_add(warnings, g_strdup_printf("no marker matched '%s'; check the name, "
-			                                          "and that its driver was loaded",
-			                                          markers->patterns[i]));
-	return warnings;
+			tell("no marker matched '%s'; check the name, and that its driver was loaded",
+			     markers->patterns[i]);
+}
+
+bool markers_may_overlap(const char *marker_pattern, const char *event_pattern)
+{
+	const char *colon = strchr(marker_pattern, ':');
+	const char *name = colon ? colon + 1 : marker_pattern;
+	return g_pattern_match_simple(name, event_pattern) || g_pattern_match_simple(event_pattern, name);
 }

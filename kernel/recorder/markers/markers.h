@@ -2,6 +2,7 @@
  * event. */
 #pragma once
 
+#include "include/tracedeck/mark_abi.h"
 #include "recorder/spec/plan.h"
 
 typedef struct Markers Markers;
@@ -23,8 +24,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Markers, markers_free)
 /* Answers the markers that have appeared, which wait for it. Call it after each TD_STATUS. */
 bool markers_serve(Markers *markers, GError **error);
 
-/* In COMMAND's process, between fork and exec: gives it the descriptor for marking. */
-void markers_bequeath(const Markers *markers);
+/* The descriptor for COMMAND to inherit, which stays ours to close. TRACEDECK_MARK_VARIABLE names it there.
+ */
+int markers_descriptor(const Markers *markers);
 
-/* Sentences about the markers, for the end of the recording. The caller frees the array. */
-GPtrArray *markers_warnings(const Markers *markers);
+/* At the end of the recording, says what went wrong with markers. */
+void markers_warn(const Markers *markers, void (*tell)(const char *format, ...) G_GNUC_PRINTF(1, 2));
+
+/* Whether a pattern of event names could be meant for the markers that a --marker pattern enables. */
+bool markers_may_overlap(const char *marker_pattern, const char *event_pattern);

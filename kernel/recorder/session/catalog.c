@@ -2,6 +2,7 @@
 
 #include "base/paths.h"
 #include "base/text.h"
+#include "recorder/markers/markers.h"
 #include "recorder/session/metadata.h"
 #include "recorder/session/status.h"
 
@@ -230,12 +231,17 @@ static bool check_pattern(const Catalog *catalog, const char *pattern, GError **
 	for (guint i = 0; i < catalog->names->len; i++)
 		if (g_pattern_match_simple(pattern, names[i]))
 			return true;
+	/* Markers may appear at any time. */
+	for (char **marker = catalog->options->markers; marker && *marker; marker++)
+		if (markers_may_overlap(*marker, pattern))
+			return true;
 	const char *nearest = text_nearest(pattern, names, catalog->names->len);
 	if (nearest)
 		return td_fail(error, TD_ERROR_NOT_FOUND, "this recording has no event '%s' (did you mean '%s'?)",
 		               pattern, nearest);
 	return td_fail(error, TD_ERROR_NOT_FOUND,
-	               "this recording has no event '%s'; name one of its probes' events, such as FUNCTION_entry",
+	               "this recording has no event '%s'; name one of its probes' events, such as FUNCTION_entry, "
+"or announce a mark with --marker",
 	               pattern);
 }
 

@@ -24,6 +24,7 @@ struct Command {
 	char **argv;
 	char *program;
 	char **environment;
+	int inherited; /* or -1 */
 	bool changes_user;
 	uid_t uid;
 	gid_t gid;
@@ -52,6 +53,7 @@ Command *command_new(char **argv, GError **error)
 {
 	g_autoptr(Command) command = g_new0(Command, 1);
 	command->argv = argv;
+	command->inherited = -1;
 	command->program = g_find_program_in_path(argv[0]);
 	if (!command->program) {
 		td_fail(error, TD_ERROR_NOT_FOUND, "there is no program '%s' to run; check its name, its mode and PATH",
@@ -61,6 +63,13 @@ Command *command_new(char **argv, GError **error)
 	command->environment = g_get_environ();
 	take_invoking_user(command);
 	return g_steal_pointer(&command);
+}
+
+void command_inherit(Command *command, int fd, const char *variable)
+{
+	g_autofree char *number = g_strdup_printf("%d", fd);
+	command->environment = g_environ_setenv(command->environment, variable, number, true);
+	command->inherited = fd;
 }
 
 static GArray *private_descriptors(void)
@@ -175,6 +184,8 @@ static bool run_to_main(Command *command, GError **error)
 
 bool command_start(Command *command, bool hold_at_main, const sigset_t *mask, GError **error)
 {
+	if (command->inherited >= 0)
+		fcntl(command->inherited, F_SETFD, 0);
 	g_autoptr(GArray) private = private_descriptors();
 	command->traced = hold_at_main;
 	/* If whoever started us ignores it, the kernel would reap the command before we could. */

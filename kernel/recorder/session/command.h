@@ -14,6 +14,9 @@ Command *command_new(char **argv, GError **error);
 void command_free(Command *command);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Command, command_free)
 
+/* Before command_start(): the command keeps fd, and finds its number in the environment variable. */
+void command_inherit(Command *command, int fd, const char *variable);
+
 /* Starts the process with this signal mask, and holds it just before its execve() or at its main(). */
 bool command_start(Command *command, bool hold_at_main, const sigset_t *mask, GError **error);
 int command_pid(const Command *command);

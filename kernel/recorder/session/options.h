@@ -11,6 +11,7 @@ typedef struct {
 	char **probes;
 	char **functions;
 	char **call_graphs;
+	char **markers;
 	char **debug_paths;
 	uint64_t min_duration_ns;
 	gboolean user_callers;

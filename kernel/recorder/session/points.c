@@ -34,7 +34,7 @@ Points *points_plan(const SessionOptions *options, GError **error)
 	if (options->user_callers)
 		plan_want_user_callers(plan);
 
-	bool names_none = !options->probes && !options->functions && !options->call_graphs;
+	bool names_none = !options->probes && !options->functions && !options->call_graphs && !options->markers;
 	if ((names_none && !plan_add_probes(plan, "default", error)) ||
 	    !add_each(plan, plan_add_probes, options->probes, error) ||
 	    !add_each(plan, plan_add_function, options->functions, error))

@@ -1,5 +1,6 @@
 #include "recorder/session/session.h"
 
+#include "recorder/markers/markers.h"
 #include "recorder/session/command.h"
 #include "recorder/session/control.h"
 #include "recorder/session/drain.h"
@@ -25,6 +26,7 @@ typedef struct {
 	Points *points;
 	Catalog *catalog;
 	Device *device;
+	Markers *markers;
 	Drain *drain;
 	SymbolFile *symbols;
 	Control *control;
@@ -50,6 +52,7 @@ static void session_clear(Session *session)
 	control_free(session->control);
 	symbol_file_free(session->symbols);
 	drain_free(session->drain);
+	markers_free(session->markers);
 	device_close(session->device);
 	catalog_free(session->catalog);
 	points_free(session->points);
@@ -86,7 +89,7 @@ static void write_out(void *data)
 	Session *session = data;
 	GError *error = NULL;
 	device_must(session->device, TD_STATUS, (uintptr_t)&session->status);
-	if (!catalog_save(session->catalog, &error))
+	if (!markers_serve(session->markers, &error) || !catalog_save(session->catalog, &error))
 		fail(session, g_steal_pointer(&error));
 	if (!drain_run(session->drain, &error))
 		fail(session, error);
@@ -297,6 +300,20 @@ static struct td_setup setup_for(const SessionOptions *options, unsigned channel
 	return setup;
 }
 
+static int declare_marker(const PlanEvent *event, void *catalog, GError **error)
+{
+	return catalog_add(catalog, event, CATALOG_USUAL_CHANNEL, error);
+}
+
+static bool start_markers(Session *session, GError **error)
+{
+	session->markers =
+	        markers_new(session->device->fd, session->options->markers, declare_marker, session->catalog, error);
+	if (session->markers && session->command)
+		command_inherit(session->command, markers_descriptor(session->markers), TRACEDECK_MARK_VARIABLE);
+	return session->markers != NULL;
+}
+
 static bool describe_trace(Session *session, GError **error)
 {
 	g_autofree char *text = plan_dictionary(points_get_plan(session->points));
@@ -332,7 +349,7 @@ static bool prepare(Session *session, GError **error)
 	    !device_setup(session->device, &setup, error) ||
 	    !catalog_open(session->catalog, session->device, session->output, setup.clock_offset_ns, error) ||
 	    !points_attach(session->points, session->device, session->catalog, error) ||
-	    !catalog_check_patterns(session->catalog, error) || !describe_trace(session, error) ||
+	    !start_markers(session, error) || !catalog_check_patterns(session->catalog, error) || !describe_trace(session, error) ||
 	    !choose_processes(session, &command_mask, error))
 		return false;
 
@@ -395,6 +412,7 @@ bool session_record(const SessionOptions *options, GError **error)
 
 	options->progress(NULL);
 	points_warn_of_absent(session.points);
+	markers_warn(session.markers, options->warn);
 	Summary summary = summarise(&session);
 	summary_tell(&summary, options);
 	if (!session.failure)
