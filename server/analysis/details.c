@@ -1,6 +1,7 @@
 #include "analysis/details.h"
 
 #include "analysis/explain.h"
+#include "analysis/marks.h"
 #include "base/text.h"
 #include "query/format.h"
 
@@ -11,8 +12,9 @@ typedef struct {
 	const Dictionary *dictionary;
 	const EventClass *class;
 	bool in_context;
-	GString *expression; /* the value's place as a filter writes it: fds[2].pos */
-	GString *path;       /* and as a dictionary does: fds.pos */
+	GString *expression;  /* the value's place as a filter writes it: fds[2].pos */
+	GString *path;        /* and as a dictionary does: fds.pos */
+	GHashTable *problems; /* of marks_read() */
 	unsigned count;
 } Walk;
 
@@ -25,6 +27,16 @@ static const FieldEntry *caller_entry(void)
 		                          .enums = &none,
 		                          .flags = &none };
 	return &entry;
+}
+
+/* CTF puts a list's length before it as _NAME_length, which tells people nothing that the list does not. */
+static bool is_length_of_next(const Children *child)
+{
+	if (child->parent->kind != TYPE_STRUCT || child->index + 1 >= child->count || child->name[0] != '_')
+		return false;
+	const char *next = child->parent->members[child->index + 1].name;
+	return g_str_has_prefix(child->name + 1, next) &&
+	       g_str_equal(child->name + 1 + strlen(next), "_length");
 }
 
 static bool is_filter_path(const char *expression)
@@ -80,6 +92,9 @@ static json_t *describe(Walk *walk, const char *name, Value value)
 	json_t *detail = json_pack("{ss sn so ss? ss? sn}", "name", name, "text", "note", text_to_json(note),
 	                           "type", entry ? entry->c_type : NULL, "description",
 	                           entry ? entry->description : NULL, "filter");
+	const char *problem = g_hash_table_lookup(walk->problems, walk->expression->str);
+	if (problem)
+		json_object_set_new(detail, "problem", json_string(problem));
 	if (value.type->kind >= TYPE_STRUCT) {
 		json_object_set_new(detail, "children", list_children(walk, value));
 		return detail;
@@ -96,6 +111,9 @@ static json_t *list_children(Walk *walk, Value parent)
 	json_t *list = json_array();
 	size_t expression_length = walk->expression->len, path_length = walk->path->len;
 	for (Children child = value_children(parent); children_next(&child);) {
+		if (is_length_of_next(&child) ||
+		    (walk->in_context && path_length == 0 && marks_is_list(child.name, child.value.type)))
+			continue;
 		if (walk->count++ >= MAX_DETAILS) {
 			json_array_append_new(
 			        list,
@@ -122,7 +140,8 @@ static json_t *list_scope(const Dictionary *dictionary, const Event *event, bool
 {
 	g_autoptr(GString) expression = g_string_new(in_context ? "$ctx" : "");
 	g_autoptr(GString) path = g_string_new(NULL);
-	Walk walk = { dictionary, event->class, in_context, expression, path, 0 };
+	g_autoptr(GHashTable) problems = marks_read(event);
+	Walk walk = { dictionary, event->class, in_context, expression, path, problems, 0 };
 	return list_children(&walk, in_context ? event->context : event->fields);
 }
 
@@ -165,7 +184,7 @@ static const FieldEntry **entries_of(Summariser *summariser, const EventClass *c
 	return entries;
 }
 
-static const GString *summarise_field(Summariser *summariser, const FieldEntry *entry, Value value)
+static GString *summarise_field(Summariser *summariser, const FieldEntry *entry, Value value)
 {
 	GString *text = g_string_truncate(summariser->text, 0);
 	g_autofree char *note = explain_note(summariser->dictionary, entry, value);
@@ -185,10 +204,16 @@ static const GString *summarise_field(Summariser *summariser, const FieldEntry *
 void summariser_append_json(Summariser *summariser, GString *out, const Event *event)
 {
 	const FieldEntry **entries = entries_of(summariser, event->class);
-	g_string_append_c(out, '[');
+	g_autoptr(GHashTable) problems = marks_read(event);
+	size_t start = g_string_append_c(out, '[')->len;
 	for (Children field = value_children(event->fields); children_next(&field);) {
-		const GString *text = summarise_field(summariser, entries[field.index], field.value);
-		text_append_json(g_string_append(out, field.index ? ",[" : "["), field.name,
+		if (is_length_of_next(&field))
+			continue;
+		GString *text = summarise_field(summariser, entries[field.index], field.value);
+		const char *problem = g_hash_table_lookup(problems, field.name);
+		if (problem)
+			g_string_append_printf(text, " (%s)", problem);
+		text_append_json(g_string_append(out, out->len > start ? ",[" : "["), field.name,
 		                 strlen(field.name));
 		text_append_json(g_string_append_c(out, ','), text->str, text->len);
 		g_string_append_c(out, ']');

@@ -4,6 +4,7 @@ library_sources += files(
   'dictionary.c',
   'dictionary_file.c',
   'explain.c',
+  'marks.c',
   'model.c',
   'scheduling.c',
   'state.c',
