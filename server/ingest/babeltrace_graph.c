@@ -30,14 +30,15 @@ char *babeltrace_take_error(void)
 	return phrase;
 }
 
-/* Version 2.0 gives the line of a fault in the metadata only to its log, which is our standard error. */
-static char *logged_metadata_fault(off_t log_start)
+/* The library names the line or the file at fault only in its log, which is our standard error. */
+static char *find_in_log(off_t log_start, const char *pattern)
 {
-	char log[4096];
+	char log[16384];
 	ssize_t size = pread(STDERR_FILENO, log, sizeof log - 1, log_start);
 	log[MAX(size, 0)] = '\0';
-	const char *fault = strstr(log, "At line ");
-	return fault ? g_utf8_make_valid(fault, strcspn(fault, "\n")) : NULL;
+	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+	g_autoptr(GMatchInfo) match = NULL;
+	return g_regex_match(regex, log, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
 static bool is_ctf2(const char *folder)
@@ -48,24 +49,27 @@ static bool is_ctf2(const char *folder)
 	return size && memmem(g_mapped_file_get_contents(file), size, "\"preamble\"", 10);
 }
 
-static void add_problem(Run *run, const char *folder, off_t log_start)
+static char *describe_problem(const char *folder, off_t log_start)
 {
 	g_autofree char *cause = babeltrace_take_error();
-	g_autofree char *fault = logged_metadata_fault(log_start);
-	char *problem;
 	if (is_ctf2(folder))
-		problem = g_strdup_printf(
+		return g_strdup_printf(
 		        "%s is a CTF 2 trace, and tracedeck reads CTF 1.8; record it again as CTF 1.8",
 		        folder);
-	else if (fault || strstr(cause, "metadata"))
-		problem = g_strdup_printf(
-		        "cannot read %s/metadata (%s); mend that file or copy the trace again", folder,
-		        fault ? fault : cause);
-	else
-		problem = g_strdup_printf("cannot read the trace %s (%s); check that its folder holds only "
-		                          "the metadata and whole streams",
-		                          folder, cause);
-	g_ptr_array_add(run->problems, problem);
+
+	g_autofree char *stream = find_in_log(log_start, "Cannot add stream file `(.*)` to");
+	if (stream)
+		return g_strdup_printf("cannot read %s as a stream (%s); if it is not one, move it out of "
+		                       "the trace's folder",
+		                       stream, cause);
+
+	g_autofree char *fault =
+	        find_in_log(log_start, "/META\\S* \\S+ (?:\\[\\w+\\] )?(.*?)(?:\\.|: [\\w-]+=.*)?$");
+	if (fault)
+		return g_strdup_printf("cannot read %s/metadata (%s); mend that file or copy the trace again",
+		                       folder, fault);
+	return g_strdup_printf("cannot read the trace %s (%s); check that its metadata and streams are whole",
+	                       folder, cause);
 }
 
 /* The chunks of a rotated trace share a UUID and must be read as one. NULL if it has none. */
@@ -108,7 +112,7 @@ static void add_source(Run *run, const GPtrArray *folders, char **groups, unsign
 	const bt_component_source *source;
 	if (bt_graph_add_source_component(run->graph, run->ctf, name, parameters, BT_LOGGING_LEVEL_ERROR,
 	                                  &source) != BT_GRAPH_ADD_COMPONENT_STATUS_OK) {
-		add_problem(run, folders->pdata[first], log_start);
+		g_ptr_array_add(run->problems, describe_problem(folders->pdata[first], log_start));
 		/* A failed component leaves the graph unusable. */
 		g_clear_pointer(&run->graph, bt_graph_put_ref);
 		return;
@@ -188,6 +192,8 @@ static bool run_sink(Run *run)
 
 bool babeltrace_graph_run(const GPtrArray *folders, ServeStreams serve, void *data)
 {
+	g_setenv("BABELTRACE_PLUGIN_CTF_METADATA_LOG_LEVEL", "ERROR", true);
+	g_setenv("BABELTRACE_TERM_COLOR", "NEVER", true);
 	const bt_plugin *plugin;
 	if (bt_plugin_find("ctf", BT_TRUE, BT_FALSE, BT_TRUE, BT_TRUE, BT_FALSE, &plugin) !=
 	    BT_PLUGIN_FIND_STATUS_OK) {
