@@ -78,6 +78,8 @@ export async function serve(args, { env } = {}) {
   child.stderr.on('data', (text) => (stderr += text));
   const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), exited]);
   assert.match(String(line), /^http:/, `tracedeck serve did not start: ${stderr}`);
+  // A test that fails before stop() must not keep its process alive.
+  for (const handle of [child, child.stdin, child.stdout, child.stderr]) handle.unref();
 
   const url = line.replace(/\/$/, '');
   const get = (path, options) => fetch(url + path, options);
@@ -95,6 +97,7 @@ export async function serve(args, { env } = {}) {
     }
   }
   async function stop() {
+    child.ref();
     child.kill();
     return (await exited)[0];
   }
