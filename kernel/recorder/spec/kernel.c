@@ -158,6 +158,23 @@ static Part *part_of(Kernel *kernel, const char *module)
 	return part;
 }
 
+/* Where the kernel's package keeps a module, if it is not compressed. */
+static const char *installed_file(Kernel *kernel, const char *module)
+{
+	const char *folder = arena_printf(kernel->arena, "%s/lib/modules/%s", kernel->root, kernel_release(kernel));
+	g_autofree char *index = NULL;
+	if (!g_file_get_contents(arena_printf(kernel->arena, "%s/modules.dep", folder), &index, NULL, NULL))
+		return NULL;
+	g_autofree char *same_spelling = g_strdelimit(g_strdup(index), "-", '_');
+	const char *found = strstr(same_spelling, arena_printf(kernel->arena, "/%s.ko:", module));
+	if (!found)
+		return NULL;
+	const char *start = index + (found - same_spelling);
+	while (start > index && start[-1] != '\n')
+		start--;
+	return arena_printf(kernel->arena, "%s/%.*s", folder, (int)strcspn(start, ":"), start);
+}
+
 static BtfFile *btf_of(Kernel *kernel, const char *module)
 {
 	Part *part = part_of(kernel, module);
@@ -170,8 +187,10 @@ static BtfFile *btf_of(Kernel *kernel, const char *module)
 	const char *path = arena_printf(kernel->arena, "%s/sys/kernel/btf/%s", kernel->root,
 	                                module ? module : "vmlinux");
 	part->btf = btf_file_open(path, base, kernel->arena);
-	if (!part->btf && !module && file_of(kernel, NULL))
-		part->btf = btf_file_open(file_of(kernel, NULL), NULL, kernel->arena);
+	if (part->btf || (module && file_of(kernel, module)))
+		return part->btf;
+	path = module ? installed_file(kernel, module) : file_of(kernel, NULL);
+	part->btf = path ? btf_file_open(path, base, kernel->arena) : NULL;
 	return part->btf;
 }
 

@@ -123,12 +123,32 @@ static void match_name(Kernel *kernel, const GArray *symbols, const Place *place
 	}
 }
 
+static bool has_module(const GArray *symbols, const char *module)
+{
+	for (guint i = 0; i < symbols->len; i++)
+		if (is_in_module(&g_array_index(symbols, KernelSymbol, i), module))
+			return true;
+	return false;
+}
+
+/* A probe waits for a module that is not loaded, so its file is enough. */
+static void match_unloaded(Kernel *kernel, const Place *place, GPtrArray *locations)
+{
+	KernelSymbol symbol = { .name = place->name, .module = place->module };
+	Location *location = locate_symbol(kernel, &symbol, place->name);
+	if (location->result && !kernel_dwarf(kernel, place->module))
+		g_ptr_array_add(locations, location);
+}
+
 static int compare_addresses(const void *a, const void *b)
 {
 	return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
 }
 
-/* Ties a Location from DWARF to the running kernel. Fails if its code is not there, as __init code is not. */
+/*
+ * Ties a Location from DWARF to the running kernel. Fails if its code is gone, as __init code is. In a module
+ * that is not loaded yet, only the first function of a name can be told apart.
+ */
 static bool find_running_code(const GArray *symbols, Location *location)
 {
 	g_autoptr(GArray) addresses = g_array_new(false, false, sizeof(uint64_t));
@@ -140,7 +160,7 @@ static bool find_running_code(const GArray *symbols, Location *location)
 	}
 	g_array_sort(addresses, compare_addresses);
 	if (location->namesake >= addresses->len)
-		return false;
+		return !location->namesake && !has_module(symbols, location->module);
 	location->address = addresses->len > 1 ? g_array_index(addresses, uint64_t, location->namesake) : 0;
 	return true;
 }
@@ -187,14 +207,6 @@ static DwarfSearch search_dwarf(Kernel *kernel, const GArray *symbols, const Pla
 	return search;
 }
 
-static bool has_module(const GArray *symbols, const char *module)
-{
-	for (guint i = 0; i < symbols->len; i++)
-		if (is_in_module(&g_array_index(symbols, KernelSymbol, i), module))
-			return true;
-	return false;
-}
-
 static bool fail_unknown_function(const GArray *symbols, const Place *place, GError **error)
 {
 	g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -212,9 +224,10 @@ static bool fail_unknown_function(const GArray *symbols, const Place *place, GEr
 static bool explain_absence(const GArray *symbols, const Place *place, const DwarfSearch *search,
                             GError **error)
 {
-	if (!has_module(symbols, place->module))
+	if (!has_module(symbols, place->module) && !search->has_dwarf)
 		return td_fail(error, TD_ERROR_NOT_FOUND,
-		               "the module %s is not loaded; load it first, or give the guest --vm-module %s",
+		               "the module %s is not loaded; load it first, give the guest --vm-module %s, or name its "
+		               ".ko file with --debug-info",
 		               place->module, place->module);
 	if (place->is_pattern)
 		return td_fail(
@@ -277,6 +290,8 @@ GPtrArray *place_locate(Kernel *kernel, const Place *place, GError **error)
 	g_autoptr(GPtrArray) locations = g_ptr_array_new();
 	if (place->is_pattern)
 		match_pattern(kernel, symbols, place, locations);
+	else if (!place->file && !has_module(symbols, place->module))
+		match_unloaded(kernel, place, locations);
 	else if (!place->file)
 		match_name(kernel, symbols, place, locations);
 	forget_needless_addresses(locations);

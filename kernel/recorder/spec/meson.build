@@ -29,3 +29,4 @@ library_sources += files(
   'syscalls.c',
   '../../module/verifier.c',
 )
+unit_tests += ['probe_programs']
