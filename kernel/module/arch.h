@@ -12,24 +12,24 @@
 #define TD_ARCH_IP 16
 #define TD_ARCH_SP 19
 #define TD_ARCH_RESULT 10 /* ax */
-#define TD_ARCH_ARGUMENTS                                                                                    \
-	{                                                                                                    \
-		14, 13, 12, 11, 9, 8                                                                         \
-	}                                  /* di, si, dx, cx, r8, r9 */
-#define TD_ARCH_STACK_ARGUMENTS 8          /* bytes from sp to the next argument, at the entry */
-#define TD_ARCH_LARGE_BY_REFERENCE 0       /* a structure of over 16 bytes is copied to the stack */
+#define TD_ARCH_ARGUMENTS            \
+	{                            \
+		14, 13, 12, 11, 9, 8 \
+	}				   /* di, si, dx, cx, r8, r9 */
+#define TD_ARCH_STACK_ARGUMENTS 8	   /* bytes from sp to the next argument, at the entry */
+#define TD_ARCH_LARGE_BY_REFERENCE 0	   /* a structure of over 16 bytes is copied to the stack */
 #define TD_ARCH_RESULT_POINTER_ARGUMENTS 1 /* the room for such a result is a hidden argument */
-#define TD_ARCH_SYSCALL_ARGUMENTS                                                                            \
-	{                                                                                                    \
-		14, 13, 12, 7, 9, 8                                                                          \
+#define TD_ARCH_SYSCALL_ARGUMENTS   \
+	{                           \
+		14, 13, 12, 7, 9, 8 \
 	}
 #define TD_ARCH_SYSCALL_EXIT_ARGUMENTS TD_ARCH_SYSCALL_ARGUMENTS
 #define TD_ARCH_O_LARGEFILE 0100000 /* 0 in the C library */
 #define TD_ARCH_CLONE_TLS_FIRST 0   /* before child_tid */
 #define TD_ARCH_SYSCALL_NUMBER 15   /* orig_ax, in the low 32 bits */
-#define TD_ARCH_DWARF_REGISTERS                                                                              \
-	{                                                                                                    \
-		10, 12, 11, 5, 13, 14, 4, 19, 9, 8, 7, 6, 3, 2, 1, 0                                         \
+#define TD_ARCH_DWARF_REGISTERS                                      \
+	{                                                            \
+		10, 12, 11, 5, 13, 14, 4, 19, 9, 8, 7, 6, 3, 2, 1, 0 \
 	}
 
 #elif defined(__aarch64__)
@@ -38,28 +38,28 @@
 #define TD_ARCH_IP 32
 #define TD_ARCH_SP 31
 #define TD_ARCH_RESULT 0
-#define TD_ARCH_ARGUMENTS                                                                                    \
-	{                                                                                                    \
-		0, 1, 2, 3, 4, 5, 6, 7                                                                       \
+#define TD_ARCH_ARGUMENTS              \
+	{                              \
+		0, 1, 2, 3, 4, 5, 6, 7 \
 	}
 #define TD_ARCH_STACK_ARGUMENTS 0
 #define TD_ARCH_LARGE_BY_REFERENCE 1
 #define TD_ARCH_RESULT_POINTER_ARGUMENTS 0
-#define TD_ARCH_SYSCALL_ARGUMENTS                                                                            \
-	{                                                                                                    \
-		0, 1, 2, 3, 4, 5                                                                             \
+#define TD_ARCH_SYSCALL_ARGUMENTS \
+	{                         \
+		0, 1, 2, 3, 4, 5  \
 	}
-#define TD_ARCH_SYSCALL_EXIT_ARGUMENTS                                                                       \
-	{                                                                                                    \
-		34, 1, 2, 3, 4, 5                                                                            \
+#define TD_ARCH_SYSCALL_EXIT_ARGUMENTS \
+	{                              \
+		34, 1, 2, 3, 4, 5      \
 	} /* the result has replaced x0 */
 #define TD_ARCH_O_LARGEFILE 0400000
 #define TD_ARCH_CLONE_TLS_FIRST 1
 #define TD_ARCH_SYSCALL_NUMBER 35
-#define TD_ARCH_DWARF_REGISTERS                                                                              \
-	{                                                                                                    \
-		0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24,    \
-		        25, 26, 27, 28, 29, 30, 31                                                           \
+#define TD_ARCH_DWARF_REGISTERS                                                                           \
+	{                                                                                                 \
+		0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, \
+			25, 26, 27, 28, 29, 30, 31                                                        \
 	}
 
 #else

@@ -13,15 +13,15 @@
 #include "interpreter.h"
 #include "walk.h"
 
-/* The marks gather at the start of the scratch, and move up against the fields at the end. */
+/* The marks gather at the start of the scratch, and are copied after the fields at the end. */
 #define MARK_BYTES (3 + 2 * TD_MAX_LIST_DEPTH)
 #define MARKS_ROOM (1 + TD_MAX_MARKS * MARK_BYTES)
 #define STRING_CHUNK 64U
 #define UNREAD_BITS 10
 #define ADDRESS_TRIES 32
 
-/* A word is stored whole even if only its low bytes count, so the end of the scratch stays free. */
-#define FIELDS_END (TD_MAX_EVENT_BYTES - 8)
+/* The room for the marks also takes the rest of a word that is stored whole for its low bytes. */
+#define FIELDS_END (TD_MAX_EVENT_BYTES - MARKS_ROOM)
 static_assert(MARKS_ROOM + TD_MAX_PASS_BYTES <= FIELDS_END, "a first pass must fit");
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the low bytes of a word must come first");
 
@@ -359,7 +359,7 @@ static bool step_list(struct run *run, const struct td_program *program, const s
 
 /* The instructions that hot events do without, kept out of their way. Returns whether to jump. */
 static noinline bool step_rare(struct run *run, const struct td_program *program,
-                               const struct td_instruction *in, u64 a)
+			       const struct td_instruction *in, u64 a)
 {
 	switch (in->op) {
 	case TD_OP_STRING:
@@ -419,7 +419,7 @@ static __always_inline bool execute(struct run *run, const struct td_program *pr
 }
 
 int td_program_run(const struct td_program *program, const struct td_hit *hit, struct td_scratch *scratch,
-                   const u8 **event)
+		   const u8 **event)
 {
 	u8 *start = scratch->bytes + MARKS_ROOM;
 	struct run run = {
@@ -439,12 +439,10 @@ int td_program_run(const struct td_program *program, const struct td_hit *hit, s
 	pagefault_enable();
 	if (!is_wanted)
 		return -1;
-	if (unlikely(run.mark_bytes)) {
-		start -= run.mark_bytes;
-		memmove(start, scratch->bytes, run.mark_bytes);
-	}
 	if (program->has_marks)
-		*--start = run.mark_count;
+		*run.out++ = run.mark_count;
+	if (unlikely(run.mark_bytes))
+		memcpy(run.out, scratch->bytes, run.mark_bytes);
 	*event = start;
-	return run.out - start;
+	return run.out + run.mark_bytes - start;
 }

@@ -39,6 +39,6 @@ const char *td_program_verify(struct td_program *program, __u32 input_count, __u
  * Returns the size of the event, which *event points to inside scratch; or -1 if its condition is false.
  */
 int td_program_run(const struct td_program *program, const struct td_hit *hit, struct td_scratch *scratch,
-                   const __u8 **event);
+		   const __u8 **event);
 
 #endif

@@ -71,15 +71,15 @@ enum td_op {
 	TD_OP_LESS,
 	TD_OP_NOT_LESS,
 
-	TD_OP_EXTRACT,  /* dst = size bits of a from bit imm on, sign-extended if n */
+	TD_OP_EXTRACT,	/* dst = size bits of a from bit imm on, sign-extended if n */
 	TD_OP_LAST_BIT, /* dst = the position of a's highest set bit, from 1; 0 if none */
-	TD_OP_SWAP,     /* dst = the low size bytes of a, reversed */
-	TD_OP_CPU,      /* dst = this CPU's number */
-	TD_OP_CONTEXT,  /* dst = 0 in a task, 1 in a soft interrupt, 2 in a hard one, 3 in an NMI */
-	TD_OP_PER_CPU,  /* dst = the address of CPU b's copy of the per-CPU variable a + imm */
+	TD_OP_SWAP,	/* dst = the low size bytes of a, reversed */
+	TD_OP_CPU,	/* dst = this CPU's number */
+	TD_OP_CONTEXT,	/* dst = 0 in a task, 1 in a soft interrupt, 2 in a hard one, 3 in an NMI */
+	TD_OP_PER_CPU,	/* dst = the address of CPU b's copy of the per-CPU variable a + imm */
 
 	TD_OP_TAKE_FAILED, /* dst = the flag, which is lowered */
-	TD_OP_FAIL_IF,     /* raises the flag if a is not 0 */
+	TD_OP_FAIL_IF,	   /* raises the flag if a is not 0 */
 	TD_OP_UNREAD, /* dst = whether a TD_OP_STRING with this size (not 0) failed at a + imm in this task */
 
 	TD_OP_SYMBOL, /* writes a, and notes it as an address whose symbol the trace needs */
@@ -124,7 +124,7 @@ struct td_instruction {
 };
 
 /*
- * If any instruction has a mark, the event begins with an 8-bit count of marks. Each is the field, the
+ * If any instruction has a mark, the event ends with an 8-bit count of marks. Each is the field, the
  * problem and a depth (8 bits each), then a 16-bit position for each of the lists that the field is in.
  */
 enum td_problem {

@@ -31,7 +31,7 @@ static noinline bool read_bytes(void *to, u64 address, u32 size)
 	return td_read(to, address, size);
 }
 
-#define read_member(to, address, type, member)                                                               \
+#define read_member(to, address, type, member) \
 	read_bytes(to, (address) + offsetof(type, member), sizeof(*(to)))
 
 bool td_tree_first(u64 node, u64 *found)
@@ -186,7 +186,7 @@ static bool name_pseudo_file(u64 dentry, char *text, u32 size, enum td_outcome *
 
 		if (!read_member(&component, dentry, struct dentry, d_name) ||
 		    !read_bytes(short_name, (u64)component.name,
-		                min_t(u32, component.len, sizeof(short_name) - 1)))
+				min_t(u32, component.len, sizeof(short_name) - 1)))
 			return false;
 		length = snprintf(text, size, "anon_inode:%s", short_name);
 	} else if (magic == PIPEFS_MAGIC || magic == SOCKFS_MAGIC) {

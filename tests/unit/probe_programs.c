@@ -1,4 +1,5 @@
-/* The module's verifier and interpreter, built against stand-ins for the kernel, and the compiler above them. */
+/* The module's verifier and interpreter, built against stand-ins for the kernel, and the compiler above them.
+ */
 #include "recorder/spec/expression.h"
 
 #include <assert.h>
@@ -31,7 +32,12 @@ typedef int64_t s64;
 #define pagefault_disable()
 #define pagefault_enable()
 
-enum { MEMORY_START = 0x1000, MEMORY_BYTES = 0x2000, INPUTS = 4, SAVED = 2 };
+enum {
+	MEMORY_START = 0x1000,
+	MEMORY_BYTES = 0x2000,
+	INPUTS = 4,
+	SAVED = 2
+};
 
 static u8 memory[MEMORY_BYTES];
 
@@ -100,13 +106,15 @@ static int run(const Instruction *code, size_t length, const u8 **event)
 	if (td_program_verify(&program, INPUTS, SAVED))
 		return -2;
 	int size = td_program_run(&program, &hit, scratch, event);
-	g_assert_true(size == -1 || (*event >= scratch->bytes && *event + size <= scratch->bytes + TD_MAX_EVENT_BYTES));
+	g_assert_true(size == -1 ||
+	              (*event >= scratch->bytes && *event + size <= scratch->bytes + TD_MAX_EVENT_BYTES));
 	return size;
 }
 
 static int64_t random_number(GRand *random)
 {
-	static const int64_t edges[] = { 0, 1, -1, 2, 7, 63, 64, 255, 4096, INT32_MIN, INT32_MAX, INT64_MIN, INT64_MAX };
+	static const int64_t edges[] = { 0,   1,    -1,        2,         7,         63,       64,
+		                         255, 4096, INT32_MIN, INT32_MAX, INT64_MIN, INT64_MAX };
 	switch (g_rand_int_range(random, 0, 3)) {
 	case 0:
 		return edges[g_rand_int_range(random, 0, G_N_ELEMENTS(edges))];
@@ -119,8 +127,9 @@ static int64_t random_number(GRand *random)
 
 static u8 random_operand(GRand *random)
 {
-	return g_rand_int_range(random, 0, 8) ? TD_OPERAND(g_rand_int_range(random, 0, 3), g_rand_int_range(random, 0, 6))
-	                                      : g_rand_int(random) % 256;
+	return g_rand_int_range(random, 0, 8)
+	               ? TD_OPERAND(g_rand_int_range(random, 0, 3), g_rand_int_range(random, 0, 6))
+	               : g_rand_int_range(random, 0, 256);
 }
 
 static Instruction random_instruction(GRand *random, int length)
@@ -140,7 +149,9 @@ static Instruction random_instruction(GRand *random, int length)
 /* Each program is changed at one place at a time, and keeps the changes that the verifier accepts. */
 static void test_random_programs(void)
 {
-	enum { LENGTH = 24 };
+	enum {
+		LENGTH = 24
+	};
 	g_autoptr(GRand) random = g_rand_new_with_seed(1);
 	int accepted = 0, largest = 0;
 	for (int program = 0; program < 60; program++) {
@@ -166,7 +177,8 @@ static void test_random_programs(void)
 static void test_limits(void)
 {
 	const u8 *event;
-	Instruction full[5] = { [0 ... 3] = { .op = TD_OP_COPY, .n = TD_MAX_TEXT_BYTES }, { .op = TD_OP_PUT, .size = 1 } };
+	Instruction full[5] = { [0 ... 3] = { .op = TD_OP_COPY, .n = TD_MAX_TEXT_BYTES },
+		                { .op = TD_OP_PUT, .size = 1 } };
 	g_assert_cmpint(run(full, 4, &event), ==, TD_MAX_PASS_BYTES);
 	g_assert_cmpint(run(full, 5, &event), ==, -2);
 
@@ -197,8 +209,11 @@ static void test_endless_loops(void)
 	int size = run(idle, 1, &event);
 	g_assert_cmpmem(event, size, truncated, sizeof(truncated));
 
-	const Instruction failing[] = { { .op = TD_OP_COPY, .size = 1, .mark = 1, .n = 8 }, { .op = TD_OP_AGAIN } };
-	g_assert_cmpint(run(failing, 2, &event), >, TD_MAX_PASS_BYTES);
+	const Instruction failing[] = { { .op = TD_OP_COPY, .size = 1, .mark = 1, .n = 8 },
+		                        { .op = TD_OP_AGAIN } };
+	size = run(failing, 2, &event);
+	g_assert_cmpint(size, >, TD_MAX_PASS_BYTES);
+	event += size - 3 * TD_MAX_MARKS - 1;
 	g_assert_cmpint(event[0], ==, TD_MAX_MARKS);
 	g_assert_cmpint(event[1 + 3 * (TD_MAX_MARKS - 2) + 1], ==, TD_UNREADABLE);
 	g_assert_cmpint(event[1 + 3 * (TD_MAX_MARKS - 1) + 1], ==, TD_MORE_MARKS);
@@ -209,16 +224,18 @@ static void test_string_ends(void)
 	const u8 *event;
 	memset(memory, 'a', sizeof(memory));
 	memory[MEMORY_BYTES - 1] = '\0';
-	Instruction string = { .op = TD_OP_STRING, .mark = 1, .n = 4, .imm = MEMORY_START + MEMORY_BYTES - 4 };
+	Instruction string = {
+		.op = TD_OP_STRING, .mark = 1, .n = 4, .imm = MEMORY_START + MEMORY_BYTES - 4
+	};
 	int size = run(&string, 1, &event);
-	g_assert_cmpmem(event, size, "\0aaa", 5);
+	g_assert_cmpmem(event, size, "aaa\0\0", 5);
 	string.imm--;
 	size = run(&string, 1, &event);
-	g_assert_cmpmem(event, size, "\1\1\1\0aaa", 8);
+	g_assert_cmpmem(event, size, "aaa\0\1\1\1\0", 8);
 	memory[MEMORY_BYTES - 1] = 'a';
 	string.imm += 3;
 	size = run(&string, 1, &event);
-	g_assert_cmpmem(event, size, "\1\1\0\0aa", 7);
+	g_assert_cmpmem(event, size, "aa\0\1\1\0\0", 7);
 }
 
 /* The slow twin of the compiler: an expression's text is made together with its value. */
@@ -235,7 +252,8 @@ static Expected narrow(Expected value, int type)
 {
 	int shift = 64 - (8 << type / 2);
 	uint64_t high = value.bits << shift;
-	return (Expected){ type % 2 ? high >> shift : (uint64_t)((int64_t)high >> shift), type == 7, value.has_failed };
+	return (Expected){ type % 2 ? high >> shift : (uint64_t)((int64_t)high >> shift), type == 7,
+		           value.has_failed };
 }
 
 static Expected divide_as_c(Expected a, Expected b, bool is_remainder)
@@ -249,7 +267,8 @@ static Expected divide_as_c(Expected a, Expected b, bool is_remainder)
 	return result;
 }
 
-static const char *const operators[] = { "+", "-", "*", "&", "|", "^", "<<", ">>", "==", "!=", "<", ">", "<=", ">=", "&&", "||", "/", "%" };
+static const char *const operators[] = { "+",  "-", "*", "&",  "|",  "^",  "<<", ">>", "==",
+	                                 "!=", "<", ">", "<=", ">=", "&&", "||", "/",  "%" };
 
 static Expected apply(int index, Expected a, Expected b)
 {
@@ -257,8 +276,22 @@ static Expected apply(int index, Expected a, Expected b)
 	bool is_unsigned = a.is_unsigned || b.is_unsigned;
 	bool is_less = is_unsigned ? x < y : (int64_t)x < (int64_t)y;
 	uint64_t shifted = a.is_unsigned ? x >> (y & 63) : (uint64_t)((int64_t)x >> (y & 63));
-	const uint64_t results[] = { x + y,  x - y,  x * y,   x & y, x | y, x ^ y, x << (y & 63), shifted, x == y, x != y, is_less,
-		                     !is_less && x != y, is_less || x == y, !is_less, x && y, x || y };
+	const uint64_t results[] = { x + y,
+		                     x - y,
+		                     x * y,
+		                     x & y,
+		                     x | y,
+		                     x ^ y,
+		                     x << (y & 63),
+		                     shifted,
+		                     x == y,
+		                     x != y,
+		                     is_less,
+		                     !is_less && x != y,
+		                     is_less || x == y,
+		                     !is_less,
+		                     x && y,
+		                     x || y };
 	if (index >= 16)
 		return divide_as_c(a, b, index == 17);
 	bool skips_right = (index == 14 && !x) || (index == 15 && x);
@@ -298,7 +331,10 @@ static Expected generate_operation(GRand *random, int depth, GString *text)
 		g_string_append_c(text, "-~!"[choice + 4]);
 	Expected a = generate(random, depth, text);
 	if (choice < -1)
-		return (Expected){ choice == -4 ? -a.bits : choice == -3 ? ~a.bits : !a.bits, choice != -2 && a.is_unsigned, a.has_failed };
+		return (Expected){ choice == -4   ? -a.bits
+			           : choice == -3 ? ~a.bits
+			                          : !a.bits,
+			           choice != -2 && a.is_unsigned, a.has_failed };
 	g_string_append_printf(text, " %s ", choice < 0 ? "?" : operators[choice]);
 	Expected b = generate(random, depth, text);
 	if (choice >= 0)
@@ -329,7 +365,9 @@ static bool evaluate(const char *text, Expected *value)
 	scope_init(&scope, kernel, NULL, document);
 	static const char *const names[INPUTS] = { "a", "b", "c", "d" };
 	for (int i = 0; i < INPUTS; i++) {
-		Variable variable = { .type = ctype_builtin(type_names[input_types[i]]), .home = HOME_INPUT, .word = i };
+		Variable variable = { .type = ctype_builtin(type_names[input_types[i]]),
+			              .home = HOME_INPUT,
+			              .word = i };
 		scope_bind(&scope, names[i], operand_of_variable(&variable));
 	}
 	Operand result;
@@ -343,8 +381,8 @@ static bool evaluate(const char *text, Expected *value)
 	const u8 *event;
 	int size = run((Instruction *)scope.emitter.code->data, scope.emitter.length, &event);
 	g_assert_cmpint(size, >, 8);
-	value->has_failed = event[0];
-	memcpy(&value->bits, event + size - 8, 8);
+	value->has_failed = event[8];
+	memcpy(&value->bits, event, 8);
 	return true;
 }
 
@@ -357,16 +395,18 @@ static void test_random_expressions(void)
 		inputs[round % INPUTS] = random_number(random);
 		g_autoptr(GString) text = g_string_new(NULL);
 		Expected wanted = generate(random, 1 + round % 5, text), found;
-		if (!evaluate(text->str, &found) || found.bits != wanted.bits || found.has_failed != wanted.has_failed)
-			g_error("%s is not %#" PRIx64 " (failed: %d)", text->str, wanted.bits, wanted.has_failed);
+		if (!evaluate(text->str, &found) || found.bits != wanted.bits ||
+		    found.has_failed != wanted.has_failed)
+			g_error("%s is not %#" PRIx64 " (failed: %d)", text->str, wanted.bits,
+			        wanted.has_failed);
 	}
 }
 
-#define ASSERT_AS_C(expression) \
-	do { \
-		Expected found; \
-		g_assert_true(evaluate(#expression, &found)); \
-		g_assert_cmpint(found.bits, ==, (expression)); \
+#define ASSERT_AS_C(expression)                                                                              \
+	do {                                                                                                 \
+		Expected found;                                                                              \
+		g_assert_true(evaluate(#expression, &found));                                                \
+		g_assert_cmpint(found.bits, ==, (expression));                                               \
 	} while (0)
 
 #pragma GCC diagnostic ignored "-Wparentheses"
@@ -382,10 +422,44 @@ static void test_precedence(void)
 
 static void test_random_text(void)
 {
-	static const char *const tokens[] = { "a",  "b", "1", "0x", "(",  ")",     "(",       ")",    "*",       "&",
-		                              "-",  "+", "[", "]",  "->", ".",     "?",       ":",    "==",      "\"s*\"",
-		                              "\"", ",", " ", "not ", "u8", "char",  "(char *)", "(void *)", "fls(", "sizeof(",
-		                              "$cpu", "$current", "$entry(", "container_of(", "per_cpu_ptr(", "\xc3", "&&", "struct " };
+	static const char *const tokens[] = { "a",
+		                              "b",
+		                              "1",
+		                              "0x",
+		                              "(",
+		                              ")",
+		                              "(",
+		                              ")",
+		                              "*",
+		                              "&",
+		                              "-",
+		                              "+",
+		                              "[",
+		                              "]",
+		                              "->",
+		                              ".",
+		                              "?",
+		                              ":",
+		                              "==",
+		                              "\"s*\"",
+		                              "\"",
+		                              ",",
+		                              " ",
+		                              "not ",
+		                              "u8",
+		                              "char",
+		                              "(char *)",
+		                              "(void *)",
+		                              "fls(",
+		                              "sizeof(",
+		                              "$cpu",
+		                              "$current",
+		                              "$entry(",
+		                              "container_of(",
+		                              "per_cpu_ptr(",
+		                              "\xc3",
+		                              "&&",
+		                              "struct " };
 	g_autoptr(GRand) random = g_rand_new_with_seed(3);
 	int compiled = 0;
 	for (int round = 0; round < 30000; round++) {
@@ -403,7 +477,9 @@ int main(int argc, char **argv)
 	static struct td_addresses addresses;
 	scratch = fenced(sizeof(*scratch));
 	inputs = fenced(INPUTS * sizeof(u64));
-	hit = (struct td_hit){ .inputs = inputs, .saved = fenced(SAVED * sizeof(u64)), .addresses = &addresses };
+	hit = (struct td_hit){ .inputs = inputs,
+		               .saved = fenced(SAVED * sizeof(u64)),
+		               .addresses = &addresses };
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/programs/random", test_random_programs);
 	g_test_add_func("/programs/limits", test_limits);

@@ -64,6 +64,9 @@ bool draft_has_field(Draft *draft, const char *name)
 
 bool draft_claim(Draft *draft, const char *name, GError **error)
 {
+	if (!draft->prefix->len && g_str_equal(name, "marks"))
+		return td_fail(error, TD_ERROR_INPUT,
+		               "the name 'marks' is kept for the event's own marks; choose another");
 	if (*name == '_' && g_str_has_suffix(name, "_length"))
 		return td_fail(error, TD_ERROR_INPUT,
 		               "names like '%s' are kept for the lengths of lists; choose another", name);
@@ -126,9 +129,10 @@ void draft_describe(Draft *draft, const char *name, FieldNotes notes)
 		g_string_append_printf(out, "%s    </field>\n", notes.labels ? notes.labels : "");
 }
 
-static char *context_tsdl(const Draft *draft)
+/* The marks would suit the event's context better, but Babeltrace 2.0 aborts on a sequence there. */
+static char *fields_tsdl(const Draft *draft)
 {
-	GString *tsdl = g_string_new(NULL);
+	GString *tsdl = g_string_new(draft->tsdl->str);
 	if (draft->marked->len) {
 		g_string_append(tsdl, "\t\ttd_u8 __marks_length;\n\t\tstruct { enum : td_u8 { ");
 		for (guint i = 0; i < draft->marked->len; i++)
@@ -137,8 +141,7 @@ static char *context_tsdl(const Draft *draft)
 		g_string_append(tsdl, " } _field; td_problem _problem; td_u8 __item_length; "
 		                      "td_u16 _item[__item_length]; } _marks[__marks_length];\n");
 	}
-	if (draft->has_caller)
-		g_string_append(tsdl, "\t\ttd_x64 _caller;\n");
+
 	return g_string_free(tsdl, false);
 }
 
@@ -181,8 +184,8 @@ PlanEvent *draft_finish(Draft *draft, char *name, char *uri, const char *descrip
 		plan_event_free(event);
 		return NULL;
 	}
-	event->context_tsdl = context_tsdl(draft);
-	event->fields_tsdl = g_strdup(draft->tsdl->str);
+	event->context_tsdl = g_strdup(draft->has_caller ? "\t\ttd_x64 _caller;\n" : "");
+	event->fields_tsdl = fields_tsdl(draft);
 	event->dictionary = dictionary_entry(draft, name, description);
 	event->has_user_caller = draft->has_user_caller;
 	return event;

@@ -161,7 +161,8 @@ static Part *part_of(Kernel *kernel, const char *module)
 /* Where the kernel's package keeps a module, if it is not compressed. */
 static const char *installed_file(Kernel *kernel, const char *module)
 {
-	const char *folder = arena_printf(kernel->arena, "%s/lib/modules/%s", kernel->root, kernel_release(kernel));
+	const char *folder =
+	        arena_printf(kernel->arena, "%s/lib/modules/%s", kernel->root, kernel_release(kernel));
 	g_autofree char *index = NULL;
 	if (!g_file_get_contents(arena_printf(kernel->arena, "%s/modules.dep", folder), &index, NULL, NULL))
 		return NULL;

@@ -226,7 +226,8 @@ static bool explain_absence(const GArray *symbols, const Place *place, const Dwa
 {
 	if (!has_module(symbols, place->module) && !search->has_dwarf)
 		return td_fail(error, TD_ERROR_NOT_FOUND,
-		               "the module %s is not loaded; load it first, give the guest --vm-module %s, or name its "
+		               "the module %s is not loaded; load it first, give the guest --vm-module %s, "
+		               "or name its "
 		               ".ko file with --debug-info",
 		               place->module, place->module);
 	if (place->is_pattern)

@@ -52,7 +52,8 @@ xmlNode *parameters_add_field(xmlNode *parent, const Location *location, guint i
 	const char *name = parameter->name;
 	g_autofree char *from = is_file_name ? g_strdup_printf("%s ? %s->name : NULL", name, name)
 	                                     : g_strconcat(is_large ? "&" : "", name, NULL);
-	xmlNode *field = node_add(parent, "field", "name", name, "from", from, NULL);
+	xmlNode *field = node_add(parent, "field", "name", g_str_equal(name, "marks") ? "marks_" : name,
+	                          "from", from, NULL);
 	if (is_file_name)
 		node_set(field, "as", "kernel-string");
 	else if (type->kind == CTYPE_POINTER && type->target->is_char)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0
-/* Data of every shape that a probe can read, with known values. Writing to the parameter `run` uses it all. */
+/* Data of every shape that a probe can read, with known values. Writing to the parameter `run` uses it all.
+ */
 #include <linux/list.h>
 #include <linux/module.h>
 #include <linux/percpu.h>
@@ -7,8 +8,15 @@
 
 #define PROBED __attribute__((noipa)) static
 
-enum colour { RED = -1, GREEN = 5, BLUE };
-enum trim { ROUND = 1, SHINY = 4 };
+enum colour {
+	RED = -1,
+	GREEN = 5,
+	BLUE
+};
+enum trim {
+	ROUND = 1,
+	SHINY = 4
+};
 
 struct pair {
 	int x;
@@ -80,8 +88,8 @@ PROBED int shapes_show(struct shape *shape, struct leaf *leaf)
 	return -ENOENT;
 }
 
-PROBED long shapes_many(s8 tiny, struct pair pair, const char *name, enum colour colour, bool yes, u16 seventh,
-			long eighth)
+PROBED long shapes_many(s8 tiny, struct pair pair, const char *name, enum colour colour, bool yes,
+                        u16 seventh, long eighth)
 {
 	return eighth - 1;
 }
@@ -94,7 +102,8 @@ PROBED void shapes_wild(void *pointer)
 static int run(const char *text, const struct kernel_param *parameter)
 {
 	static const unsigned long wild[] = {
-		0, 8, 0x10000, 0x7ffffffffff8, 0xdead000000000100, 0xffff800000000000, 0xffffffffff600000, -4UL,
+		0,    8, 0x10000, 0x7ffffffffff8, 0xdead000000000100, 0xffff800000000000, 0xffffffffff600000,
+		-4UL,
 	};
 
 	square.corner.x = 3;
@@ -145,8 +154,7 @@ static int __init shapes_init(void)
 			hlist_add_head(&leaves[i].bucket, &square.bucket);
 		}
 	}
-	for_each_possible_cpu(cpu)
-		per_cpu(shapes_per_cpu, cpu) = shapes_total + cpu;
+	for_each_possible_cpu(cpu) per_cpu(shapes_per_cpu, cpu) = shapes_total + cpu;
 	return 0;
 }
 
