@@ -145,7 +145,7 @@ static void write_entry(DataWriter *writer, const Query *query, const LatestEntr
 /* Both lists are in order of birth, and an object that is in both was born at the same place. */
 static void write_states(Build *build, const Query *query, const GArray *before, const GArray *now)
 {
-	for (unsigned b = 0, n = 0; b < before->len || n < now->len;) {
+	for (unsigned b = 0, n = 0; (b < before->len || n < now->len) && !data_is_full(&build->writer);) {
 		const LatestEntry *old = b < before->len ? &g_array_index(before, LatestEntry, b) : NULL;
 		const LatestEntry *new = n < now->len ? &g_array_index(now, LatestEntry, n) : NULL;
 		int order = !old ? 1 : !new ? -1 : place_compare(old->since, new->since);

@@ -1,5 +1,7 @@
 #include "view/history.h"
 
+#include "view/scan.h"
+
 #define SUMMARY_BITS 1024
 
 /* A bit for the hash of each key among a block's matches. */
@@ -40,18 +42,20 @@ static unsigned bit_of(const char *key)
 	return g_str_hash(key) % SUMMARY_BITS;
 }
 
-/* The positions of the block's matches that have the wanted key. */
-static uint32_t scan(Search *search, const Block *block, Summary *summary, uint16_t hits[BLOCK_MAX_EVENTS])
+/* The positions of the block's matches that have the wanted key, or SCAN_LATE. */
+static int scan(Search *search, const Block *block, Summary *summary, uint16_t hits[BLOCK_MAX_EVENTS])
 {
 	const Key *key = search->range->selector->key;
-	uint32_t count = matcher_scan_block(search->matcher, block, hits);
+	int count = scan_block(search->matcher, block, 0, block->event_count, search->deadline_us, hits);
+	if (count == SCAN_LATE)
+		return SCAN_LATE;
 	summary->is_known = true;
 	if (!key) {
 		memset(summary->keys, count ? 0xff : 0, sizeof summary->keys);
 		return count;
 	}
-	uint32_t kept = 0;
-	for (uint32_t i = 0; i < count; i++) {
+	int kept = 0;
+	for (int i = 0; i < count; i++) {
 		Event event = block_event(block, hits[i]);
 		if (!key_text(key, &event, NULL, KEY_IDENTITY, search->key))
 			continue;
@@ -73,12 +77,12 @@ static bool collect(Search *search, int direction, uint32_t wanted)
 		Summary *summary = &g_array_index(search->index->summaries, Summary, at);
 		if (summary->is_known && !(summary->keys[bit / 8] & 1 << bit % 8))
 			continue;
-		if (g_get_monotonic_time() > search->deadline_us)
-			return false;
 		Block block = store_block(search->store, at);
 		uint16_t hits[BLOCK_MAX_EVENTS];
-		uint32_t count = scan(search, &block, summary, hits);
-		for (uint32_t i = 0; i < count && wanted > 0; i++) {
+		int count = scan(search, &block, summary, hits);
+		if (count == SCAN_LATE)
+			return false;
+		for (int i = 0; i < count && wanted > 0; i++) {
 			uint64_t rank = block.first_rank + hits[direction > 0 ? i : count - 1 - i];
 			if ((rank > origin) != (direction > 0))
 				continue;

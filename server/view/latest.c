@@ -1,9 +1,11 @@
 #include "view/latest.h"
 
+#include "view/scan.h"
+
 /* Work is counted in key updates; a block's scan costs about as much as this many. */
 #define BLOCK_WORK 512
 #define FIRST_CHECKPOINT_WORK 4096
-#define MAX_SAVED_ENTRIES (1 << 19)
+#define MAX_SAVED_ENTRIES (1 << 18)
 
 typedef struct {
 	uint64_t end_rank;
@@ -183,13 +185,18 @@ static uint64_t restore(Replay *replay, uint64_t end_rank)
 	return checkpoint->end_rank;
 }
 
-static void replay_block(Replay *replay, const Block *block, uint32_t begin, uint32_t end)
+static bool replay_block(Replay *replay, const Block *block, uint32_t begin, uint32_t end,
+                         int64_t deadline_us)
 {
 	uint16_t matched_by[BLOCK_MAX_EVENTS] = { 0 }; /* a bit for each matcher */
 	uint16_t hits[BLOCK_MAX_EVENTS];
-	for (unsigned m = 0; m < replay->matchers->len; m++)
-		for (uint32_t i = matcher_scan_block(replay->matchers->pdata[m], block, hits); i-- > 0;)
+	for (unsigned m = 0; m < replay->matchers->len; m++) {
+		int count = scan_block(replay->matchers->pdata[m], block, begin, end, deadline_us, hits);
+		if (count == SCAN_LATE)
+			return false;
+		for (int i = 0; i < count; i++)
 			matched_by[hits[i]] |= 1 << m;
+	}
 
 	replay->work += BLOCK_WORK;
 	for (uint32_t i = begin; i < end; i++) {
@@ -205,6 +212,7 @@ static void replay_block(Replay *replay, const Block *block, uint32_t begin, uin
 		save_if_due(replay, event.rank + 1);
 	}
 	save_if_due(replay, block->first_rank + end);
+	return true;
 }
 
 static int compare_since(const void *a, const void *b)
@@ -227,11 +235,10 @@ GArray *latest_find(LatestIndex *index, const Query *query, const Store *store, 
 	};
 
 	for (uint64_t rank = restore(&replay, end_rank); rank < end_rank;) {
-		if (g_get_monotonic_time() > deadline_us)
-			return NULL;
 		Block block = store_block(store, store_block_of(store, rank));
 		uint32_t end = MIN(block.event_count, end_rank - block.first_rank);
-		replay_block(&replay, &block, rank - block.first_rank, end);
+		if (!replay_block(&replay, &block, rank - block.first_rank, end, deadline_us))
+			return NULL;
 		rank = block.first_rank + end;
 	}
 	GArray *entries = copy_entries(&replay);

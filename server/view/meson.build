@@ -11,6 +11,7 @@ library_sources += files(
   'pool.c',
   'query.c',
   'scaffold.c',
+  'scan.c',
   'schema.c',
   'view.c',
   'views.c',

@@ -1,6 +1,9 @@
 #include "view/pool.h"
 
+#include "base/paths.h"
 #include "base/worker.h"
+#include "view/folder.h"
+#include "view/protocol.h"
 
 #define MAX_WORKERS 4
 #define WORKER_MEMORY_BYTES (512 << 20)
@@ -55,8 +58,47 @@ static bool send_request(Worker *worker, GVariant *request, GError **error)
 	return worker && worker_send(worker, g_variant_get_data(request), g_variant_get_size(request), error);
 }
 
+static GBytes *read_for_worker(const View *view, const char *name, GError **error)
+{
+	if (!g_str_has_prefix(name, LIBRARY_SCHEME))
+		return folder_read(view->folder, name, VIEW_FILE_MAX_BYTES, error);
+	g_autofree char *library = paths_data("views/library");
+	g_autofree char *file = g_strconcat(name + strlen(LIBRARY_SCHEME), ".xsl", NULL);
+	return folder_read(library, file, VIEW_FILE_MAX_BYTES, error);
+}
+
+static bool send_file(Worker *worker, const View *view, const char *name, GError **error)
+{
+	g_autoptr(GError) refusal = NULL;
+	g_autoptr(GBytes) file = read_for_worker(view, name, &refusal);
+	g_autoptr(GString) answer = g_string_append_c(g_string_new(NULL), file ? REPLY_DONE : REPLY_FAULTY);
+	if (file)
+		g_string_append_len(answer, g_bytes_get_data(file, NULL), g_bytes_get_size(file));
+	else
+		g_string_append(answer, refusal->message);
+	return worker_send(worker, answer->str, answer->len, error);
+}
+
+/* The worker can open nothing, so until it replies it asks for the files that it needs. */
+static GBytes *await_reply(Worker *worker, const View *view, GError **error)
+{
+	int64_t deadline_ms = g_get_monotonic_time() / 1000 + WORKER_PATIENCE_MS;
+	for (int64_t left_ms; (left_ms = deadline_ms - g_get_monotonic_time() / 1000) > 0;) {
+		g_autoptr(GBytes) message = worker_receive(worker, RENDER_MAX_BYTES + 1, left_ms, error);
+		size_t size = 0;
+		const char *bytes = message ? g_bytes_get_data(message, &size) : NULL;
+		if (size == 0 || bytes[0] != ASK_FOR_FILE)
+			return g_steal_pointer(&message);
+		g_autofree char *name = g_strndup(bytes + 1, MIN(size - 1, PATH_MAX));
+		if (!send_file(worker, view, name, error))
+			return NULL;
+	}
+	td_fail(error, TD_ERROR_LIMIT, "ran out of time");
+	return NULL;
+}
+
 /* Leaves *worker NULL unless it can be used again. */
-static GBytes *exchange(Worker **worker, GVariant *request, GError **error)
+static GBytes *exchange(Worker **worker, const View *view, GVariant *request, GError **error)
 {
 	g_autoptr(GError) cause = NULL;
 	/* An idle worker may have been killed meanwhile, which is not this view's fault. */
@@ -67,9 +109,8 @@ static GBytes *exchange(Worker **worker, GVariant *request, GError **error)
 			return NULL;
 		send_request(*worker, request, &cause);
 	}
-	GBytes *reply =
-	        cause ? NULL : worker_receive(*worker, RENDER_MAX_BYTES + 1, WORKER_PATIENCE_MS, &cause);
-	if (!reply) {
+	GBytes *reply = cause ? NULL : await_reply(*worker, view, &cause);
+	if (cause) {
 		g_clear_pointer(worker, worker_free);
 		td_fail(error, cause->code,
 		        "the view's stylesheet %s; look for an endless loop or a huge output",
@@ -80,11 +121,12 @@ static GBytes *exchange(Worker **worker, GVariant *request, GError **error)
 
 GBytes *pool_render(Pool *pool, const View *view, const char *data, ViewTheme theme, GError **error)
 {
+	g_autofree char *name = g_strconcat(view->revision, view->folder, NULL);
 	g_autoptr(GVariant) request = g_variant_ref_sink(
-	        g_variant_new("(^ay^ay^ay^ayu^ay)", view->folder, view->revision, view->template_name,
+	        g_variant_new("(^ay^ay^ayu^ay)", name, view->template_name,
 	                      view->transform_name ? view->transform_name : "", theme, data ? data : ""));
 	Worker *worker = enter(pool);
-	g_autoptr(GBytes) reply = exchange(&worker, request, error);
+	g_autoptr(GBytes) reply = exchange(&worker, view, request, error);
 	size_t size = 0;
 	const char *bytes = reply ? g_bytes_get_data(reply, &size) : NULL;
 	int outcome = size > 0 ? bytes[0] : REPLY_LIMIT;

@@ -3,18 +3,6 @@
 
 #include "view/view.h"
 
-#define RENDER_MAX_BYTES (24 << 20)
-
-/* A request is a GVariant: folder, revision, template name, transform name or "", theme, $data or "". */
-#define RENDER_REQUEST_TYPE "(ayayayayuay)"
-
-/* A reply is one of these bytes, then the SVG or the message. */
-enum {
-	REPLY_DONE,
-	REPLY_FAULTY,
-	REPLY_LIMIT,
-};
-
 typedef struct Pool Pool;
 
 Pool *pool_new(void);

@@ -10,11 +10,12 @@
 
 #define VIEW_XML_MAX_BYTES (64 << 10)
 #define MAX_QUERIES 16
-#define REVISION_MAX_FILES 256
+#define REVISION_MAX_FILES 1000
 
 static void sum_files(GChecksum *sum, const char *folder, int *files_left)
 {
-	g_autoptr(GPtrArray) names = paths_list(folder, NULL);
+	g_autoptr(GPtrArray) names = *files_left > 0 ? paths_list(folder, NULL) : NULL;
+	g_autoptr(GPtrArray) subfolders = g_ptr_array_new_with_free_func(g_free);
 	for (unsigned i = 0; names && i < names->len && (*files_left)-- > 0; i++) {
 		const char *name = names->pdata[i];
 		g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -26,8 +27,10 @@ static void sum_files(GChecksum *sum, const char *folder, int *files_left)
 		g_checksum_update(sum, (const guchar *)name, -1);
 		g_checksum_update(sum, (const guchar *)facts, sizeof facts);
 		if (S_ISDIR(status.st_mode))
-			sum_files(sum, path, files_left);
+			g_ptr_array_add(subfolders, g_steal_pointer(&path));
 	}
+	for (unsigned i = 0; i < subfolders->len; i++)
+		sum_files(sum, subfolders->pdata[i], files_left);
 }
 
 char *view_revision(const char *folder)

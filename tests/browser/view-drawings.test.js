@@ -117,7 +117,7 @@ function activeContent(url) {
     <style>@import "${url}"; @\\69mport '${url}'; @@import x;import "${url}";</style>
     <style>@font-face { font-family: x; src: u<!-- -->rl(${url}) } text { font-family: x }</style>
     <style>svg { background: u<g/>rl(${url}) }</style>
-    <foreignObject width="90" height="90"><div ${html} style="background: -webkit-image-set('${url}' 1x)">
+    <foreignObject y="100" width="90" height="90"><div ${html} style="background: -webkit-image-set('${url}' 1x)">
       <iframe src="${url}"/><img src="${url}" srcset="${url} 1x"/><link rel="stylesheet" href="${url}"/><video poster="${url}"/>
       <meta http-equiv="refresh" content="0;url=${url}"/><table background="${url}"><tr><td>cell</td></tr></table>
       <object data="${url}"/><style>@import "${url}";</style></div></foreignObject><text id="field" y="60">{{text}}</text>`;

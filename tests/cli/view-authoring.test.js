@@ -82,6 +82,13 @@ test('a fault that shows only when drawing has its file and line too', () => {
   fails({ template: svg('\n<text>{{$missing}}</text>') }, /template\.svg:3: .*\$missing/);
 });
 
+test('a drawing may be in any encoding that it declares', () => {
+  const drawing = (encoding) => `<?xml version="1.0" encoding="${encoding}"?>${svg('<text>é\x80 {{x}}</text>')}`;
+  const windows = Buffer.from(drawing('windows-1252'), 'latin1');
+  const wide = Buffer.from(`\ufeff${drawing('UTF-16').replace('\x80', '€')}`, 'utf16le');
+  for (const template of [windows, wide]) assert.deepEqual(texts(render(trace, writeView({ template }), 0)), ['é€ 5']);
+});
+
 test('views are found in --views, the configuration folder, the trace and the bundle, in that order', () => {
   const own = smallTrace();
   const [option, config] = [scratch(), scratch()];

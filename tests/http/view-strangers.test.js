@@ -134,13 +134,27 @@ test('an endless loop or a huge output is stopped, and the server carries on', a
   await refused({ template: svg(`<!--${'x'.repeat(16 << 20)}-->`) }, /larger than the limit/);
 });
 
-test('a worker that is killed while idle is replaced', async (t) => {
+test('a filter that is slow on purpose is stopped', async (t) => {
+  const events = Array.from({ length: 4000 }, (_, time) => ({ name: 'a', time, fields: { text: 'a'.repeat(60) } }));
+  const slow = writeTrace({ classes: { a: { text: string } }, events });
+  const filter = Array(100).fill('text matches "^(a|aa)+[^a]"').join(' or ');
+  for (const id of ['history', 'latest']) writeView({ id, parent: join(slow, 'views'), queries: `<${id} name="q" filter='${filter}'/>` });
+  const server = await serve([slow]);
+  t.after(server.stop);
+  const [{ id }] = await server.indexed();
+  const get = async (view) => (await server.get(`/api/traces/${id}/events/3999/views/${view}.svg`)).json();
+  for (const { error } of await Promise.all(['history', 'latest'].map(get))) assert.match(error, /narrow its filters/);
+});
+
+test('a worker runs under a system call filter, and is replaced if it is killed while idle', async (t) => {
   const { server, get } = await start(t);
   assert.equal((await get('good')).status, 200);
   const tasks = `/proc/${server.pid}/task`;
   const children = readdirSync(tasks).flatMap((task) => readFileSync(join(tasks, task, 'children'), 'utf8').split(' '));
   const workers = children.filter((pid) => pid && readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('render-worker'));
   assert.equal(workers.length, 1);
+  const filters = (pid) => Number(/Seccomp_filters:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]);
+  assert.equal(filters(workers[0]), filters(server.pid) + 1);
   process.kill(Number(workers[0]), 'SIGKILL');
   while (!readFileSync(`/proc/${workers[0]}/stat`, 'utf8').includes(') Z')) await new Promise(setImmediate);
   assert.match(await (await get('good')).text(), /hello/);

@@ -2,7 +2,7 @@
 
 #include "view/data_writer.h"
 #include "view/dom.h"
-#include "view/pool.h"
+#include "view/protocol.h"
 #include "view/render/css.h"
 
 #define MAX_ELEMENTS 200000

@@ -1,3 +1,4 @@
+libraries += dependency('libseccomp', include_type: 'system')
 library_sources += files(
   'arrow.c',
   'clean.c',
@@ -13,6 +14,7 @@ library_sources += files(
   'lettering.c',
   'number.c',
   'renderer.c',
+  'sandbox.c',
   'scope.c',
   'stylesheet.c',
   'table.c',

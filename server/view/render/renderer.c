@@ -3,9 +3,10 @@
 #include "base/cleanup.h"
 #include "base/worker.h"
 #include "view/cache.h"
-#include "view/pool.h"
+#include "view/protocol.h"
 #include "view/render/clean.h"
 #include "view/render/layout.h"
+#include "view/render/sandbox.h"
 #include "view/render/transform.h"
 
 #include <libxml/xmlmemory.h>
@@ -65,15 +66,14 @@ static bool render(Cache *compiled, const Theme *theme, GBytes *message, GString
 {
 	g_autoptr(GVariant) request = g_variant_ref_sink(
 	        g_variant_new_from_bytes(G_VARIANT_TYPE(RENDER_REQUEST_TYPE), message, true));
-	const char *folder, *revision, *template_name, *stylesheet_name, *data;
+	const char *name, *template_name, *stylesheet_name, *data;
 	uint32_t choice;
-	g_variant_get(request, "(^&ay^&ay^&ay^&ayu^&ay)", &folder, &revision, &template_name,
-	              &stylesheet_name, &choice, &data);
+	g_variant_get(request, "(^&ay^&ay^&ayu^&ay)", &name, &template_name, &stylesheet_name, &choice,
+	              &data);
 
-	g_autofree char *name = g_strconcat(revision, folder, NULL);
 	g_autoptr(CacheSlot) slot = cache_hold(compiled, name);
 	if (!slot->value)
-		*slot = (CacheSlot){ transform_compile(folder, template_name, stylesheet_name, error),
+		*slot = (CacheSlot){ transform_compile(template_name, stylesheet_name, error),
 			             (GDestroyNotify)transform_free };
 	if (!slot->value || !*data)
 		return slot->value;
@@ -104,6 +104,7 @@ bool renderer_serve(GError **error)
 	if (!theme)
 		return false;
 	sigaction(SIGALRM, &(struct sigaction){ .sa_handler = on_time_limit, .sa_flags = SA_RESTART }, NULL);
+	sandbox_enter();
 
 	Cache *compiled = cache_new(MAX_COMPILED_VIEWS);
 	for (bool is_wanted = true; is_wanted;) {

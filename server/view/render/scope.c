@@ -1,6 +1,7 @@
 #include "view/render/scope.h"
 
 #include "view/folder.h"
+#include "view/protocol.h"
 #include "view/render/fields.h"
 
 #include <libxml/xpathInternals.h>
@@ -65,7 +66,7 @@ static const xmlNode *blamed(const Scope *scope)
 	const Frame *frame = scope->frame;
 	if (!frame->instruction)
 		return xmlDocGetRootElement(scope->template->doc);
-	bool is_library = g_str_has_prefix((const char *)frame->instruction->doc->URL, "tracedeck:");
+	bool is_library = g_str_has_prefix((const char *)frame->instruction->doc->URL, LIBRARY_SCHEME);
 	return frame->element && is_library ? frame->element : frame->instruction;
 }
 

@@ -1,8 +1,9 @@
 #include "view/render/transform.h"
 
-#include "base/paths.h"
 #include "view/folder.h"
+#include "view/protocol.h"
 #include "view/render/functions.h"
+#include "view/render/sandbox.h"
 #include "view/render/scope.h"
 #include "view/render/stylesheet.h"
 
@@ -12,20 +13,17 @@
 #include <libxslt/transform.h>
 #include <libxslt/xsltutils.h>
 
-#define LIBRARY_SCHEME "tracedeck:"
 #define LIBRARY_URI LIBRARY_SCHEME "library"
 #define DATA_URI "tracedeck:data"
 #define LOG_MAX_BYTES 4096
 
 struct Transform {
-	char *folder;
 	Template *template;
 	xsltStylesheet *stylesheet;
 };
 
 /* What the hooks need of the job in hand. */
 static struct {
-	const char *folder;
 	xmlDoc *data; /* until libxslt takes it */
 	GError *load_error;
 	GString *log;
@@ -84,17 +82,18 @@ static void fail_from_log(const GError *own, const char *file, GError **error)
 		        *cause ? cause : "the stylesheet stopped");
 }
 
+static xmlDoc *read_xml(const char *name, GError **error)
+{
+	g_autoptr(GBytes) text = sandbox_read(name, error);
+	return text ? folder_parse_xml(text, name, error) : NULL;
+}
+
 static xmlDoc *read_document(const char *uri, GError **error)
 {
-	if (g_str_has_prefix(uri, LIBRARY_SCHEME)) {
-		g_autofree char *library = paths_data("views/library");
-		g_autofree char *file = g_strconcat(uri + strlen(LIBRARY_SCHEME), ".xsl", NULL);
-		g_autoptr(GBytes) text = folder_read(library, file, VIEW_FILE_MAX_BYTES, error);
-		return text ? folder_parse_xml(text, uri, error) : NULL;
-	}
 	g_autofree char *name = g_uri_unescape_string(uri, NULL);
-	if (name && !g_uri_peek_scheme(uri))
-		return folder_read_xml(job.folder, name, VIEW_FILE_MAX_BYTES, error);
+	g_autofree char *scheme = g_uri_parse_scheme(uri);
+	if (!scheme || g_str_has_prefix(uri, LIBRARY_SCHEME))
+		return read_xml(name ? name : uri, error);
 	td_fail(error, TD_ERROR_INPUT,
 	        "%s is outside the view's folder, and a view may read only its own files", uri);
 	return NULL;
@@ -157,20 +156,17 @@ void transform_init(void)
 	functions_register();
 }
 
-static void begin_job(const char *folder)
+static void begin_job(void)
 {
-	job.folder = folder;
 	g_clear_error(&job.load_error);
 	g_string_truncate(job.log, 0);
 }
 
-Transform *transform_compile(const char *folder, const char *template_name, const char *stylesheet_name,
-                             GError **error)
+Transform *transform_compile(const char *template_name, const char *stylesheet_name, GError **error)
 {
-	begin_job(folder);
+	begin_job();
 	g_autoptr(Transform) transform = g_new0(Transform, 1);
-	transform->folder = g_strdup(folder);
-	xmlDoc *drawing = folder_read_xml(folder, template_name, VIEW_FILE_MAX_BYTES, error);
+	xmlDoc *drawing = read_xml(template_name, error);
 	if (!drawing || !(transform->template = template_new(drawing, error)))
 		return NULL;
 
@@ -189,7 +185,6 @@ void transform_free(Transform *transform)
 {
 	if (!transform)
 		return;
-	g_free(transform->folder);
 	template_free(transform->template);
 	xsltFreeStylesheet(transform->stylesheet);
 	g_free(transform);
@@ -224,7 +219,7 @@ static xmlDoc *apply(const Transform *transform, xmlNode *data, GError **error)
 
 xmlDoc *transform_run(const Transform *transform, const char *data, GError **error)
 {
-	begin_job(transform->folder);
+	begin_job();
 	job.data = xmlReadMemory(data, strlen(data), DATA_URI, "UTF-8", XML_PARSE_HUGE | XML_PARSE_COMPACT);
 	if (!job.data) {
 		fail_from_log(NULL, "$data", error);

@@ -14,8 +14,7 @@ typedef struct Transform Transform;
 void transform_init(void);
 
 /* An empty stylesheet_name leaves the template to the library. */
-Transform *transform_compile(const char *folder, const char *template_name, const char *stylesheet_name,
-                             GError **error);
+Transform *transform_compile(const char *template_name, const char *stylesheet_name, GError **error);
 void transform_free(Transform *transform);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Transform, transform_free)
 
