@@ -39,6 +39,12 @@ static bool is_length_of_next(const Children *child)
 	       g_str_equal(child->name + 1 + strlen(next), "_length");
 }
 
+/* Marks are shown on the fields that they name. */
+static bool is_bookkeeping(const Children *child)
+{
+	return is_length_of_next(child) || (child->name && marks_is_list(child->name, child->value.type));
+}
+
 static bool is_filter_path(const char *expression)
 {
 	return g_regex_match_simple("^(\\$ctx\\.)?[A-Za-z_]\\w*(\\[\\d+\\]|\\.[A-Za-z_]\\w*)*$", expression,
@@ -111,8 +117,7 @@ static json_t *list_children(Walk *walk, Value parent)
 	json_t *list = json_array();
 	size_t expression_length = walk->expression->len, path_length = walk->path->len;
 	for (Children child = value_children(parent); children_next(&child);) {
-		if (is_length_of_next(&child) ||
-		    (walk->in_context && path_length == 0 && marks_is_list(child.name, child.value.type)))
+		if (is_bookkeeping(&child))
 			continue;
 		if (walk->count++ >= MAX_DETAILS) {
 			json_array_append_new(
@@ -207,7 +212,7 @@ void summariser_append_json(Summariser *summariser, GString *out, const Event *e
 	g_autoptr(GHashTable) problems = marks_read(event);
 	size_t start = g_string_append_c(out, '[')->len;
 	for (Children field = value_children(event->fields); children_next(&field);) {
-		if (is_length_of_next(&field))
+		if (is_bookkeeping(&field))
 			continue;
 		GString *text = summarise_field(summariser, entries[field.index], field.value);
 		const char *problem = g_hash_table_lookup(problems, field.name);

@@ -39,7 +39,7 @@ GHashTable *marks_read(const Event *event)
 {
 	GHashTable *problems = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	Value marks;
-	if (!value_member(event->context, MARKS, &marks) || !marks_is_list(MARKS, marks.type))
+	if (!value_member(event->fields, MARKS, &marks) || !marks_is_list(MARKS, marks.type))
 		return problems;
 	for (Children mark = value_children(marks); children_next(&mark);) {
 		const char *field = label_of(mark.value, "field"), *problem = label_of(mark.value, "problem");

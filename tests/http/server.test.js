@@ -134,12 +134,13 @@ test('events are served while indexing goes on, and the second open needs no ind
 function describedTrace() {
   const marks = list(struct({ field: enumeration({ name: 0, 'rows.path': 1 }), problem: enumeration({ unreadable: 0, truncated: 1 }), item: list(u32) }));
   const trace = writeTrace({
-    context: { marks },
-    classes: { e: { mode: s32, flags: u32, name: string, rows: list(struct({ path: string })) } },
+    classes: { e: { mode: s32, flags: u32, name: string, rows: list(struct({ path: string })), marks } },
     events: [{
       name: 'e', time: 1,
-      context: { marks: [{ field: 0, problem: 1, item: [] }, { field: 1, problem: 0, item: [1] }] },
-      fields: { mode: -1, flags: 0x141, name: 'a*"', rows: [{ path: 'p' }, { path: '' }] },
+      fields: {
+        mode: -1, flags: 0x141, name: 'a*"', rows: [{ path: 'p' }, { path: '' }],
+        marks: [{ field: 0, problem: 1, item: [] }, { field: 1, problem: 0, item: [1] }],
+      },
     }],
   });
   mkdirSync(join(trace, 'dictionary'));
@@ -158,7 +159,7 @@ test("a trace's dictionary and marks explain its fields, and --dictionary comes 
   const path = `/api/traces/${(await own.indexed())[0].id}`;
   const { description, details } = await own.json(`${path}/events/0`);
   const [mode, flags, name, rows] = details.fields;
-  assert.deepEqual([description, details.context, mode.note], ['An event.', [], 'MINE']);
+  assert.deepEqual([description, details.fields.length, mode.note], ['An event.', 4, 'MINE']);
   assert.deepEqual([flags.text, flags.note, flags.type], ['0x141', 'W|C|0x100', 'u32']);
   assert.equal(name.problem, 'truncated');
   assert.deepEqual(rows.children.map(({ children: [field] }) => [field.description, field.problem]), [['A path.', undefined], ['A path.', 'unreadable']]);
