@@ -16,6 +16,8 @@ export class Matches {
   /** Whether the server has answered at all, and whether the total is final. */
   known = false;
   complete = false;
+  /** Why the filter may not mean what was intended. @type {string | null} */
+  note = null;
   /** @type {ApiError | null} */
   error = null;
 
@@ -58,6 +60,7 @@ export class Matches {
     if (!this.complete) {
       this.total = Math.max(this.total, page.total);
       this.complete = page.complete;
+      this.note = page.note;
       this.known = true;
       this.#onCount();
     }

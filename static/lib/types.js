@@ -34,7 +34,7 @@
  */
 
 /** @typedef {TraceEvent & {summary: [string, string][]}} Row */
-/** @typedef {{events: Row[], offset: number, total: number, complete: boolean}} EventPage */
+/** @typedef {{events: Row[], offset: number, total: number, complete: boolean, note: string | null}} EventPage */
 
 /**
  * @typedef {object} Detail

@@ -123,6 +123,8 @@ test('narrowing keeps the meaning of the filter so far', () => {
   assert.equal(narrowed('b == "x || y"', 'a == 1'), 'b == "x || y" && a == 1');
   assert.equal(narrowed('b == 1 or c == 2', 'a == 1'), '(b == 1 or c == 2) && a == 1');
   assert.equal(narrowed('b == 1 && a == 1', 'a == 1'), 'b == 1 && a == 1');
+  assert.equal(narrowed('two words', 'a == 1'), '"two words" && a == 1');
+  assert.equal(narrowed('b present', 'a == 1'), 'b present && a == 1');
   assert.equal(quoted('a"b\\c*'), '"a\\"b\\\\c\\*"');
 });
 

@@ -24,6 +24,8 @@ export const quoted = (text) => `"${text.replace(/["\\*]/g, '\\$&')}"`;
 export function narrowed(filter, condition) {
   const old = filter.trim();
   if (!old || old === condition) return condition;
+  const isPhrase = /\s/.test(old) && !/["$()!<>=&|^~]|(^|\s)(and|or|not|contains|matches|present)(\s|$)/.test(old);
+  if (isPhrase) return `"${old.replaceAll('\\', '\\\\')}" && ${condition}`;
   const outline = old.replace(STRING, '""');
   if (/\|\||\bor\b/.test(outline)) return `(${old}) && ${condition}`;
   return old.split(' && ').includes(condition) ? old : `${old} && ${condition}`;

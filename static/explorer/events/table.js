@@ -132,13 +132,13 @@ function sizeColumns() {
 }
 
 function explainEmptiness() {
-  const { known, total, complete, error, filter } = matches.value;
+  const { known, total, complete, error, filter, note } = matches.value;
   const clear = filter && make('button', { className: 'button', onclick: () => applyFilter('') }, 'Clear the filter');
   if (error?.body.position !== undefined) return !shown && message('filter', 'The filter has an error', clear);
   if (error) return failure('The events cannot be listed', error.message, clear);
   if (!known || total > 0) return null;
   if (!complete) return message('info', filter ? 'No match so far' : 'Reading the trace…');
-  return filter ? message('filter', 'No event matches this filter', clear) : message('info', 'This trace holds no events');
+  return filter ? message('filter', 'No event matches this filter', note, clear) : message('info', 'This trace holds no events');
 }
 
 function showCount() {
