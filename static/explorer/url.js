@@ -20,6 +20,7 @@ export const SCALE = { min: 0.02, max: 16 };
  * @property {boolean} data whether the view's $data is shown
  * @property {string} part whose source is shown, where the program's is known too
  * @property {number | null} candidate which of the places that define the event's name
+ * @property {number | null} userCandidate which line of the program's call stack
  * @property {string | null} maximised a pane
  * @property {number[]} splits percent: the upper row's height, the width of the events, that of the source
  */
@@ -35,6 +36,7 @@ export const DEFAULT_STATE = {
   data: false,
   part: 'both',
   candidate: null,
+  userCandidate: null,
   maximised: null,
   splits: [44, 70, 45],
 };
@@ -77,6 +79,7 @@ export function stateFromQuery(search) {
     data: query.get('data') === '1',
     part: PARTS.find((part) => part === query.get('part')) ?? DEFAULT_STATE.part,
     candidate: parseIndex(query.get('candidate')),
+    userCandidate: parseIndex(query.get('candidate2')),
     maximised: PANES.find((pane) => pane === query.get('max')) ?? null,
     splits: parseSplits(query.get('panes')) ?? DEFAULT_STATE.splits,
   };
@@ -93,6 +96,7 @@ const parameters = (state) => ({
   data: Number(state.data),
   part: state.part,
   candidate: state.candidate,
+  candidate2: state.userCandidate,
   max: state.maximised,
   panes: state.splits.join(),
 });

@@ -38,6 +38,7 @@ export function kitchenSource() {
   return writeFiles({
     'Makefile': 'VERSION = 9\nPATCHLEVEL = 8\nSUBLEVEL = 0\n',
     'kernel/pot.c': `${filler(9000)}${pour}${filler(995)}int last_line;\n`,
+    'kernel/fork.c': '',
     'kernel/urn.c': pour,
   });
 }
@@ -57,17 +58,33 @@ export function viewFiles(id, body, { filter = 'n present', priority = 100 } = {
   };
 }
 
+let sharedBrowser = null;
+let closeTimer;
+
+/** Tests that follow one another share a browser. It closes when no test comes for it. */
+function borrowBrowser() {
+  clearTimeout(closeTimer);
+  return (sharedBrowser ??= launch());
+}
+
+function returnBrowser(browser) {
+  closeTimer = setTimeout(() => {
+    sharedBrowser = null;
+    browser.close();
+  }, 200);
+}
+
 /** A server and a browser for the length of one test, which fails if a page throws or breaks its policy. */
-export async function session(t, args, { indexed = true, ...serveOptions } = {}) {
-  const server = await serve(args, serveOptions);
-  const browser = await launch();
+export async function session(t, args, serveOptions) {
+  const [server, browser] = await Promise.all([serve(args, serveOptions), borrowBrowser()]);
   const pages = [];
   t.after(async () => {
-    await browser.close();
+    await Promise.all(pages.map((page) => page.context().close()));
     await server.stop();
+    returnBrowser(browser);
     assert.deepEqual(pages.flatMap((page) => page.problems), []);
   });
-  const traces = indexed ? await server.indexed() : (await server.json('/api/traces')).traces;
+  const traces = await server.indexed();
 
   /** Opens a URL, or a query for the first trace, in a fresh profile. */
   async function open(where, options) {

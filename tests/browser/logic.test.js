@@ -23,11 +23,12 @@ const RELEASED_URLS = {
     beside: 'b',
     besideZoom: { scale: 0.25, x: 1, y: 2 },
   },
-  '?e=9&data=1&part=user&candidate=2&max=source&panes=30,62.5,50&v=1': {
+  '?e=9&data=1&part=user&candidate=2&candidate2=1&max=source&panes=30,62.5,50&v=1': {
     event: 9,
     data: true,
     part: 'user',
     candidate: 2,
+    userCandidate: 1,
     maximised: 'source',
     splits: [30, 62.5, 50],
   },

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { settled } from '../support/browser.js';
-import { scratch, serve } from '../support/tracedeck.js';
+import { serve } from '../support/tracedeck.js';
 import { enter, isSelected, kitchenSource, kitchenTrace, markedLine, picture, press, query, session, viewFiles, writeFiles } from './fixtures.js';
 
 /** What a reader would notice. */
@@ -114,7 +114,7 @@ test('a lost server is announced, and the page carries on when it is back', asyn
   await banner.waitFor();
   await press(page, 'End');
 
-  const again = await serve([trace, '--port', new URL(server.url).port], { env: { XDG_CACHE_HOME: scratch() } });
+  const again = await serve([trace, '--port', new URL(server.url).port]);
   t.after(again.stop);
   await banner.waitFor({ state: 'hidden' });
   await isSelected(page, 2999);

@@ -11,6 +11,7 @@ import { CodeView } from './code.js';
 /** @import { ApiError } from '../../lib/api.js' */
 /** @import { Scan, Source } from '../../lib/types.js' */
 /** @typedef {Source | Scan | ApiError} Answer */
+/** @typedef {{label: string, stateKey: 'candidate' | 'userCandidate', choice: (count: number) => string}} Role */
 
 const SCAN_POLL_MS = 400;
 
@@ -26,13 +27,13 @@ function placeNodes({ file, line, function: name, origin }) {
   return [make('span', { className: 'file', title }, file, make('span', 'faint', `:${line}`)), name && make('span', 'function', name)];
 }
 
-/** @param {Source} source */
-function candidateChooser({ candidates, candidate }) {
+/** @param {Source} source @param {Role} role */
+function candidateChooser({ candidates, candidate }, { stateKey, choice }) {
   const options = candidates.map(({ file, line, function: name }, index) =>
     make('option', { selected: index === candidate }, `${file}:${line}`, name && ` in ${name}`),
   );
-  const select = make('select', { onchange: () => update({ candidate: select.selectedIndex }) }, ...options);
-  return make('label', 'candidates', `${candidates.length} places`, select);
+  const select = make('select', { onchange: () => update({ [stateKey]: select.selectedIndex }) }, ...options);
+  return make('label', 'candidates', choice(candidates.length), select);
 }
 
 /** @param {Scan | ApiError} answer */
@@ -45,9 +46,9 @@ function explain(answer) {
   return failure('The source cannot be shown', answer.message);
 }
 
-/** One file with what is said about it. @param {string} name @param {string} label */
-function makePart(name, label) {
-  const code = new CodeView(label);
+/** One file with what is said about it. @param {string} name @param {Role} role */
+function makePart(name, role) {
+  const code = new CodeView(role.label);
   const heading = make('div', { className: 'slot-bar place', hidden: true });
   const chooser = make('div', { hidden: true });
   const notes = make('div', { className: 'notes', hidden: true });
@@ -58,7 +59,7 @@ function makePart(name, label) {
   /** The chooser is kept while it offers the same, so that it keeps the focus. @param {Source} source */
   function showCandidates(source) {
     const offered = JSON.stringify(source.candidates);
-    if (offered !== chosenFrom) show(chooser, source.candidates.length > 1 && candidateChooser(source));
+    if (offered !== chosenFrom) show(chooser, source.candidates.length > 1 && candidateChooser(source, role));
     chosenFrom = offered;
     const select = chooser.querySelector('select');
     if (select) select.selectedIndex = source.candidate;
@@ -78,8 +79,8 @@ function makePart(name, label) {
   return { element, code, display };
 }
 
-const kernelPart = makePart('kernel', 'Source code');
-const userPart = makePart('user', 'Source code of the program');
+const kernelPart = makePart('kernel', { label: 'Source code', stateKey: 'candidate', choice: (count) => `${count} places` });
+const userPart = makePart('user', { label: 'Source of the program', stateKey: 'userCandidate', choice: () => 'Call stack' });
 
 /** @param {Answer | null} kernel @param {Answer | null} user @param {string} part */
 function display(kernel, user, part) {
@@ -93,15 +94,15 @@ function display(kernel, user, part) {
   kernelPart.display(shown.kernel, false);
 }
 
-/** @param {{rank: number | undefined, candidate: number | null, part: string}} wanted @param {AbortSignal} signal */
-async function fetchSource({ rank, candidate, part }, signal) {
+/** @param {{rank: number | undefined, candidate: number | null, userCandidate: number | null, part: string}} wanted @param {AbortSignal} signal */
+async function fetchSource({ rank, candidate, userCandidate, part }, signal) {
   if (rank === undefined) return display(null, null, part);
   /** @param {import('../../lib/api.js').Query} query @returns {Promise<Answer>} */
   const ask = (query) => getJson(`${eventPath(rank)}/source`, { ...query, wait: 0 }, signal).catch(refusal);
   for (;;) {
     const kernel = await ask({ candidate });
     const mayHaveUser = !isSource(kernel) || (kernel.parts.includes('user') && kernel.parts.length > 1);
-    display(kernel, mayHaveUser ? await ask({ part: 'user' }) : null, part);
+    display(kernel, mayHaveUser ? await ask({ part: 'user', candidate: userCandidate }) : null, part);
     if (!isScan(kernel)) return;
     await sleep(SCAN_POLL_MS);
   }
@@ -115,13 +116,13 @@ export function mountSource() {
     button.onclick = () => update({ part: button.dataset.part });
     react([state], () => state.value.part === button.dataset.part, (pressed) => (button.ariaPressed = String(pressed)));
   }
-  let chosen = { rank: state.value.event, candidate: state.value.candidate };
+  let chosen = state.value;
   function wanted() {
-    const { event, candidate, part } = state.value;
     const rank = selected.value?.rank;
-    // While the selection lags behind the state, the state's candidate is not about it.
-    if (rank === event) chosen = { rank, candidate };
-    return { rank, candidate: chosen.rank === rank ? chosen.candidate : null, part };
+    // While the selection lags behind the state, the state's candidates are not about it.
+    if (rank === state.value.event) chosen = state.value;
+    const { candidate = null, userCandidate = null } = chosen.event === rank ? chosen : {};
+    return { rank, candidate, userCandidate, part: state.value.part };
   }
   react([selected, state], wanted, (what) => load((signal) => fetchSource(what, signal)));
 }
