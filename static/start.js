@@ -8,6 +8,9 @@ import { mountTheme } from './lib/theme.js';
 
 const POLL_MS = { indexing: 300, idle: 3000 };
 
+/** A README's paragraph, with its `code` set as code. @param {string} text */
+const paragraph = (text) => make('p', 'description', ...text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? make('code', {}, part) : part)));
+
 /** @param {TraceSummary} trace */
 function status(trace) {
   if (trace.state === 'failed') return make('p', 'fault', trace.error);
@@ -32,7 +35,7 @@ function makeCard(trace) {
     const title = now.title ?? now.name;
     if (link.textContent !== title) link.textContent = title;
     const name = title !== now.name && make('code', {}, now.name);
-    fill(body, name, now.description && make('p', 'description', now.description), status(now));
+    fill(body, name, now.description && paragraph(now.description), status(now));
   }
   return { element, update };
 }

@@ -4,14 +4,14 @@ import { formatTime } from '../lib/format.js';
 import { react } from '../lib/signal.js';
 import { applyFilter } from './actions.js';
 import { narrowed, quoted } from './events/expression.js';
-import { readableFields } from './fields.js';
 import { matches, selected, selectionError, trace } from './model.js';
 import { state } from './store.js';
 
-/** @import { FullEvent } from '../lib/types.js' */
-/** @import { Field } from './fields.js' */
+/** @import { Detail, FullEvent } from '../lib/types.js' */
 
 const OPEN_UP_TO_CHILDREN = 8;
+/** @type {Record<string, string>} */
+const PROBLEMS = { unreadable: 'could not be read', truncated: 'cut short', more: 'has more items' };
 
 /** What the user has folded or unfolded, by path, so that stepping keeps it. @type {Map<string, boolean>} */
 const unfolded = new Map();
@@ -36,9 +36,9 @@ function value(text, filter) {
 }
 
 /** @param {string | undefined} problem */
-const badge = (problem) => problem && make('span', 'problem', problem);
+const badge = (problem) => problem && make('span', 'problem', PROBLEMS[problem] ?? problem);
 
-/** @param {Field} detail */
+/** @param {Detail} detail */
 function leaf({ name, text, note, type, description, filter, problem }) {
   const remarks = [note && make('span', 'note', note), type && make('span', 'type', type)];
   return make(
@@ -51,14 +51,14 @@ function leaf({ name, text, note, type, description, filter, problem }) {
   );
 }
 
-/** One line that stands for a folded container. @param {Field[]} children */
+/** One line that stands for a folded container. @param {Detail[]} children */
 function preview(children) {
   if (children.length === 0) return 'empty';
   if (children.some((child) => child.children)) return children.length === 1 ? '1 item' : `${children.length} items`;
   return children.slice(0, 24).map(({ name, text }) => (/^\[?\d/.test(name) ? text : `${name}=${text}`)).join(' ');
 }
 
-/** Children are made when first unfolded, since a list may be long. @param {Field} detail @param {string} path @param {number} depth */
+/** Children are made when first unfolded, since a list may be long. @param {Detail} detail @param {string} path @param {number} depth */
 function container({ name, text, description, problem, children = [] }, path, depth) {
   const gist = make('span', 'preview', badge(problem), text ?? preview(children));
   const summary = make('summary', {}, make('span', 'label', name), gist);
@@ -74,12 +74,12 @@ function container({ name, text, description, problem, children = [] }, path, de
   return element;
 }
 
-/** @param {Field[]} details @param {string} path @param {number} depth @returns {HTMLElement[]} */
+/** @param {Detail[]} details @param {string} path @param {number} depth @returns {HTMLElement[]} */
 function tree(details, path, depth = 0) {
   return details.map((detail) => (detail.children ? container(detail, `${path}/${detail.name}`, depth) : leaf(detail)));
 }
 
-/** @param {string} title @param {Field[]} details */
+/** @param {string} title @param {Detail[]} details */
 const section = (title, details) => details.length > 0 && make('section', {}, make('h3', {}, title), ...tree(details, title));
 
 /** When and where, on one line. @param {FullEvent} event */
@@ -99,7 +99,7 @@ function circumstances({ time, cpu, pid, tid, comm }) {
 
 /** @param {FullEvent} event */
 function showEvent(event) {
-  const { fields, context } = readableFields(event.details);
+  const { fields, context } = event.details;
   fill(byId('details-title'), value(event.name, `$name == ${quoted(event.name)}`), make('span', 'faint', `#${event.rank}`));
   fill(
     byId('details-body'),

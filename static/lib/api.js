@@ -10,7 +10,7 @@ export const online = new Signal(true);
 
 /** The server's refusal. A bad filter has a position and a length, in characters. */
 export class ApiError extends Error {
-  /** @param {number} status @param {{error?: string, position?: number, length?: number, parts?: string[]}} body */
+  /** @param {number} status @param {{error?: string, position?: number, length?: number}} body */
   constructor(status, body) {
     super(body.error ?? `The server answered with status ${status}.`);
     this.status = status;

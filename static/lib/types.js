@@ -44,6 +44,7 @@
  * @property {string | null} [type]
  * @property {string | null} [description]
  * @property {string | null} [filter]
+ * @property {string} [problem]
  * @property {Detail[]} [children]
  */
 
@@ -70,6 +71,7 @@
  * @property {string[]} notes
  * @property {number} candidate
  * @property {Place[]} candidates
+ * @property {string} part
  * @property {string[]} parts
  */
 

@@ -21,8 +21,10 @@ export function kitchenTrace(count = 3000) {
     context: { pid: 7, tid: 7 + (i % 2), procname: 'cook' },
     ...(i % 3 ? { name: 'idle', fields: { left: count - i } } : { name: 'pour_entry', fields: { n: i, what: i % 2 ? 'tea' : 'milk' } }),
   });
+  const folder = join(scratch(), 'kitchen');
+  writeKitchenSource(join(folder, 'source'));
   return writeTrace({
-    folder: join(scratch(), 'kitchen'),
+    folder,
     classes: { pour_entry: { n: u32, what: string }, idle: { left: u32 } },
     context: { pid: s32, tid: s32, procname: string },
     env: { tracer_name: 'tracedeck', domain: 'kernel', sysname: 'Linux', kernel_release: '9.9.9' },
@@ -32,15 +34,16 @@ export function kitchenTrace(count = 3000) {
 }
 
 /** A source tree of another version than the trace. pour() is at line 9001 of pot.c, and again in urn.c. */
-export function kitchenSource() {
+function writeKitchenSource(folder) {
   const filler = (lines) => Array.from({ length: lines }, (_, i) => `int filler_${lines}_${i}; /* <b>${i}</b> */\n`).join('');
   const pour = 'static int pour(int n, const char *what)\n{\n\treturn n + 1;\n}\n';
-  return writeFiles({
+  const files = {
     'Makefile': 'VERSION = 9\nPATCHLEVEL = 8\nSUBLEVEL = 0\n',
     'kernel/pot.c': `${filler(9000)}${pour}${filler(995)}int last_line;\n`,
     'kernel/fork.c': '',
     'kernel/urn.c': pour,
-  });
+  };
+  writeFiles(files, folder);
 }
 
 /** The files of a view whose stylesheet writes `body` into an SVG of 400 by 200. $n is the event's field n. */

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { settled } from '../support/browser.js';
 import { serve } from '../support/tracedeck.js';
-import { enter, isSelected, kitchenSource, kitchenTrace, markedLine, picture, press, query, session, viewFiles, writeFiles } from './fixtures.js';
+import { enter, isSelected, kitchenTrace, markedLine, picture, press, query, session, viewFiles, writeFiles } from './fixtures.js';
 
 /** What a reader would notice. */
 async function appearance(page) {
@@ -22,7 +22,7 @@ async function appearance(page) {
 test('a copied link, a reload and Back all restore the page', async (t) => {
   const label = (word) => `<text y="20">${word} <xsl:value-of select="$n"/></text>`;
   const views = writeFiles({ ...viewFiles('first', label('first')), ...viewFiles('second', label('second'), { priority: 99 }) });
-  const { open } = await session(t, [kitchenTrace(), '--source', kitchenSource(), '--views', views]);
+  const { open } = await session(t, [kitchenTrace(), '--views', views]);
   const page = await open('?e=2000', { permissions: ['clipboard-read', 'clipboard-write'] });
   await enter(page, 'Filter', 'what == "tea" && n > 10');
   await isSelected(page, 2001);
@@ -56,7 +56,7 @@ test('a copied link, a reload and Back all restore the page', async (t) => {
 });
 
 test('the source opens coloured at its line, with the whole file, notes and candidates', async (t) => {
-  const { open } = await session(t, [kitchenTrace(9), '--source', kitchenSource()]);
+  const { open } = await session(t, [kitchenTrace(9)]);
   const page = await open('?e=3');
   const source = page.locator('#source');
   await page.getByLabel('2 places').selectOption({ label: 'kernel/pot.c:9001 in pour' });
@@ -121,7 +121,7 @@ test('a lost server is announced, and the page carries on when it is back', asyn
 });
 
 test('every control has a name, and the help lists the keys', async (t) => {
-  const page = await (await session(t, [kitchenTrace(9), '--source', kitchenSource()])).open('?e=3');
+  const page = await (await session(t, [kitchenTrace(9)])).open('?e=3');
   await page.getByLabel('2 places').waitFor();
   const outline = await page.locator('body').ariaSnapshot();
   assert.match(outline, /- grid "Events"/);

@@ -151,7 +151,7 @@ test('a stranger’s view runs no script and fetches nothing, in the page or ope
   t.after(() => listener.close());
   const url = `http://127.0.0.1:${listener.address().port}`;
   const script = `top.document.title = 'ran'; fetch('${url}/script')`;
-  const body = `<script>${script}</script><style>@import '${url}/import'; text { fill: url(${url}/fill) }</style>
+  const body = `<script>${script}</script><style>@import '${url}/import'; svg { background: url(${url}/background) }</style>
     <image href="${url}/image" width="9" height="9" onerror="${script}"/><use href="${url}/use#x"/>
     <a href="${url}/link"><text y="40" onclick="${script}">bait</text></a>
     <foreignObject y="60" width="300" height="100"><div xmlns="http://www.w3.org/1999/xhtml">

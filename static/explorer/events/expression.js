@@ -11,6 +11,7 @@ const BUILT_INS = {
   $tid: 'thread id',
   $pid: 'process id',
   $cpu: 'CPU number',
+  $site: 'kind of event',
   $rank: 'place in the trace',
   $time: 'nanoseconds',
   '$ctx.': 'a context field',

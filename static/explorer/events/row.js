@@ -1,7 +1,6 @@
 // One row of the event table.
 import { make } from '../../lib/dom.js';
 import { formatCount, formatDuration, formatTime } from '../../lib/format.js';
-import { isLength } from '../fields.js';
 
 /** @import { Row, Trace } from '../../lib/types.js' */
 
@@ -21,8 +20,7 @@ const cell = (className, ...children) => make('span', { className, role: 'gridce
 
 /** @param {Row} row */
 function fieldNodes({ summary }) {
-  const names = summary.map(([name]) => name);
-  const fields = summary.filter(([name]) => !isLength(name, names)).slice(0, MAX_FIELDS);
+  const fields = summary.slice(0, MAX_FIELDS);
   return fields.flatMap(([name, text]) => [make('span', 'key', `${name}=`), `${text.slice(0, MAX_VALUE_CHARACTERS)}  `]);
 }
 

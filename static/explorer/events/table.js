@@ -132,20 +132,21 @@ function sizeColumns() {
 }
 
 function explainEmptiness() {
-  const { known, total, complete, error, filter, note } = matches.value;
+  const { known, total, complete, error, filter } = matches.value;
   const clear = filter && make('button', { className: 'button', onclick: () => applyFilter('') }, 'Clear the filter');
   if (error?.body.position !== undefined) return !shown && message('filter', 'The filter has an error', clear);
   if (error) return failure('The events cannot be listed', error.message, clear);
   if (!known || total > 0) return null;
   if (!complete) return message('info', filter ? 'No match so far' : 'Reading the trace…');
-  return filter ? message('filter', 'No event matches this filter', note, clear) : message('info', 'This trace holds no events');
+  return filter ? message('filter', 'No event matches this filter', clear) : message('info', 'This trace holds no events');
 }
 
 function showCount() {
-  const { known, total, complete, error, filter } = matches.value;
+  const { known, total, complete, error, filter, note } = matches.value;
   const events = trace.value?.events ?? 0;
   table.classList.toggle('stale', Boolean(error));
   show(byId('table-message'), explainEmptiness());
+  show(byId('filter-note'), note);
   if (!known) return;
   const count = `${formatCount(total)}${complete ? '' : '+'}`;
   byId('match-count').textContent = error || !filter ? '' : `${count} of ${plural(Math.max(events, total), 'event')}`;

@@ -100,9 +100,11 @@ async function fetchSource({ rank, candidate, userCandidate, part }, signal) {
   /** @param {import('../../lib/api.js').Query} query @returns {Promise<Answer>} */
   const ask = (query) => getJson(`${eventPath(rank)}/source`, { ...query, wait: 0 }, signal).catch(refusal);
   for (;;) {
-    const kernel = await ask({ candidate });
-    const mayHaveUser = !isSource(kernel) || (kernel.parts.includes('user') && kernel.parts.length > 1);
-    display(kernel, mayHaveUser ? await ask({ part: 'user', candidate: userCandidate }) : null, part);
+    const first = await ask({ candidate });
+    const hasBoth = isSource(first) && first.parts.length > 1;
+    // The server answers with the program's line when it lacks the kernel's.
+    const kernel = hasBoth && first.part === 'user' ? await ask({ part: 'kernel' }) : first;
+    display(kernel, hasBoth ? await ask({ part: 'user', candidate: userCandidate }) : null, part);
     if (!isScan(kernel)) return;
     await sleep(SCAN_POLL_MS);
   }

@@ -21,8 +21,11 @@ export function watchGestures(frame, { pan, zoom, tap }) {
   const pointers = new Map();
   let dragging = false;
 
-  frame.addEventListener('pointerdown', ({ button, pointerId, isPrimary, x, y }) => {
+  frame.addEventListener('pointerdown', (event) => {
+    const { button, pointerId, isPrimary, x, y } = event;
     if (button !== 0) return;
+    event.preventDefault();
+    frame.defaultView?.focus();
     if (isPrimary) pointers.clear();
     dragging = !isPrimary;
     pointers.set(pointerId, { x, y });
