@@ -239,5 +239,6 @@ struct td_symbol {
 #define TD_REPORT _IOW(TD_IOCTL, 12, struct td_array) /* fills struct td_point_report, by point id */
 #define TD_ADDRESSES _IO(TD_IOCTL, 13)                /* takes a struct td_addresses to fill */
 #define TD_SYMBOL _IOWR(TD_IOCTL, 14, struct td_symbol)
+#define TD_OCCURRED _IO(TD_IOCTL, 15) /* takes __u8[TD_MAX_EVENTS] to fill: 1 for each event that was hit */
 
 #endif

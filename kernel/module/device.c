@@ -64,6 +64,7 @@ static void end_session(void)
 	irq_work_sync(&wake_work);
 	td_buffers_destroy();
 	vfree(td_session.events);
+	vfree(td_session.occurred);
 	vfree(td_session.addresses);
 	memset(&td_session, 0, sizeof(td_session));
 }
@@ -78,7 +79,8 @@ static int begin_session(struct td_setup *setup)
 		return -EALREADY;
 	td_session.events = vzalloc(TD_MAX_EVENTS * sizeof(struct td_event));
 	td_session.addresses = vzalloc(sizeof(struct td_addresses));
-	if (td_session.events && td_session.addresses)
+	td_session.occurred = vzalloc(TD_MAX_EVENTS);
+	if (td_session.events && td_session.addresses && td_session.occurred)
 		error = td_buffers_create(setup) ?: td_points_create() ?: td_filter_create(setup->follow_all);
 	if (error) {
 		end_session();
@@ -141,6 +143,11 @@ static int write_status(const struct td_status_request *request)
 	return 0;
 }
 
+static int copy_out(unsigned long address, const void *from, size_t size)
+{
+	return copy_to_user((void __user *)address, from, size) ? -EFAULT : 0;
+}
+
 static int serve(unsigned int command, unsigned long value)
 {
 	if (command == TD_SETUP)
@@ -175,7 +182,9 @@ static int serve(unsigned int command, unsigned long value)
 	case TD_REPORT:
 		return td_points_report(&argument.array);
 	case TD_ADDRESSES:
-		return copy_to_user((void __user *)value, td_session.addresses, sizeof(struct td_addresses)) ? -EFAULT : 0;
+		return copy_out(value, td_session.addresses, sizeof(struct td_addresses));
+	case TD_OCCURRED:
+		return copy_out(value, td_session.occurred, TD_MAX_EVENTS);
 	case TD_SYMBOL:
 		BUILD_BUG_ON(sizeof(argument.symbol.text) < KSYM_SYMBOL_LEN);
 		sprint_symbol(argument.symbol.text, argument.symbol.address);

@@ -33,10 +33,18 @@ void td_stop(enum td_reason reason)
 	td_wake_recorder();
 }
 
-void td_write_trigger(struct td_event event, enum td_context context, const void *payload, u32 size)
+static void note_occurrence(struct td_event event)
+{
+	WRITE_ONCE(td_session.occurred[event.id], true);
+	cmpxchg(&td_session.events[event.id].flags, event.flags, event.flags & ~TD_EVENT_FRESH);
+}
+
+void td_write_slowly(struct td_event event, enum td_context context, const void *payload, u32 size)
 {
 	bool starts = READ_ONCE(td_session.state) == TD_WAITING;
 
+	if (event.flags & TD_EVENT_FRESH)
+		note_occurrence(event);
 	if (starts)
 		td_start(TD_BY_EVENT);
 	td_buffer_write(event, context, payload, size);
@@ -67,11 +75,12 @@ void td_emit(u16 id, enum td_scope scope, const void *payload, u32 size)
 	preempt_enable_notrace();
 }
 
-int td_set_event(const struct td_event *event)
+int td_set_event(struct td_event *event)
 {
 	if (event->id < TD_STATUS_EVENTS || event->channel >= td_session.channel_count ||
 	    (event->flags & ~TD_EVENT_FLAGS))
 		return -EINVAL;
+	event->flags |= TD_EVENT_FRESH;
 	WRITE_ONCE(td_session.events[event->id], *event);
 	return 0;
 }

@@ -31,7 +31,10 @@ static __always_inline bool td_event_is_due(struct td_event event)
 	return state == TD_WAITING && (event.flags & TD_EVENT_ENABLED) && (event.flags & TD_EVENT_STARTS);
 }
 
-void td_write_trigger(struct td_event event, enum td_context context, const void *payload, u32 size);
+/* Sends an event's first hit the slow way, where it is noted. */
+#define TD_EVENT_FRESH 0x80
+
+void td_write_slowly(struct td_event event, enum td_context context, const void *payload, u32 size);
 
 /* Writes an event that is due, and does what it triggers. Preemption is off. */
 static __always_inline void td_write(struct td_event event, enum td_context context, const void *payload,
@@ -40,7 +43,7 @@ static __always_inline void td_write(struct td_event event, enum td_context cont
 	if (likely(event.flags == TD_EVENT_ENABLED))
 		td_buffer_write(event, context, payload, size);
 	else
-		td_write_trigger(event, context, payload, size);
+		td_write_slowly(event, context, payload, size);
 }
 
 /*
@@ -55,6 +58,6 @@ void td_start(enum td_reason reason);
 void td_stop(enum td_reason reason);
 
 /* Needs td_lock. */
-int td_set_event(const struct td_event *event);
+int td_set_event(struct td_event *event);
 
 #endif

@@ -16,6 +16,12 @@ typedef struct {
 	int value;
 } Rule;
 
+typedef struct {
+	struct td_event event;
+	size_t text_begin, text_end; /* its declaration */
+	bool optional;
+} Class;
+
 struct Catalog {
 	const SessionOptions *options;
 	Device *device;
@@ -25,9 +31,9 @@ struct Catalog {
 	GArray *routes;   /* Rule; the last match counts */
 	GArray *switches; /* the same */
 	GPtrArray *names; /* by id - TD_STATUS_EVENTS */
-	GArray *events;   /* struct td_event, likewise */
-	GString *unsaved;
-	off_t saved_bytes;
+	GArray *classes;  /* Class, likewise */
+	GString *text;    /* the metadata */
+	size_t saved_bytes;
 	int metadata;
 };
 
@@ -115,8 +121,8 @@ Catalog *catalog_new(const SessionOptions *options, const Plan *plan, GError **e
 		.routes = rules_new(),
 		.switches = rules_new(),
 		.names = g_ptr_array_new_with_free_func(g_free),
-		.events = g_array_new(false, false, sizeof(struct td_event)),
-		.unsaved = g_string_new(NULL),
+		.classes = g_array_new(false, false, sizeof(Class)),
+		.text = g_string_new(NULL),
 		.metadata = -1,
 	};
 	g_ptr_array_add(catalog->channels, g_strdup(status_name));
@@ -143,8 +149,8 @@ void catalog_free(Catalog *catalog)
 	g_array_unref(catalog->routes);
 	g_array_unref(catalog->switches);
 	g_ptr_array_unref(catalog->names);
-	g_array_unref(catalog->events);
-	g_string_free(catalog->unsaved, true);
+	g_array_unref(catalog->classes);
+	g_string_free(catalog->text, true);
 	g_free(catalog);
 }
 
@@ -162,8 +168,8 @@ bool catalog_open(Catalog *catalog, Device *device, Output *output, int64_t cloc
 {
 	catalog->device = device;
 	catalog->output = output;
-	metadata_append_start(catalog->unsaved, catalog->channels->len, clock_offset_ns);
-	status_declare(catalog->unsaved, catalog->channels);
+	metadata_append_start(catalog->text, catalog->channels->len, clock_offset_ns);
+	status_declare(catalog->text, catalog->channels);
 	catalog->metadata = output_create(output, "metadata", error);
 	return catalog->metadata >= 0;
 }
@@ -193,7 +199,7 @@ static int usual_channel(const Catalog *catalog, const PlanEvent *event)
 
 int catalog_add(Catalog *catalog, const PlanEvent *event, int channel, GError **error)
 {
-	unsigned id = TD_STATUS_EVENTS + catalog->events->len;
+	unsigned id = TD_STATUS_EVENTS + catalog->classes->len;
 	if (id == TD_MAX_EVENTS) {
 		td_fail(error, TD_ERROR_LIMIT, "a recording has at most %d kinds of event; narrow the wildcards",
 		        TD_MAX_EVENTS);
@@ -204,18 +210,20 @@ int catalog_add(Catalog *catalog, const PlanEvent *event, int channel, GError **
 		.channel = channel == CATALOG_USUAL_CHANNEL ? usual_channel(catalog, event) : channel,
 		.flags = flags_of(catalog, event->name),
 	};
-	g_array_append_val(catalog->events, entry);
+	Class class = { .event = entry, .text_begin = catalog->text->len };
+	metadata_append_event(catalog->text, event, id, entry.channel);
+	class.text_end = catalog->text->len;
+	g_array_append_val(catalog->classes, class);
 	g_ptr_array_add(catalog->names, g_strdup(event->name));
-	metadata_append_event(catalog->unsaved, event, id, entry.channel);
 	device_must(catalog->device, TD_SET_EVENT, (uintptr_t)&entry);
 	return id;
 }
 
 bool catalog_save(Catalog *catalog, GError **error)
 {
-	if (fd_write_all(catalog->metadata, catalog->unsaved->str, catalog->unsaved->len)) {
-		catalog->saved_bytes += catalog->unsaved->len;
-		g_string_truncate(catalog->unsaved, 0);
+	const GString *text = catalog->text;
+	if (fd_write_all(catalog->metadata, text->str + catalog->saved_bytes, text->len - catalog->saved_bytes)) {
+		catalog->saved_bytes = text->len;
 		return true;
 	}
 	output_fail(catalog->output, error);
@@ -223,6 +231,30 @@ bool catalog_save(Catalog *catalog, GError **error)
 	if (ftruncate(catalog->metadata, catalog->saved_bytes) == 0)
 		lseek(catalog->metadata, catalog->saved_bytes, SEEK_SET);
 	return false;
+}
+
+void catalog_make_optional(Catalog *catalog, int id)
+{
+	g_array_index(catalog->classes, Class, id - TD_STATUS_EVENTS).optional = true;
+}
+
+void catalog_prune(Catalog *catalog)
+{
+	g_autofree uint8_t *occurred = g_malloc(TD_MAX_EVENTS);
+	device_must(catalog->device, TD_OCCURRED, (uintptr_t)occurred);
+
+	g_autoptr(GString) kept = g_string_new(NULL);
+	size_t from = 0;
+	for (guint i = 0; i < catalog->classes->len; i++) {
+		const Class *class = &g_array_index(catalog->classes, Class, i);
+		if (class->optional && !occurred[class->event.id]) {
+			g_string_append_len(kept, catalog->text->str + from, class->text_begin - from);
+			from = class->text_end;
+		}
+	}
+	g_string_append(kept, catalog->text->str + from);
+	if (from)
+		output_save(catalog->output, "metadata", kept, NULL);
 }
 
 static bool check_pattern(const Catalog *catalog, const char *pattern, GError **error)
@@ -264,8 +296,8 @@ bool catalog_switch(Catalog *catalog, const char *pattern, bool enabled, GError 
 	if (!check_pattern(catalog, pattern, error))
 		return false;
 	rules_add(catalog->switches, pattern, enabled);
-	for (guint i = 0; i < catalog->events->len; i++) {
-		struct td_event *entry = &g_array_index(catalog->events, struct td_event, i);
+	for (guint i = 0; i < catalog->classes->len; i++) {
+		struct td_event *entry = &g_array_index(catalog->classes, Class, i).event;
 		if (!g_pattern_match_simple(pattern, catalog->names->pdata[i]))
 			continue;
 		entry->flags = flags_of(catalog, catalog->names->pdata[i]);

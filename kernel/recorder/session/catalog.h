@@ -34,6 +34,12 @@ int catalog_add(Catalog *catalog, const PlanEvent *event, int channel, GError **
 /* Writes the classes added since the last call. Their events must not reach the disk before this. */
 bool catalog_save(Catalog *catalog, GError **error);
 
+/* Lets catalog_prune() take the class out of the metadata if the module never wrote it. */
+void catalog_make_optional(Catalog *catalog, int id);
+
+/* For a recording that has ended. If the metadata cannot be replaced, it stays as it is. */
+void catalog_prune(Catalog *catalog);
+
 /* Refuses a pattern in the options that matches no class added so far. */
 bool catalog_check_patterns(const Catalog *catalog, GError **error);
 

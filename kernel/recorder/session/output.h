@@ -18,7 +18,7 @@ void output_keep(Output *output);
 /* A descriptor for writing a new file, whose name may have one subfolder; -1 on failure. */
 int output_create(Output *output, const char *name, GError **error);
 
-/* Creates or replaces a file in a subfolder, so that a reader sees either the old text or the new. */
+/* Creates or replaces a file, so that a reader sees either the old text or the new. */
 bool output_save(Output *output, const char *name, const GString *text, GError **error);
 
 /* Gives back the disk space that was set aside for finishing the trace. */

@@ -150,6 +150,8 @@ static GArray *declare_events(const PlanPoint *point, bool enters_late, Catalog 
 		int id = catalog_add(catalog, event, channel, error);
 		if (id < 0)
 			return NULL;
+		if (point->optional && !runs_on_request(point))
+			catalog_make_optional(catalog, id);
 		struct td_action_request action = { code_of(event->program), id, event->at_return };
 		g_array_append_val(actions, action);
 	}

@@ -397,6 +397,7 @@ static void finish(Session *session)
 	/* A buffer that was full had no room for the packet that tells of its last losses. */
 	flush(session);
 	save_symbols(session);
+	catalog_prune(session->catalog);
 	GError *error = NULL;
 	if (!drain_finish(session->drain, session->status.now_ns, &error))
 		fail(session, error);
