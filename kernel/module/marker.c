@@ -54,7 +54,7 @@ static void on_marker(void *data, va_list *arguments)
 	u8 types[TRACEDECK_MARK_MAX_VALUES];
 	u64 values[TRACEDECK_MARK_MAX_VALUES];
 	u32 count = td_marker_types(&site->layout, types), size;
-	const u8 *event;
+	struct td_marker_buffer *buffer = &this_cpu_ptr(buffers)->by_context[td_current_context()];
 
 	for (u32 i = 0; i < count; i++) {
 		if (types[i] == TRACEDECK_MARK_INT)
@@ -64,9 +64,8 @@ static void on_marker(void *data, va_list *arguments)
 		else
 			values[i] = va_arg(*arguments, u64);
 	}
-	size = td_marker_pack(&site->layout, values, false,
-	                      &this_cpu_ptr(buffers)->by_context[td_current_context()], &event);
-	td_emit(site->layout.event, TD_SCOPE_FOLLOWED, event, size);
+	size = td_marker_pack(&site->layout, values, false, buffer);
+	td_emit(site->layout.event, TD_SCOPE_FOLLOWED, buffer->bytes, size);
 }
 
 /* The index of the site with this text, which is added if it is new. */
@@ -102,7 +101,7 @@ static void await_answer(u32 index)
 		return;
 	mutex_unlock(&marker_lock);
 	wait_event_killable_timeout(
-	        answers, index < READ_ONCE(answered_count) || recording != READ_ONCE(generation), patience);
+		answers, index < READ_ONCE(answered_count) || recording != READ_ONCE(generation), patience);
 	mutex_lock(&marker_lock);
 }
 
@@ -110,7 +109,7 @@ static void attach(struct instance *instance)
 {
 	if (instance->site && instance->site->layout.event && !instance->attached)
 		instance->attached =
-		        !tracepoint_probe_register(&instance->marker->tracepoint, on_marker, instance->site);
+			!tracepoint_probe_register(&instance->marker->tracepoint, on_marker, instance->site);
 }
 
 static void detach(struct instance *instance)
@@ -145,8 +144,9 @@ static void add_instance(struct tracepoint *tracepoint, void *module)
 	if (strcmp(tracepoint->name, TRACEDECK_MARKER_TRACEPOINT) != 0)
 		return;
 	/* The compiler may have copied the code that lists a marker. */
-	list_for_each_entry(instance, &instances,
-	                    link) if (&instance->marker->tracepoint == tracepoint) return;
+	list_for_each_entry(instance, &instances, link)
+		if (&instance->marker->tracepoint == tracepoint)
+			return;
 	instance = kzalloc(sizeof(*instance), GFP_KERNEL);
 	if (!instance)
 		return;
@@ -161,8 +161,7 @@ static void remove_instances(const struct module *module)
 {
 	struct instance *instance, *next;
 
-	list_for_each_entry_safe(instance, next, &instances, link)
-	{
+	list_for_each_entry_safe(instance, next, &instances, link) {
 		if (instance->module == module) {
 			detach(instance);
 			list_del(&instance->link);
@@ -218,7 +217,7 @@ static int read_site(struct td_marker_site *text, const struct tracedeck_mark_de
 }
 
 static int declare_site(unsigned long recording, const struct td_marker_site *text,
-                        struct tracedeck_mark_declaration *declaration)
+			struct tracedeck_mark_declaration *declaration)
 {
 	int index = recording == generation ? find_site(text) : -ESHUTDOWN;
 
@@ -282,7 +281,6 @@ static int write_mark(unsigned long recording, const void __user *pointer)
 	struct tracedeck_mark_event mark;
 	struct td_marker_layout layout;
 	struct td_marker_buffer *buffer;
-	const u8 *event;
 	u32 size;
 	int error;
 
@@ -294,10 +292,10 @@ static int write_mark(unsigned long recording, const void __user *pointer)
 	buffer = kmalloc(sizeof(*buffer), GFP_KERNEL);
 	if (!buffer)
 		return -ENOMEM;
-	size = td_marker_pack(&layout, mark.values, true, buffer, &event);
+	size = td_marker_pack(&layout, mark.values, true, buffer);
 	rcu_read_lock();
 	if (recording == READ_ONCE(generation))
-		td_emit(layout.event, TD_SCOPE_ALL, event, size);
+		td_emit(layout.event, TD_SCOPE_ALL, buffer->bytes, size);
 	rcu_read_unlock();
 	kfree(buffer);
 	return 0;
@@ -327,7 +325,8 @@ static int watch(void)
 	if (watching)
 		return 0;
 	watching = true;
-	list_for_each_entry(instance, &instances, link) announce(instance);
+	list_for_each_entry(instance, &instances, link)
+		announce(instance);
 	return 0;
 }
 
@@ -335,8 +334,8 @@ static int tell_next(void __user *pointer)
 {
 	if (answered_count < site_count)
 		return copy_to_user(pointer, &sites[answered_count]->text, sizeof(struct td_marker_site))
-		               ? -EFAULT
-		               : 0;
+			       ? -EFAULT
+			       : 0;
 	if (!overflowed || overflow_told)
 		return -ENOENT;
 	overflow_told = true;
@@ -357,7 +356,9 @@ static int take_answer(const void __user *pointer)
 	if (!td_marker_layout_is_valid(&layout, site->text.in_program))
 		return -EINVAL;
 	site->layout = layout;
-	list_for_each_entry(instance, &instances, link) if (instance->site == site) attach(instance);
+	list_for_each_entry(instance, &instances, link)
+		if (instance->site == site)
+			attach(instance);
 	smp_store_release(&answered_count, answered_count + 1);
 	wake_up_all(&answers);
 	return 0;
@@ -376,7 +377,7 @@ int td_markers_serve(unsigned int command, unsigned long value)
 		result = take_answer((void __user *)value);
 	else if (command == TD_OPEN_MARKS)
 		result = anon_inode_getfd("[tracedeck-marks]", &marks_operations, (void *)generation,
-		                          O_WRONLY | O_CLOEXEC);
+					  O_WRONLY | O_CLOEXEC);
 	mutex_unlock(&marker_lock);
 	return result;
 }
@@ -387,7 +388,8 @@ void td_markers_destroy(void)
 
 	mutex_lock(&marker_lock);
 	WRITE_ONCE(generation, generation + 1);
-	list_for_each_entry(instance, &instances, link) detach(instance);
+	list_for_each_entry(instance, &instances, link)
+		detach(instance);
 	if (site_count)
 		synchronize_rcu();
 	while (site_count)

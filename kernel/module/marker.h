@@ -17,9 +17,10 @@ int td_markers_serve(unsigned int command, unsigned long value);
 void td_markers_destroy(void);
 
 /* For marker.c: turning values into an event. */
+#define TD_MARKER_MARK_BYTES (1 + 3 * TD_MAX_MARKER_FIELDS)
+
 struct td_marker_buffer {
-	u8 marks[1 + 3 * TD_MAX_MARKER_FIELDS];
-	u8 fields[TD_MAX_MARKER_BYTES];
+	u8 bytes[TD_MAX_MARKER_BYTES + TD_MARKER_MARK_BYTES];
 };
 
 bool td_marker_layout_is_valid(const struct td_marker_layout *layout, bool in_program);
@@ -28,10 +29,10 @@ bool td_marker_layout_is_valid(const struct td_marker_layout *layout, bool in_pr
 u32 td_marker_types(const struct td_marker_layout *layout, u8 *types);
 
 /*
- * Returns the event's size, and points *event into buffer. A program's strings are read from its memory,
+ * Returns the size of the event in buffer. A program's strings are read from its memory,
  * which may sleep; otherwise this is safe in any context.
  */
 u32 td_marker_pack(const struct td_marker_layout *layout, const u64 *values, bool in_program,
-                   struct td_marker_buffer *buffer, const u8 **event);
+		   struct td_marker_buffer *buffer);
 
 #endif

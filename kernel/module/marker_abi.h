@@ -39,7 +39,7 @@ struct td_marker_field {
 	__u16 size; /* an integer's bytes; the most bytes to read of a TD_MARKER_STRING */
 };
 
-/* An event that has a string begins with the marks of program.h. */
+/* An event that has a string ends with the marks of program.h. */
 struct td_marker_layout {
 	__u16 event; /* 0 leaves the site off */
 	__u16 field_count;

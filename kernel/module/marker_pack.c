@@ -89,12 +89,12 @@ static u8 *put_integer(u8 *out, u64 value, u32 size)
 }
 
 u32 td_marker_pack(const struct td_marker_layout *layout, const u64 *values, bool in_program,
-                   struct td_marker_buffer *buffer, const u8 **event)
+		   struct td_marker_buffer *buffer)
 {
 	/* Text leaves room for the largest number in every field. */
-	u8 *text_end = buffer->fields + sizeof(buffer->fields) - (TD_MAX_MARKER_FIELDS + 1) * sizeof(u64);
-	u8 marks[sizeof(buffer->marks)] = { 0 };
-	u8 *out = buffer->fields, *start;
+	u8 *text_end = buffer->bytes + TD_MAX_MARKER_BYTES - (TD_MAX_MARKER_FIELDS + 1) * sizeof(u64);
+	u8 marks[TD_MARKER_MARK_BYTES] = { 0 };
+	u8 *out = buffer->bytes;
 	u32 mark_bytes = 0;
 
 	for (u32 i = 0; i < layout->field_count; i++) {
@@ -114,8 +114,8 @@ u32 td_marker_pack(const struct td_marker_layout *layout, const u64 *values, boo
 			fallthrough;
 		case TD_MARKER_STRING:
 			problem = put_text(&out, *values++, wanted,
-			                   clamp_t(long, text_end - out, 0, TD_MAX_MARKER_TEXT_BYTES),
-			                   in_program);
+					   clamp_t(long, text_end - out, 0, TD_MAX_MARKER_TEXT_BYTES),
+					   in_program);
 			mark_bytes = mark_bytes ?: 1;
 			if (problem == WHOLE)
 				break;
@@ -126,11 +126,9 @@ u32 td_marker_pack(const struct td_marker_layout *layout, const u64 *values, boo
 			break;
 		default:
 			out = put_integer(out, *values++,
-			                  field.kind == TD_MARKER_INTEGER ? field.size : sizeof(u64));
+					  field.kind == TD_MARKER_INTEGER ? field.size : sizeof(u64));
 		}
 	}
-	start = (u8 *)buffer + sizeof(buffer->marks) - mark_bytes;
-	memcpy(start, marks, mark_bytes);
-	*event = start;
-	return out - start;
+	memcpy(out, marks, mark_bytes);
+	return out + mark_bytes - buffer->bytes;
 }

@@ -54,9 +54,10 @@ static void test_any_text_gives_clean_members_or_an_error(void)
 {
 	static const char *const pieces[] = { "%", "%", "a ", "b", "#n", "d", "s", "p", "l",  "h",    ".",
 		                              "*", "9", "0x", " ", "\"", ";", "}", "n", "\n", "\xff", "f" };
-	g_autoptr(GRegex) members = g_regex_new(
-	        "\\A(\t\t(string|(integer|floating_point) \\{[\\w =;]+\\}) _[A-Za-z_]\\w*;\n)*\\z",
-	        G_REGEX_RAW, 0, NULL);
+	g_autoptr(GRegex) members =
+	        g_regex_new("\\A(\t\t(string|(integer|floating_point) \\{[\\w =;]+\\}) _[A-Za-z_]\\w*;\n)*"
+	                    "(\t\ttd_u8 __marks_length;\n.*\n)?\\z",
+	                    G_REGEX_RAW, 0, NULL);
 	g_autoptr(GRand) random = g_rand_new_with_seed(2);
 	for (int round = 0; round < 20 * ROUNDS; round++) {
 		g_autoptr(GString) text = g_string_new(NULL);

@@ -21,7 +21,7 @@ const steps = {
     SUDO_UID=65534 SUDO_GID=65534 tracedeck record --marker program -o /run/t -- /run/program && cp -r /run/t t`,
   script: `tracedeck record --marker 'phase_*' --start-on phase_begin --stop-on phase_end -o t -- sh -c '
       tracedeck mark early
-      tracedeck mark phase_begin n=-3 big=18446744073709551615 mask=0xff code=007 "text=a b=%s" empty=
+      tracedeck mark phase_begin n=-3 _n=1 big=18446744073709551615 mask=0xff code=007 "text=a b=%s" empty=
       tracedeck mark phase_end; sleep 100'`,
   misuse: `tracedeck record --marker peek -o t -- ${program} misuse`,
   outlived: `mkfifo /run/go /run/gone
@@ -42,7 +42,8 @@ function outcome(kernel, step) {
   return { ...result, trace, marks };
 }
 
-const namesAndFields = (marks) => marks.map(({ name, fields }) => [name, fields]);
+const ownFields = (fields) => Object.fromEntries(Object.entries(fields).filter(([name]) => !/^_?marks/.test(name)));
+const namesAndFields = (marks) => marks.map(({ name, fields }) => [name, ownFields(fields)]);
 
 for (const kernel of kernels) {
   test(`${kernel}: a marked driver and program run without our module, and evaluate no argument`, () => {
@@ -65,7 +66,7 @@ for (const kernel of kernels) {
       ['demo_inlined', { call: 2 }],
       ['demo_interrupt', { where: 'irq_work' }],
     ]);
-    assert.match(JSON.stringify(all[3].context), /wild.*unreadable.*long.*truncated/);
+    assert.match(JSON.stringify(all[3].fields.marks), /wild.*unreadable.*long.*truncated/);
     assert.deepEqual([all[0].comm, all.at(-1).context.context.labels], ['sh', ['hardirq']]);
     assert.equal(stdout, '0\n');
     assert.match(execFileSync('babeltrace2', [trace], { encoding: 'utf8' }), /port = 8080, address = 0x7F000001/);
@@ -92,7 +93,7 @@ for (const kernel of kernels) {
 
   test(`${kernel}: a program marks from several threads without root`, () => {
     const all = outcome(kernel, 'program').marks();
-    const { line, ...fields } = all.pop().fields;
+    const { line, ...fields } = ownFields(all.pop().fields);
     assert.deepEqual(fields, { uid: 65534, real: 0.25, text: 'grüß' });
     assert.ok(line > 0);
     for (let thread = 0; thread < 4; thread++) {
@@ -104,7 +105,7 @@ for (const kernel of kernels) {
 
   test(`${kernel}: a script's marks keep their values, and start and stop the recording`, () => {
     assert.deepEqual(namesAndFields(outcome(kernel, 'script').marks()), [
-      ['phase_begin', { n: -3, big: '18446744073709551615', mask: 255, code: '007', text: 'a b=%s', empty: '' }],
+      ['phase_begin', { n: -3, _n: 1, big: '18446744073709551615', mask: 255, code: '007', text: 'a b=%s', empty: '' }],
       ['phase_end', {}],
     ]);
   });
@@ -144,6 +145,7 @@ test('mark refuses what cannot be a mark, and only warns when nothing records', 
   refuses(['mark', 'tracedeck_stop'], 2, /are the recorder's/);
   refuses(['mark', 'a', 'value'], 2, /'value' is not key=value/);
   refuses(['mark', 'a', '%s=1'], 2, /is not key=value/);
+  refuses(['mark', 'a', 'marks=1'], 2, /marks is the recorder's/);
   refuses(['mark', 'a', 'k=1', 'k=2'], 2, /two fields are named k/);
   refuses(['mark', 'a', ...pairs(17)], 2, /at most 16 fields/);
   const done = run(['mark', 'x'.repeat(63), ...pairs(16)], { env: { TRACEDECK_MARK_FD: '1' } });

@@ -25,7 +25,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Conversion, conversion_clear)
 
 void marker_format_clear(MarkerFormat *format)
 {
-	g_free(format->context_tsdl);
 	g_free(format->fields_tsdl);
 }
 
@@ -181,6 +180,9 @@ static const char *add_field(Fields *fields, const char *words, const char *perc
 		td_fail(error, TD_ERROR_INPUT, "%.*s has no name; put a word before it", length, percent);
 	else if (g_ptr_array_find_with_equal_func(fields->names, conversion.name, g_str_equal, NULL))
 		td_fail(error, TD_ERROR_INPUT, "two fields are named %s; rename one", conversion.name);
+	else if (g_str_equal(conversion.name, "marks") || g_str_equal(conversion.name, "_marks_length"))
+		td_fail(error, TD_ERROR_INPUT, "the field name %s is the recorder's; choose another",
+		        conversion.name);
 	else if (fields->names->len == TD_MAX_MARKER_FIELDS)
 		td_fail(error, TD_ERROR_LIMIT, "it has more than %d fields; split it", TD_MAX_MARKER_FIELDS);
 	else {
@@ -195,7 +197,7 @@ static const char *add_field(Fields *fields, const char *words, const char *perc
 
 /* The notes on text that was cut or unreadable, declared as a probe's are. Only an event with text has them.
  */
-static char *problems_tsdl(const Fields *fields)
+static void add_problems(Fields *fields)
 {
 	g_autoptr(GString) labels = g_string_new(NULL);
 	for (guint i = 0; i < fields->names->len; i++) {
@@ -204,13 +206,13 @@ static char *problems_tsdl(const Fields *fields)
 			g_string_append_printf(labels, "%s\"%s\" = %u", labels->len ? ", " : "",
 			                       (char *)fields->names->pdata[i], i + 1);
 	}
-	if (!labels->len)
-		return g_strdup("");
-	return g_strdup_printf(
-	        "\t\ttd_u8 __marks_length;\n"
-	        "\t\tstruct { enum : td_u8 { %s } _field; td_problem _problem; td_u8 __item_length; "
-	        "td_u16 _item[__item_length]; } _marks[__marks_length];\n",
-	        labels->str);
+	if (labels->len)
+		g_string_append_printf(
+		        fields->tsdl,
+		        "\t\ttd_u8 __marks_length;\n"
+		        "\t\tstruct { enum : td_u8 { %s } _field; td_problem _problem; td_u8 __item_length; "
+		        "td_u16 _item[__item_length]; } _marks[__marks_length];\n",
+		        labels->str);
 }
 
 bool marker_format_parse(MarkerFormat *format, const char *text, bool in_program, GError **error)
@@ -225,7 +227,7 @@ bool marker_format_parse(MarkerFormat *format, const char *text, bool in_program
 		else if (!(words = at = add_field(&fields, words, at, error)))
 			return false;
 	}
-	format->context_tsdl = problems_tsdl(&fields);
+	add_problems(&fields);
 	format->fields_tsdl = g_string_free(g_steal_pointer(&tsdl), false);
 	return true;
 }

@@ -6,7 +6,6 @@
 
 typedef struct {
 	struct td_marker_layout layout; /* without its event */
-	char *context_tsdl;
 	char *fields_tsdl;
 } MarkerFormat;
 

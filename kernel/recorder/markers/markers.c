@@ -140,10 +140,7 @@ static bool declare_site(Markers *markers, const struct td_marker_site *site, ch
 	    !marker_format_parse(&format, site->format, site->in_program, error))
 		return false;
 	g_autofree char *uri = uri_of(site, name);
-	PlanEvent event = { .name = name,
-		            .uri = uri,
-		            .context_tsdl = format.context_tsdl,
-		            .fields_tsdl = format.fields_tsdl };
+	PlanEvent event = { .name = name, .uri = uri, .context_tsdl = "", .fields_tsdl = format.fields_tsdl };
 	int id = markers->declare(&event, markers->data, error);
 	if (id < 0)
 		return false;
