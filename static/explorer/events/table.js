@@ -15,6 +15,7 @@ import { Scroller } from './scroll.js';
 
 const PREFETCH_ROWS = 60;
 const MARGIN_ROWS = 2;
+const RARE_SHARE = 0.04;
 const RETRY_MS = 300;
 
 const table = byId('table');
@@ -99,7 +100,7 @@ async function revealSelection() {
   await source.answered;
   const rank = state.value.event;
   const place = rank === null || source.error ? { offset: 0, exact: true } : await source.locate(rank).catch(refusal);
-  if (place instanceof ApiError || source.error) return;
+  if (place instanceof ApiError || source.error) return draw();
   const stay = rank !== null && rank === clickedRank && source === shown;
   const topPx = stay ? scroller.topPx : Math.min(topPxFor(place.offset, source === shown), source.total * rowPx - windowPx);
   const missing = missingAround(source, Math.floor(topPx / rowPx), 0);
@@ -121,14 +122,20 @@ function measure() {
   if (wasHidden) loadPosition(revealSelection);
 }
 
+/** The length that all but the rarest names keep to. @param {import('../../lib/types.js').Trace} now */
+function usualNameLength({ classes, events }) {
+  let longer = 0;
+  const longestFirst = [...classes].sort((a, b) => b.name.length - a.name.length);
+  return Math.max(8, longestFirst.find(({ count }) => (longer += count) > RARE_SHARE * events)?.name.length ?? 0);
+}
+
 /** Columns are as wide as the trace needs, so that they hold still while scrolling. */
 function sizeColumns() {
   const now = trace.value;
   if (!now) return;
-  const longestName = now.classes.reduce((longest, { name, count }) => Math.max(longest, count ? name.length : 0), 8);
   table.style.setProperty('--rank-characters', String(Math.max(3, String(now.events).length)));
   table.style.setProperty('--time-characters', String(formatTime(now.end ?? '0', now).length));
-  table.style.setProperty('--name-characters', String(longestName));
+  table.style.setProperty('--name-characters', String(usualNameLength(now)));
 }
 
 function explainEmptiness() {
