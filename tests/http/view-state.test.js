@@ -21,7 +21,6 @@ function randomEvent(rank) {
 }
 
 const events = Array.from({ length: EVENT_COUNT }, (_, rank) => randomEvent(rank));
-const allRanks = [...events.keys()];
 const classes = {
   rare: { owner: u32 },
   noise: { n: u32 },
@@ -37,8 +36,10 @@ const queries = `
   <latest name="files" each="fds" key="file" filter="fds present"><until filter='$name == "close"' key="gone"/></latest>`;
 
 function history(rank, matches, before, after) {
-  const ranks = allRanks.filter((at) => matches(events[at]));
-  return [...ranks.filter((at) => at <= rank).slice(-before), ...ranks.filter((at) => at > rank).slice(0, after)];
+  const [earlier, later] = [[], []];
+  for (let at = rank; at >= 0 && earlier.length < before; at--) if (matches(events[at])) earlier.push(at);
+  for (let at = rank + 1; at < EVENT_COUNT && later.length < after; at++) if (matches(events[at])) later.push(at);
+  return [...earlier.reverse(), ...later];
 }
 
 function replay(endRank) {
@@ -78,7 +79,7 @@ test('history, latest and previous equal a replay from the start, in whatever or
   const server = await serve([trace, '--views', writeView({ filter: '$name != "noise"', queries })]);
   t.after(server.stop);
   const [{ id }] = await server.indexed();
-  const shown = history(EVENT_COUNT, (event) => event.name !== 'noise', EVENT_COUNT, 0);
+  const shown = history(EVENT_COUNT - 1, (event) => event.name !== 'noise', EVENT_COUNT, 0);
   const around = (rank) => shown.filter((at) => Math.abs(at - rank) < 3);
   const picks = [
     ...Array.from({ length: 30 }, () => shown[random(shown.length)]),
