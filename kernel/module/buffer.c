@@ -267,12 +267,15 @@ static void flush_ring(struct td_ring *ring)
 
 static void flush_rings(void *first)
 {
+	enum td_context context = td_current_context();
+	bool was_busy = td_enter(context);
 	struct td_ring *rings = first;
 
 	/* Backwards, since flushing a ring may add to the status channel. */
 	for (int channel = td_session.channel_count - 1; channel >= 0; channel--)
 		if (is_readable(&rings[channel]))
 			flush_ring(&rings[channel]);
+	td_leave(context, was_busy);
 }
 
 void td_buffers_flush(void)

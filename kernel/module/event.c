@@ -6,19 +6,21 @@
 void td_emit_status(enum td_status_event id, const void *payload, u32 size)
 {
 	struct td_event event = { .id = id, .channel = TD_STATUS_CHANNEL };
+	enum td_context context = td_current_context();
+	bool was_busy = td_enter(context);
 
-	preempt_disable_notrace();
-	td_buffer_write(event, td_current_context(), payload, size);
-	preempt_enable_notrace();
+	td_buffer_write(event, context, payload, size);
+	td_leave(context, was_busy);
 }
 
 void td_start(enum td_reason reason)
 {
 	u8 payload = reason;
 
-	if (cmpxchg(&td_session.state, TD_WAITING, TD_RECORDING) != TD_WAITING)
+	if (xchg(&td_session.started, true))
 		return;
 	td_emit_status(TD_EVENT_START, &payload, 1);
+	cmpxchg(&td_session.state, TD_WAITING, TD_RECORDING);
 	td_wake_recorder();
 }
 
@@ -60,11 +62,10 @@ void td_write_slowly(struct td_event event, enum td_context context, const void 
 void td_emit(u16 id, enum td_scope scope, const void *payload, u32 size)
 {
 	enum td_context context = td_current_context();
-	int state;
-
 	/* Closing the device waits for sections without preemption before it frees anything. */
-	preempt_disable_notrace();
-	state = smp_load_acquire(&td_session.state);
+	bool was_busy = td_enter(context);
+	int state = smp_load_acquire(&td_session.state);
+
 	if ((state == TD_RECORDING || state == TD_WAITING) && size <= TD_MAX_EVENT_BYTES &&
 	    td_filter_passes(scope, context)) {
 		struct td_event event = READ_ONCE(td_session.events[id]);
@@ -72,7 +73,7 @@ void td_emit(u16 id, enum td_scope scope, const void *payload, u32 size)
 		if (td_event_is_due(event))
 			td_write(event, context, payload, size);
 	}
-	preempt_enable_notrace();
+	td_leave(context, was_busy);
 }
 
 int td_set_event(struct td_event *event)

@@ -6,6 +6,7 @@
 #include "buffer.h"
 #include "session.h"
 
+#include <linux/percpu.h>
 #include <linux/preempt.h>
 
 static __always_inline enum td_context td_context_of(unsigned long preemption)
@@ -20,6 +21,37 @@ static __always_inline enum td_context td_context_of(unsigned long preemption)
 static __always_inline enum td_context td_current_context(void)
 {
 	return td_context_of(preempt_count());
+}
+
+/* One for each CPU and context, since an interrupt may hit a point while a program runs. */
+struct td_workplace {
+	struct td_scratch *scratch;
+	/*
+	 * Inside our own code. A probe on something that we call, such as the clock, must not run then: its
+	 * event would make the interrupted writer try again and again.
+	 */
+	bool busy;
+};
+
+DECLARE_PER_CPU(struct td_workplace[TD_CONTEXTS], td_workplaces);
+
+/* Turns preemption off. Returns what to give to td_leave(), which is true if this context was busy already. */
+static __always_inline bool td_enter(enum td_context context)
+{
+	bool was_busy;
+
+	preempt_disable_notrace();
+	was_busy = __this_cpu_read(td_workplaces[context].busy);
+	__this_cpu_write(td_workplaces[context].busy, true);
+	barrier();
+	return was_busy;
+}
+
+static __always_inline void td_leave(enum td_context context, bool was_busy)
+{
+	barrier();
+	__this_cpu_write(td_workplaces[context].busy, was_busy);
+	preempt_enable_notrace();
 }
 
 static __always_inline bool td_event_is_due(struct td_event event)

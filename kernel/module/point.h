@@ -45,14 +45,6 @@ struct td_point {
 	struct td_point_request request;
 };
 
-/* One for each context, since an interrupt may hit a point while a program runs. */
-struct td_workplace {
-	struct td_scratch *scratch;
-	bool busy;
-};
-
-DECLARE_PER_CPU(struct td_workplace[TD_CONTEXTS], td_workplaces);
-
 /* Returns NULL if the hit is not to be recorded; else call td_hit_end(). Preemption is off. */
 static __always_inline struct td_workplace *td_hit_begin(struct td_point *point, enum td_context context)
 {

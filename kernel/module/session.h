@@ -18,6 +18,7 @@ struct td_session {
 	struct td_addresses *addresses;
 	u32 channel_count;
 	u32 stop_reason;
+	u32 started;
 	bool limited;
 	bool frozen;
 	bool snapshot_wanted;
