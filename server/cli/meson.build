@@ -9,6 +9,7 @@ cli_sources = files(
   'probes.c',
   'read_worker.c',
   'record.c',
+  'record_programs.c',
   'render.c',
   'render_worker.c',
   'serve.c',

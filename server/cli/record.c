@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "cli/cli.h"
+#include "cli/record_programs.h"
 #include "module/abi.h"
 #include "recorder/session/control.h"
 #include "recorder/session/output.h"
@@ -251,8 +252,12 @@ int cli_record(int argc, char **argv)
 	};
 	if (!parse(&request, argc, argv, &error))
 		return cli_fail(error);
-	if (!vm_wanted(&request.vm))
-		return session_record(&request.session, &error) ? CLI_DONE : cli_fail(error);
+	if (!vm_wanted(&request.vm)) {
+		if (!session_record(&request.session, &error))
+			return cli_fail(error);
+		record_save_programs(request.session.folder);
+		return CLI_DONE;
+	}
 	int status = record_in_guest(&request, argv, &error);
 	return status < 0 ? cli_fail(error) : status;
 }

@@ -106,7 +106,7 @@ static void add_definition(const DebugFile *file, Dwarf_Addr address, GArray *li
 
 GArray *debug_file_definitions(DebugFile *file, const char *name)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&file->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&file->lock);
 	GArray *lines = g_array_new(false, false, sizeof(DebugLine));
 	g_array_set_clear_func(lines, (GDestroyNotify)debug_line_clear);
 	size_t length = strlen(name);
@@ -166,7 +166,7 @@ static void leave_system_headers(Dwarf_Die *unit, Dwarf_Addr address, DebugLine 
 
 bool debug_file_locate(DebugFile *file, uint64_t address, DebugLine *line)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&file->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&file->lock);
 	Dwarf_Addr at = address + file->bias;
 	Dwarf_Die *unit = unit_at(file, &at);
 	Dwarf_Line *row = unit ? dwarf_getsrc_die(unit, at) : NULL;
@@ -182,7 +182,7 @@ bool debug_file_locate(DebugFile *file, uint64_t address, DebugLine *line)
 
 const char *debug_file_symbol(DebugFile *file, uint64_t address, uint64_t *start)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&file->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&file->lock);
 	GElf_Off offset;
 	GElf_Sym symbol;
 	const char *name =
@@ -195,7 +195,7 @@ const char *debug_file_symbol(DebugFile *file, uint64_t address, uint64_t *start
 
 bool debug_file_has_build_id(DebugFile *file, const uint8_t *id, size_t size)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&file->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&file->lock);
 	const unsigned char *own;
 	GElf_Addr address;
 	int own_size = dwfl_module_build_id(file->module, &own, &address);

@@ -21,7 +21,7 @@ static GHashTable *new_table(GDestroyNotify free_value)
 
 static SourceRoot *root_of(SourceFinder *finder, const char *base, const char *folder)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&finder->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&finder->lock);
 	g_autofree char *key = g_strconcat(base, "//", folder, NULL);
 	SourceRoot *root = g_hash_table_lookup(finder->roots, key);
 	if (!root) {
@@ -66,7 +66,7 @@ SourceFinder *source_finder_new(const char *const *paths, GError **error)
 
 void source_finder_cancel(SourceFinder *finder)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&finder->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&finder->lock);
 	finder->cancelled = true;
 	GHashTableIter roots;
 	g_hash_table_iter_init(&roots, finder->roots);
@@ -126,7 +126,7 @@ DebugFile *finder_debug_file(SourceFinder *finder, int fd)
 	struct stat status = { 0 };
 	fstat(fd, &status);
 	g_autofree char *key = g_strdup_printf("%" PRIx64, index_stamp(&status));
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&finder->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&finder->lock);
 	void *file;
 	if (g_hash_table_lookup_extended(finder->debug_files, key, NULL, &file)) {
 		close(fd);
@@ -159,7 +159,7 @@ DebugFile *finder_debug_in_trace(SourceFinder *finder, const Store *store, const
 
 Span finder_config(SourceFinder *finder, const TracedKernel *kernel)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&finder->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&finder->lock);
 	g_autofree char *key = g_strconcat(kernel->architecture, "/", kernel->release, NULL);
 	GBytes *config = g_hash_table_lookup(finder->configs, key);
 	if (!config) {
@@ -171,7 +171,7 @@ Span finder_config(SourceFinder *finder, const TracedKernel *kernel)
 
 const Symbols *finder_symbols(SourceFinder *finder, const Store *store)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&finder->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&finder->lock);
 	/* A recorder writes its symbols when it ends. */
 	g_autofree char *key =
 	        g_strconcat(store_generation(store), store_is_complete(store) ? "" : "+", NULL);

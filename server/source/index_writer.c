@@ -62,7 +62,7 @@ static uint32_t add_file_record(IndexWriter *writer, const char *path, IndexFile
 static void record(IndexWriter *writer, const Job *job, const GArray *hits, const char *data,
                    size_t data_size)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
 	IndexFile file = { .stamp = job->stamp, .data_offset = writer->size, .data_size = data_size };
 	if (!writer->write_errno && !fd_write_all(writer->fd, data, data_size))
 		writer->write_errno = errno;
@@ -114,7 +114,7 @@ static void run_batch(void *data, void *user_data)
 			scan_tree_file(writer, job);
 	}
 	ZSTD_freeCCtx(compressor);
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
 	writer->batches_queued--;
 	g_cond_signal(&writer->batch_done);
 }
@@ -220,7 +220,7 @@ void index_writer_add_file(IndexWriter *writer, const char *path, uint64_t stamp
 
 void index_writer_add_unchanged(IndexWriter *writer, const SourceIndex *earlier, const bool *keep)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
 	g_autofree uint32_t *numbers = g_new0(uint32_t, source_index_file_count(earlier) + 1);
 	for (uint32_t i = 0; i < source_index_file_count(earlier); i++)
 		if (keep[i])

@@ -98,7 +98,7 @@ static bool collect(Search *search, SourceIndex *index, const Target *target, Hi
 	Declaration declaration = { NULL, span_of("") };
 	if (kind == HIT_TRACE_CALL && files->len)
 		declaration = find_declaration(search, index, target, name);
-	g_autoptr(GBytes) header = declaration.header;
+	G_GNUC_UNUSED g_autoptr(GBytes) header = declaration.header;
 	guint before = search->candidates->len;
 	for (guint i = 0; i < files->len; i++) {
 		const RankedFile *file = &g_array_index(files, RankedFile, i);

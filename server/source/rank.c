@@ -52,7 +52,8 @@ int rank_path(const Search *search, const Target *target, const char *path)
 		score += g_str_has_prefix(path, own) ? OWN_ARCHITECTURE : FOREIGN;
 	else if (g_str_has_prefix(path, "drivers/") || g_str_has_prefix(path, "sound/"))
 		score += DRIVER;
-	if (g_str_has_prefix(path, own) && strstr(path, strstr(search->kernel.release, "686") ? "_64." : "_32."))
+	if (g_str_has_prefix(path, own) &&
+	    strstr(path, strstr(search->kernel.release, "686") ? "_64." : "_32."))
 		score += NOT_COMPILED;
 	if (strstr(path, "nommu") || strstr(path, "-stubs.") || strstr(path, "libstub/"))
 		score += NOT_COMPILED;

@@ -200,7 +200,7 @@ static void *refresh(void *data)
 	GError *failure = NULL;
 	SourceIndex *index = current_index(root, &failure);
 
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&root->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&root->lock);
 	source_index_unref(root->index);
 	g_clear_error(&root->failure);
 	root->index = index;
@@ -230,13 +230,13 @@ static void start_refresh(SourceRoot *root)
 
 void source_root_prepare(SourceRoot *root)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&root->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&root->lock);
 	start_refresh(root);
 }
 
 SourceIndex *source_root_index(SourceRoot *root, Patience *patience, GError **error)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&root->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&root->lock);
 	start_refresh(root);
 	if (is_large_tree(root) && !patience->thorough)
 		return source_index_ref(root->index);

@@ -14,7 +14,9 @@ bool xmi_load(Xmi *xmi, const char *path, GError **error);
 void xmi_clear(Xmi *xmi);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Xmi, xmi_clear)
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): element is a name that is being declared. */
 #define xmi_foreach(element, top) for (xmlNode *element = (top); element; element = dom_next(element, (top)))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* These take NULL for an element, and then give NULL, false or 0. Text lives as long as the document. */
 

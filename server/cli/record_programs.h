@@ -1,0 +1,5 @@
+/* The last step of a recording with user callers. */
+#pragma once
+
+/* Adds the lines and source files of the user's programs to the finished trace. What fails is a warning. */
+void record_save_programs(const char *folder);
