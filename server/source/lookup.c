@@ -205,18 +205,26 @@ static bool confirm(Search *search, const DebugLine *line)
 	return nearest != NULL;
 }
 
-static bool apply_debug_information(Search *search, const Target *target, GError **error)
+static bool apply_line(Search *search, const DebugLine *line, GError **error)
 {
+	if (confirm(search, line))
+		return true;
+	if (!search_add_line(search, true, line, error))
+		return false;
+	confirm(search, line);
+	return true;
+}
+
+/* The recorder's, if it had any; else this machine's. */
+static bool apply_debug_information(Search *search, const Site *site, const Target *target, GError **error)
+{
+	if (site->file && site->line)
+		return apply_line(search, &(DebugLine){ site->file, site->line, NULL }, error);
 	DebugFile *file = kernel_debug_file(search, target->module);
 	g_autoptr(GArray) lines = file ? debug_file_definitions(file, target->names->pdata[0]) : NULL;
-	for (guint i = 0; lines && i < MIN(lines->len, MAX_FILES); i++) {
-		const DebugLine *line = &g_array_index(lines, DebugLine, i);
-		if (confirm(search, line))
-			continue;
-		if (!search_add_line(search, true, line, error))
+	for (guint i = 0; lines && i < MIN(lines->len, MAX_FILES); i++)
+		if (!apply_line(search, &g_array_index(lines, DebugLine, i), error))
 			return false;
-		confirm(search, line);
-	}
 	return true;
 }
 
@@ -262,7 +270,7 @@ static bool lookup_name(Search *search, const Site *site, GError **error)
 	target_init(&target, site, search->event ? search->event->class->name : NULL);
 	if (!search_roots(search, true, visit_for_name, &target, error))
 		return false;
-	if (target.kind == HIT_FUNCTION && !apply_debug_information(search, &target, error))
+	if (target.kind == HIT_FUNCTION && !apply_debug_information(search, site, &target, error))
 		return false;
 	if (target.kind == HIT_TRACE_CALL && !search->candidates->len &&
 	    !search_roots(search, true, visit_for_declaration, &target, error))
@@ -302,7 +310,9 @@ static const Site *entry_site(const Search *search)
 bool lookup_site(Search *search, const Site *site, GError **error)
 {
 	bool is_marker = site->kind == SITE_MARKER;
-	if (site->file && site->line) {
+	bool is_call =
+	        site->symbol && (site->kind == SITE_FUNCTION_ENTRY || site->kind == SITE_FUNCTION_RETURN);
+	if (site->file && site->line && !is_call) {
 		DebugLine line = { site->file, site->line, NULL };
 		if (!search_add_line(search, true, &line, error))
 			return false;

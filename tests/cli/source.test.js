@@ -133,6 +133,8 @@ test('DWARF picks among definitions, and finds those that a macro makes', () => 
   const options = installed();
   const find = (rank) => place(sourceOf(trace, rank, ['--source', source], options));
   assert.equal(find(0), 'a/pick.c:2');
+  const told = traceOfSites(entries('pick&file=%2Fbuild%2Fb%2Fpick.c&line=5'));
+  assert.equal(place(sourceOf(told, 0, ['--source', source], options)), 'b/pick.c:4', 'the source has moved by a line');
   gcc(source, '-nostdlib', '-static', '-Wl,-e,pick', '-o', 'vmlinux', 'b/pick.c', 'b/made.c');
   gcc(join(source, 'b'), '-r', '-DOTHER', '-o', 'my-mod.ko', 'made.c', 'pick.c');
   assert.deepEqual([0, 1, 2, 3].map(find), ['b/pick.c:4', 'b/made.c:3', 'b/pick.c:2', 'b/made.c:3']);

@@ -77,7 +77,7 @@ test('stepping shows past messages with their values, the current one, and later
     ['past disk:fetch(n=1) = -ENOENT', 'past 7', 'current step(n=1) = 0', 'future reuse', 'past disk:fetch(n=2)']);
   assert.deepEqual(picture(trace, view, 7).slice(3, 6), ['current step(n=2)', 'future reuse', 'future disk:fetch']);
   assert.deepEqual(picture(trace, view, 9).slice(3),
-    ['past step(n=2)', 'past reuse(n=9)', 'future disk:fetch', 'past wait a moment', 'current end(n=0)']);
+    ['past step(n=2)', 'past reuse(n=9)', 'past disk:fetch(n=2)', 'past wait a moment', 'current end(n=0)']);
   assert.equal(messagesOf(output(['render', trace, '--view', view, '--event', 9]))[4].rank, 8);
 });
 
@@ -103,6 +103,8 @@ test('frames hold their messages, and an activation runs from a call to its repl
     .map(([, top, height]) => [...ys.keys()].filter((i) => ys[i] >= Number(top) && ys[i] <= Number(top) + Number(height)));
   assert.deepEqual(spanned('uml-frame">\\s*<rect'), [[3, 4, 5], [4, 5]]);
   assert.deepEqual([...spanned('id="m1-bar"'), ...spanned('id="m4-bar"')], [[0, 1, 2], [3, 4, 5]]);
+  const callback = read(imported(saved(xmi(['a>b f()', 'b>a back()', 'a>c g()']))), 'mapping.xml');
+  assert.deepEqual(callback.match(/\w+_(entry|return)/g), ['f_entry', 'back_entry', 'g_entry', 'g_return', 'back_return', 'f_return']);
   assert.deepEqual([...svg.matchAll(/uml-guard.*>(.*)</g)].map((match) => match[1]), ['[more]', '[cached]', '[else]']);
 });
 

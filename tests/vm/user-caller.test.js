@@ -24,6 +24,7 @@ static void *in_thread(void *unused)
 }
 int main(void)
 {
+	puts("start");
 	dup2(1, 10);
 	redirect(11);
 	litter(20);

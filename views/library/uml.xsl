@@ -62,11 +62,12 @@
   <xsl:variable name="uml:visits" select="exsl:node-set($uml:visit-list)/*"/>
   <xsl:variable name="uml:current" select="$uml:steps[@n = $uml:visits[last()]/@n]"/>
 
-  <!-- The event that a step shows. Going back to an earlier step, as a loop does, makes all after that future again. -->
+  <!-- The event that a step shows. Each turn of a loop makes its later steps future again, until the loop is over. -->
   <func:function name="uml:event-of">
     <xsl:param name="step"/>
     <xsl:variable name="n" select="number($step/@n)"/>
-    <xsl:variable name="visit" select="$uml:visits[@n &lt;= $n][last()]"/>
+    <xsl:variable name="is-over" select="$step/@loop and $uml:current[@n > $n][not(@loop = $step/@loop)]"/>
+    <xsl:variable name="visit" select="td:choose($is-over, $uml:visits[@n = $n], $uml:visits[@n &lt;= $n])[last()]"/>
     <func:result select="$uml:recent[$visit/@n = $n][@rank = $visit/@rank] |
                          $uml:older[not($visit) and $uml:visits][@name = $step/@event]"/>
   </func:function>
@@ -93,7 +94,7 @@
     <xsl:param name="step"/>
     <xsl:param name="source"/>
     <xsl:variable name="listed" select="$source/field[@name = str:tokenize($step/@fields)]"/>
-    <xsl:variable name="all" select="$source/field[not(starts-with(@name, '_') or starts-with(@name, 'user_'))]"/>
+    <xsl:variable name="all" select="$source/field[not(starts-with(@name, '_') or @name = 'marks' or @name = 'user_program' or @name = 'user_stack')]"/>
     <xsl:variable name="text">
       <xsl:for-each select="td:choose($listed, $listed, $all)">
         <xsl:if test="position() > 1">, </xsl:if>

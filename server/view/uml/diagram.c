@@ -151,22 +151,21 @@ static Item *call_answered_by(const Diagram *diagram, const Item *reply, bool sa
 	return NULL;
 }
 
-/* Without a reply, an activation lasts while its lifeline, or one that it has called, is the sender. */
+/* Some tools do not mark replies. What goes back to the caller and is not written as a call may be one. */
+static bool may_answer(const Item *message, const Item *call)
+{
+	return message->to == call->from && !message->detail && !strchr(message->name, '(');
+}
+
+/* Without a reply, an activation lasts while its lifeline sends. Those of later messages must be known. */
 static Item *last_of_activation(const Diagram *diagram, Item *call)
 {
-	bool is_active[DIAGRAM_MAX_LIFELINES] = { false };
-	is_active[call->to->column] = call->to != call->from;
 	Item *last = call;
-	for (guint i = call->number; i < diagram->messages->len; i++) {
-		Item *next = diagram->messages->pdata[i];
-		bool ends_outer_call =
-		        next->kind == ITEM_REPLY && (!next->call || next->call->number < call->number);
-		if (!next->from || !is_active[next->from->column] || ends_outer_call ||
-		    !is_within(next, call->parent))
+	while (call->to != call->from && last->number < diagram->messages->len) {
+		Item *next = diagram->messages->pdata[last->number];
+		if (next->from != call->to || next->kind == ITEM_REPLY || !is_within(next, call->parent))
 			break;
-		if (next->to && next->to != call->from && next->kind != ITEM_REPLY)
-			is_active[next->to->column] = true;
-		last = next;
+		last = next->last && !may_answer(next, call) ? next->last : next;
 	}
 	return last;
 }
@@ -189,7 +188,7 @@ void diagram_finish(Diagram *diagram)
 			reply->call->last = reply;
 		}
 	}
-	for (guint i = 0; i < diagram->messages->len; i++) {
+	for (guint i = diagram->messages->len; i-- > 0;) {
 		Item *call = diagram->messages->pdata[i];
 		if ((call->kind == ITEM_CALL || call->kind == ITEM_SIGNAL) && call->to && !call->has_reply)
 			call->last = last_of_activation(diagram, call);

@@ -13,7 +13,9 @@
 #define FRAME_REACH 48 /* beyond its outermost lifelines, so that its tab clears the first */
 #define FRAME_INSET 7
 #define LOOSE_END 40 /* beyond the label of a found or lost message */
-#define VALUE_ROOM "=0x000"
+#define ALL_FIELDS_CHARACTERS 36
+#define SPARE_CHARACTERS 10
+#define VALUE_ROOM "=00"
 
 double layout_label_width(const char *text)
 {
@@ -41,6 +43,17 @@ static double message_width(const Item *message)
 	for (const char *at = function ? arguments ?: "" : NULL; at; at = strchr(at + !!*at, ','))
 		width += layout_label_width(VALUE_ROOM);
 	return ceil(width);
+}
+
+/* Values may run on past their arrow, so the page must reach this far beyond the start of a label. */
+static double values_reach(const Item *message)
+{
+	g_autofree char *arguments = NULL;
+	g_autofree char *label = message_label(message, &arguments);
+	g_autofree char *function = message_function(message);
+	bool shows_all_fields = message->kind != ITEM_REPLY && !(arguments && *arguments);
+	int characters = !function ? 0 : shows_all_fields ? ALL_FIELDS_CHARACTERS : SPARE_CHARACTERS;
+	return message_width(message) + characters * layout_label_width("0");
 }
 
 static unsigned frame_depth(const Item *item)
@@ -154,7 +167,7 @@ static double place_message(Layout *layout, const Diagram *diagram, const Item *
 	place->top = y + 4;
 	place->from_y = y + ROW_HEIGHT - (is_self ? 12 : 3);
 	place->to_y = place->from_y + (is_self ? LAYOUT_SELF_HEIGHT : 0);
-	place->label_y = place->from_y + (is_self ? 11 : -6);
+	place->label_y = place->from_y + (is_self ? 11 : -7);
 	place->bottom = place->to_y + 6;
 	y = place->to_y + 3 + (message->last == message ? 6 : 0);
 	if (!message->to)
@@ -254,6 +267,8 @@ Layout *layout_new(const Diagram *diagram)
 	}
 	for (guint i = 0; i < diagram->messages->len; i++) {
 		const Item *message = diagram->messages->pdata[i];
+		layout->width =
+		        fmax(layout->width, layout_of(layout, message)->label_x + values_reach(message));
 		const ItemPlace *last = message->last ? layout_of(layout, message->last) : NULL;
 		if (last)
 			layout_of(layout, message)->bar_bottom =
