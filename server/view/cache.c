@@ -48,7 +48,7 @@ static int compare_name(const void *entry, const void *name)
 
 static Entry *ref_entry(Cache *cache, const char *name)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+	g_mutex_lock(&cache->lock);
 	GList *link = g_queue_find_custom(&cache->entries, name, compare_name);
 	Entry *entry = link ? link->data : g_atomic_rc_box_new0(Entry);
 	if (link) {
@@ -60,7 +60,9 @@ static Entry *ref_entry(Cache *cache, const char *name)
 	g_queue_push_head(&cache->entries, entry);
 	if (cache->entries.length > cache->capacity)
 		unref_entry(g_queue_pop_tail(&cache->entries));
-	return g_atomic_rc_box_acquire(entry);
+	entry = g_atomic_rc_box_acquire(entry);
+	g_mutex_unlock(&cache->lock);
+	return entry;
 }
 
 CacheSlot *cache_hold(Cache *cache, const char *name)

@@ -2,6 +2,11 @@
 
 #include <math.h>
 
+bool dom_is(const xmlNode *node, const char *name)
+{
+	return node && node->type == XML_ELEMENT_NODE && strcmp(dom_name(node), name) == 0;
+}
+
 bool dom_word_in(const char *name, const char *words)
 {
 	size_t length = strlen(name);
@@ -128,4 +133,15 @@ void dom_remove(xmlNode *node)
 {
 	xmlUnlinkNode(node);
 	xmlFreeNode(node);
+}
+
+GHashTable *dom_index_ids(const xmlNode *root)
+{
+	GHashTable *by_id = g_hash_table_new(g_str_hash, g_str_equal);
+	for (const xmlNode *element = root; element; element = dom_next(element, root)) {
+		const char *id = dom_get(element, "id");
+		if (id && !g_hash_table_contains(by_id, id))
+			g_hash_table_insert(by_id, (char *)id, (xmlNode *)element);
+	}
+	return by_id;
 }

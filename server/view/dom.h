@@ -11,19 +11,19 @@
 #define TD_NAMESPACE "urn:tracedeck:view"
 
 /* Loops over the elements among a node's children. The body must not free the current one. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): child is a declaration */
 #define dom_foreach(child, parent)                                                                           \
 	for (xmlNode *child = xmlFirstElementChild((xmlNode *)(parent)); child;                              \
 	     child = xmlNextElementSibling(child))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline const char *dom_name(const xmlNode *node)
 {
 	return (const char *)node->name;
 }
 
-static inline bool dom_is(const xmlNode *node, const char *name)
-{
-	return node && node->type == XML_ELEMENT_NODE && strcmp(dom_name(node), name) == 0;
-}
+/* Whether node, which may be NULL, is an element of this name. */
+bool dom_is(const xmlNode *node, const char *name);
 
 /* A NULL uri stands for no namespace. */
 static inline bool dom_in(const xmlNs *ns, const char *uri)
@@ -58,3 +58,6 @@ void dom_set_text(xmlNode *element, const char *text);
 xmlNode *dom_next(const xmlNode *element, const xmlNode *top);
 
 void dom_remove(xmlNode *node);
+
+/* The first element with each id. */
+GHashTable *dom_index_ids(const xmlNode *root);

@@ -99,7 +99,7 @@ static void update(Replay *replay, const Event *event, const Value *item, uint32
 		return;
 	}
 	if (replay->by_update.length == replay->query->max)
-		remove_live(replay, replay->by_update.head->data);
+		remove_live(replay, g_queue_peek_head(&replay->by_update));
 	add_live(replay, (LatestEntry){ g_ref_string_new(replay->key->str), place, place });
 }
 

@@ -37,20 +37,23 @@ void pool_free(Pool *pool)
 /* Waits for a turn, and gives an idle worker if there is one. */
 static Worker *enter(Pool *pool)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
+	g_mutex_lock(&pool->lock);
 	while (pool->busy == MAX_WORKERS)
 		g_cond_wait(&pool->has_room, &pool->lock);
 	pool->busy++;
-	return g_queue_pop_head(&pool->idle);
+	Worker *worker = g_queue_pop_head(&pool->idle);
+	g_mutex_unlock(&pool->lock);
+	return worker;
 }
 
 static void leave(Pool *pool, Worker *worker)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
+	g_mutex_lock(&pool->lock);
 	if (worker)
 		g_queue_push_head(&pool->idle, worker);
 	pool->busy--;
 	g_cond_signal(&pool->has_room);
+	g_mutex_unlock(&pool->lock);
 }
 
 static bool send_request(Worker *worker, GVariant *request, GError **error)

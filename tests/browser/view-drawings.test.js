@@ -104,6 +104,16 @@ test('drawings from five editors look as they do on their own', needsShared, asy
   }
 });
 
+test('two views side by side keep their own ids and styles', async (t) => {
+  const parent = scratch();
+  for (const [id, colour] of [['left', 'rgb(1, 2, 3)'], ['right', 'rgb(4, 5, 6)']])
+    writeView({ id, parent, template: svg(`<style>#box, rect { fill: ${colour} !important }</style><rect id="box" width="9" height="9"/>`) });
+  const page = await openPage(t);
+  await page.goto(`${(await startServer(t, [pipeline, '--views', parent])).explorer}?e=0&view=left&view2=right`);
+  const fillIn = (slot) => page.frameLocator(`${slot} iframe`).locator('#box').evaluate((box) => getComputedStyle(box).fill);
+  assert.deepEqual([await fillIn('#view-main'), await fillIn('#view-beside')], ['rgb(1, 2, 3)', 'rgb(4, 5, 6)']);
+});
+
 function activeContent(url) {
   const run = "console.log('SCRIPT RAN')";
   const html = 'xmlns="http://www.w3.org/1999/xhtml"';

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
 import { u32, writeTrace } from '../support/ctf.js';
-import { output, refuses, root, run, scratch } from '../support/tracedeck.js';
+import { needsShared, output, refuses, root, run, scratch, shared } from '../support/tracedeck.js';
 import { render, svg, texts, writeView, xsl } from '../support/views.js';
 
 const smallTrace = () =>
@@ -145,4 +145,28 @@ test('view new uses a drawing in the folder where it lies, and leaves nothing be
   output(['view', 'new', view, '--svg', drawing, '--filter', `x < 9 && $name != "it's"`]);
   writeFileSync(drawing, svg('<text>saved again: {{x}}</text>'));
   assert.deepEqual(texts(render(trace, view, 0)), ['saved again: 5']);
+});
+
+test('a placeholder typed into each editor’s own text is filled', needsShared, () => {
+  const labels = { drawio: 'Record traces', graphviz: 'pkt_drop', inkscape: 'add new', libreoffice: 'long c' };
+  for (const name of readdirSync(shared('svg'))) {
+    const label = labels[name.split('-')[0]];
+    if (!label) continue;
+    const [drawing, view] = [join(scratch(), name), scratch()];
+    writeFileSync(drawing, readFileSync(shared(`svg/${name}`), 'utf8').replaceAll(`>${label}`, '>y is {{y}};'));
+    output(['view', 'new', view, '--svg', drawing]);
+    assert.match(render(trace, view, 1).text, /y is 6;/, name);
+  }
+});
+
+test('a dictionary adds names and bases to fields, and leaves their exact text alone', () => {
+  const dictionary = join(scratch(), 'words.xml');
+  writeFileSync(
+    dictionary,
+    `<dictionary><event name="a"><field name="x"><flag value="1" label="ONE"/><flag value="4" label="FOUR"/></field></event>
+     <event name="b"><field name="y" base="16"/></event></dictionary>`,
+  );
+  const view = writeView({ template: svg('<text>{{x}}{{y}} {{x | display}}{{y | display}}</text>') });
+  const shown = [0, 1].flatMap((rank) => texts(render(trace, view, rank, '--dictionary', dictionary)));
+  assert.deepEqual(shown, ['5 ONE|FOUR', '6 0x6']);
 });

@@ -13,16 +13,16 @@
   <xsl:variable name="ret" select="$return/field[@name = 'ret']"/>
   <xsl:variable name="caller" select="($entry | $return)/context/field[@name = 'caller']"/>
 
-  <!-- A list's length comes before it as a field of its own. -->
+  <!-- A list's length comes before it as a field of its own, and the recorder's marks are shown on the fields they name. -->
   <func:function name="call:fields">
     <xsl:param name="of"/>
-    <func:result select="$of/field[@name != 'ret'][@name != concat('_', following-sibling::field[1]/@name, '_length')]"/>
+    <func:result select="$of/field[@name != 'ret' and @name != 'marks'][@name != concat('_', following-sibling::field[1]/@name, '_length')]"/>
   </func:function>
 
   <!-- The recorder reads a string again at return if its page was absent. LTTng gives user addresses in decimal. -->
   <func:function name="call:value">
     <xsl:variable name="again" select="$during[../@name = 'reread']/field[@name = current()/@name][current() = '']"/>
-    <xsl:variable name="problem" select="../context/field[@name = 'marks']/item[field[@name = 'field']/@label = current()/@name]
+    <xsl:variable name="problem" select="../field[@name = 'marks']/item[field[@name = 'field']/@label = current()/@name]
                                          /field[@name = 'problem']/@label"/>
     <xsl:choose>
       <xsl:when test="$again"><func:result select="td:display($again)"/></xsl:when>

@@ -205,12 +205,7 @@ static void write_root(Cleaner *cleaner, const xmlNode *root)
 
 bool clean_write(GString *out, const xmlNode *root, const Theme *theme, ViewTheme choice, GError **error)
 {
-	g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
-	for (const xmlNode *element = root; element; element = dom_next(element, root)) {
-		const char *id = dom_get(element, "id");
-		if (id && !g_hash_table_contains(by_id, id))
-			g_hash_table_insert(by_id, (char *)id, (xmlNode *)element);
-	}
+	g_autoptr(GHashTable) by_id = dom_index_ids(root);
 	/* A drawing that knows nothing of themes has black lines, so it is shown as on paper. */
 	bool is_themed = dom_word_in("td-view", dom_get(root, "class"));
 	Cleaner cleaner = { .writer = { .out = out },

@@ -42,7 +42,7 @@ double font_length(const char *text, double em)
 		{ "pt", 96 / 72.0 }, { "pc", 16 }, { "mm", 96 / 25.4 }, { "cm", 96 / 2.54 }, { "in", 96 }
 	};
 	char *unit;
-	double number = text ? g_ascii_strtod(text, &unit) : 0;
+	double number = g_ascii_strtod(text ? text : "", &unit);
 	if (number == 0)
 		return 0;
 	for (size_t i = 0; i < G_N_ELEMENTS(units); i++)

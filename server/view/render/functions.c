@@ -23,6 +23,7 @@ typedef struct {
 static const char *text_at(Call *call, int i)
 {
 	const xmlXPathObject *value = call->values[i];
+	g_assert(value);
 	if (call->texts[i])
 		return call->texts[i];
 	/* libxml2 would write a number above a billion with an exponent. */

@@ -115,9 +115,6 @@ static Box arrange_children(Layout *layout, const xmlNode *group)
 
 static void place(Layout *layout, xmlNode *element, Inherited inherited)
 {
-	const char *id = dom_get(element, "id");
-	if (id && !g_hash_table_contains(layout->by_id, id))
-		g_hash_table_insert(layout->by_id, (char *)id, element);
 	bool is_group =
 	        dom_word_in(dom_name(element), "g a switch") || element->parent->type != XML_ELEMENT_NODE;
 	if (is_group || dom_is(element, "text")) {
@@ -211,7 +208,7 @@ void layout_picture(xmlNode *root, const char *css)
 			font_rules_add(rules, own_css);
 	}
 	g_autoptr(GHashTable) boxes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-	g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GHashTable) by_id = dom_index_ids(root);
 	g_autoptr(GPtrArray) arrows = g_ptr_array_new();
 	Layout layout = { rules, boxes, by_id, arrows, dom_word_in("td-view", dom_get(root, "class")) };
 	place(&layout, root, (Inherited){ .font = { .size = 16 }, .fit = INFINITY });

@@ -14,8 +14,8 @@ static void load_encodings(void)
 	static const char *const names[] = { "WINDOWS-1250", "WINDOWS-1251", "WINDOWS-1252", "ISO-8859-2",
 		                             "ISO-8859-15",  "SHIFT_JIS",    "GBK" };
 	for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-		iconv_open("UTF-8", names[i]);
-		iconv_open(names[i], "UTF-8");
+		(void)iconv_open("UTF-8", names[i]);
+		(void)iconv_open(names[i], "UTF-8");
 	}
 }
 
