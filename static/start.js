@@ -9,7 +9,8 @@ import { mountTheme } from './lib/theme.js';
 const POLL_MS = { indexing: 300, idle: 3000 };
 
 /** A README's paragraph, with its `code` set as code. @param {string} text */
-const paragraph = (text) => make('p', 'description', ...text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? make('code', {}, part) : part)));
+const paragraph = (text) =>
+  make('p', 'description', ...text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? make('code', {}, part) : part)));
 
 /** @param {TraceSummary} trace */
 function status(trace) {
@@ -21,7 +22,10 @@ function status(trace) {
   return make('div', {}, make('label', 'indexing', `Indexing ${formatPercent(trace.progress)}`, progress), facts);
 }
 
-/** The link is made once, so that it keeps the focus and the click while the card changes. @param {TraceSummary} trace */
+/**
+ * The link is made once, so that it keeps the focus and the click while the card changes.
+ * @param {TraceSummary} trace
+ */
 function makeCard(trace) {
   const link = make('a', { href: serverUrl(`t/${encodeURIComponent(trace.id)}`) });
   const body = make('div', 'card-body');

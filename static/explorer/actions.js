@@ -15,7 +15,9 @@ export function enqueue(move) {
   waiting++;
   queue = queue
     .then(move)
-    .catch((error) => (error instanceof ApiError ? void (matches.value.error || toast(error.message)) : ignoreAbort(error)))
+    .catch((error) =>
+      error instanceof ApiError ? void (matches.value.error || toast(error.message)) : ignoreAbort(error),
+    )
     .catch(reportError)
     .finally(() => waiting--);
 }
@@ -25,11 +27,15 @@ export function step(steps) {
   enqueue(async () => {
     const from = state.value.event;
     const rank = from === null ? null : await matches.value.neighbour(from, steps);
-    if (rank !== null && from === state.value.event) update(selecting(rank), Number.isFinite(steps) ? 'step' : undefined);
+    if (rank !== null && from === state.value.event)
+      update(selecting(rank), Number.isFinite(steps) ? 'step' : undefined);
   });
 }
 
-/** Sets the filter, and moves the selection to the nearest match if it hides the selected event. @param {string} filter */
+/**
+ * Sets the filter, and moves the selection to the nearest match if it hides the selected event.
+ * @param {string} filter
+ */
 export function applyFilter(filter) {
   if (matches.value.error) amend({ filter });
   else update({ filter });

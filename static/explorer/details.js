@@ -22,7 +22,11 @@ function narrowTo(condition) {
   byId('table').focus();
 }
 
-/** Not a button element, so that the text can be selected. @param {string} text @param {string | null | undefined} filter */
+/**
+ * Not a button element, so that the text can be selected.
+ * @param {string} text
+ * @param {string | null | undefined} filter
+ */
 function value(text, filter) {
   if (!filter) return make('span', 'value', text);
   const element = make('span', { className: 'value', role: 'button', tabIndex: 0, title: `Filter by ${filter}` }, text);
@@ -55,10 +59,18 @@ function leaf({ name, text, note, type, description, filter, problem }) {
 function preview(children) {
   if (children.length === 0) return 'empty';
   if (children.some((child) => child.children)) return children.length === 1 ? '1 item' : `${children.length} items`;
-  return children.slice(0, 24).map(({ name, text }) => (/^\[?\d/.test(name) ? text : `${name}=${text}`)).join(' ');
+  return children
+    .slice(0, 24)
+    .map(({ name, text }) => (/^\[?\d/.test(name) ? text : `${name}=${text}`))
+    .join(' ');
 }
 
-/** Children are made when first unfolded, since a list may be long. @param {Detail} detail @param {string} path @param {number} depth */
+/**
+ * Children are made when first unfolded, since a list may be long.
+ * @param {Detail} detail
+ * @param {string} path
+ * @param {number} depth
+ */
 function container({ name, text, description, problem, children = [] }, path, depth) {
   const gist = make('span', 'preview', badge(problem), text ?? preview(children));
   const summary = make('summary', {}, make('span', 'label', name), gist);
@@ -66,7 +78,9 @@ function container({ name, text, description, problem, children = [] }, path, de
   const element = make('details', { open }, summary);
   function addChildren() {
     if (!element.open || element.children.length > 1) return;
-    element.append(make('div', 'children', description && make('p', 'about', description), ...tree(children, path, depth + 1)));
+    element.append(
+      make('div', 'children', description && make('p', 'about', description), ...tree(children, path, depth + 1)),
+    );
   }
   summary.onclick = () => unfolded.set(path, !element.open);
   element.ontoggle = addChildren;
@@ -80,7 +94,8 @@ function tree(details, path, depth = 0) {
 }
 
 /** @param {string} title @param {Detail[]} details */
-const section = (title, details) => details.length > 0 && make('section', {}, make('h3', {}, title), ...tree(details, title));
+const section = (title, details) =>
+  details.length > 0 && make('section', {}, make('h3', {}, title), ...tree(details, title));
 
 /** When and where, on one line. @param {FullEvent} event */
 function circumstances({ time, cpu, pid, tid, comm }) {
@@ -89,7 +104,12 @@ function circumstances({ time, cpu, pid, tid, comm }) {
   return make(
     'p',
     'circumstances',
-    make('span', { title: `${time} ns on the trace’s clock` }, make('span', 'value', formatTime(time, trace.value)), ' s'),
+    make(
+      'span',
+      { title: `${time} ns on the trace’s clock` },
+      make('span', 'value', formatTime(time, trace.value)),
+      ' s',
+    ),
     fact('CPU ', cpu, `$cpu == ${cpu}`),
     fact('', comm, `$comm == ${quoted(comm ?? '')}`),
     fact('tid ', tid, `$tid == ${tid}`),
@@ -100,12 +120,17 @@ function circumstances({ time, cpu, pid, tid, comm }) {
 /** @param {FullEvent} event */
 function showEvent(event) {
   const { fields, context } = event.details;
-  fill(byId('details-title'), value(event.name, `$name == ${quoted(event.name)}`), make('span', 'faint', `#${event.rank}`));
+  fill(
+    byId('details-title'),
+    value(event.name, `$name == ${quoted(event.name)}`),
+    make('span', 'faint', `#${event.rank}`),
+  );
   fill(
     byId('details-body'),
     event.description && make('p', 'description', event.description),
     circumstances(event),
-    event.time_clamped && make('p', 'notice', 'The clock stepped back here, so this event has the time of the one before.'),
+    event.time_clamped &&
+      make('p', 'notice', 'The clock stepped back here, so this event has the time of the one before.'),
     section('Fields', fields) || make('p', 'description faint', 'This event has no fields.'),
     section('Context', context),
   );
@@ -114,12 +139,14 @@ function showEvent(event) {
 function explainAbsence() {
   const error = selectionError.value;
   if (!error) return matches.value.known && !matches.value.total && message('info', 'No event is selected');
-  if (trace.value?.state === 'indexing') return message('info', 'Not indexed yet', 'This event appears as soon as indexing reaches it.');
+  if (trace.value?.state === 'indexing')
+    return message('info', 'Not indexed yet', 'This event appears as soon as indexing reaches it.');
   return failure('This event cannot be shown', error.message);
 }
 
 export function mountDetails() {
-  const shown = () => selected.value ?? [selectionError.value?.message, trace.value?.state, matches.value.known, matches.value.total > 0];
+  const shown = () =>
+    selected.value ?? [selectionError.value?.message, trace.value?.state, matches.value.known, matches.value.total > 0];
   react([selected, matches], shown, () => {
     if (selected.value) return showEvent(selected.value);
     fill(byId('details-title'), 'Details');

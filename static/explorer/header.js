@@ -21,7 +21,11 @@ function copyBySelection(text) {
 
 export async function copyLink() {
   const link = currentLink();
-  const copied = (await navigator.clipboard?.writeText(link).then(() => true, () => false)) || copyBySelection(link);
+  const copied =
+    (await navigator.clipboard?.writeText(link).then(
+      () => true,
+      () => false,
+    )) || copyBySelection(link);
   toast(copied ? 'Link copied' : 'The browser refused to copy. The address bar holds the same link.');
 }
 
@@ -30,7 +34,11 @@ function showFacts(shown) {
   byId('trace-title').textContent = shown.title ?? shown.name;
   const title = 'Recorded under emulation: times are not those of real hardware';
   const facts = traceFacts(shown).map((fact) => make('span', {}, fact));
-  fill(byId('trace-facts'), ...(shown.state === 'failed' ? [] : facts), shown.emulated && make('span', { title }, 'emulated'));
+  fill(
+    byId('trace-facts'),
+    ...(shown.state === 'failed' ? [] : facts),
+    shown.emulated && make('span', { title }, 'emulated'),
+  );
   byId('indexing').hidden = shown.state !== 'indexing';
   byId('indexing-text').textContent = `Indexing ${formatPercent(shown.progress)}`;
   byId('indexing-progress').setAttribute('value', String(shown.progress));

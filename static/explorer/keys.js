@@ -4,13 +4,27 @@ import { byId, fill, make } from '../lib/dom.js';
 /** @typedef {{group: string, keys: string[], label: string, run: (index: number) => void}} Shortcut */
 
 /** @type {Record<string, string>} */
-const KEY_CAPS = { ArrowUp: '↑', ArrowDown: '↓', ArrowLeft: '←', ArrowRight: '→', PageUp: 'PgUp', PageDown: 'PgDn', Escape: 'Esc' };
+const KEY_CAPS = {
+  ArrowUp: '↑',
+  ArrowDown: '↓',
+  ArrowLeft: '←',
+  ArrowRight: '→',
+  PageUp: 'PgUp',
+  PageDown: 'PgDn',
+  Escape: 'Esc',
+};
 const SCROLLING_KEYS = /^(Arrow|Page|Home|End)/;
 
 /** @type {Shortcut[]} */
 const shortcuts = [];
 
-/** `run` is told which of the keys was pressed. @param {string} group @param {string[]} keys @param {string} label @param {Shortcut['run']} run */
+/**
+ * `run` is told which of the keys was pressed.
+ * @param {string} group
+ * @param {string[]} keys
+ * @param {string} label
+ * @param {Shortcut['run']} run
+ */
 export const addShortcut = (group, keys, label, run) => shortcuts.push({ group, keys, label, run });
 
 /** Whether the key means something to the element that has the focus. @param {KeyboardEvent} event */
@@ -32,10 +46,12 @@ export function handleKey(event) {
 
 /** @param {string} group */
 function helpSection(group) {
-  const rows = shortcuts.filter((shortcut) => shortcut.group === group).flatMap(({ keys, label }) => [
-    make('dt', {}, ...keys.map((key) => make('kbd', {}, KEY_CAPS[key] ?? key))),
-    make('dd', {}, label),
-  ]);
+  const rows = shortcuts
+    .filter((shortcut) => shortcut.group === group)
+    .flatMap(({ keys, label }) => [
+      make('dt', {}, ...keys.map((key) => make('kbd', {}, KEY_CAPS[key] ?? key))),
+      make('dd', {}, label),
+    ]);
   return make('section', {}, make('h3', {}, group), make('dl', {}, ...rows));
 }
 

@@ -105,7 +105,11 @@ export class Matches {
     return { offset, exact: events[0]?.rank === rank };
   }
 
-  /** The rank of the match so many steps away, stopping at the ends; null if there is none that way. @param {number} rank @param {number} steps */
+  /**
+   * The rank of the match so many steps away, stopping at the ends; null if there is none that way.
+   * @param {number} rank
+   * @param {number} steps
+   */
   async neighbour(rank, steps) {
     const { offset, exact } = await this.locate(rank);
     const wanted = offset + steps - (steps > 0 && !exact ? 1 : 0);
@@ -114,7 +118,10 @@ export class Matches {
     return found !== undefined && Math.sign(found - rank) === Math.sign(steps) ? found : null;
   }
 
-  /** The rank of the first match at or after a rank or a time, or else of the last. @param {{from: number} | {at: string}} place */
+  /**
+   * The rank of the first match at or after a rank or a time, or else of the last.
+   * @param {{from: number} | {at: string}} place
+   */
   async nearest(place) {
     const { events, offset } = await this.#ask({ ...place, limit: 1 });
     return (events[0] ?? (await this.row(offset - 1)))?.rank ?? null;

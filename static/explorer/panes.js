@@ -23,7 +23,12 @@ function mountSplitter(splitter) {
   const index = Number(splitter.dataset.split);
   const before = /** @type {HTMLElement} */ (splitter.previousElementSibling);
   const parent = /** @type {HTMLElement} */ (splitter.parentElement);
-  Object.assign(splitter, { role: 'separator', tabIndex: 0, ariaValueMin: SPLIT_PERCENT.min, ariaValueMax: SPLIT_PERCENT.max });
+  Object.assign(splitter, {
+    role: 'separator',
+    tabIndex: 0,
+    ariaValueMin: SPLIT_PERCENT.min,
+    ariaValueMax: SPLIT_PERCENT.max,
+  });
   splitter.setAttribute('aria-controls', before.id);
 
   splitter.onpointerdown = (event) => {
@@ -33,7 +38,10 @@ function mountSplitter(splitter) {
   splitter.onpointermove = ({ pointerId, clientX, clientY }) => {
     if (!splitter.hasPointerCapture(pointerId)) return;
     const { left, top, width, height } = parent.getBoundingClientRect();
-    setSplit(index, 100 * (splitter.ariaOrientation === 'vertical' ? (clientX - left) / width : (clientY - top) / height));
+    setSplit(
+      index,
+      100 * (splitter.ariaOrientation === 'vertical' ? (clientX - left) / width : (clientY - top) / height),
+    );
   };
   splitter.ondblclick = () => setSplit(index, DEFAULT_STATE.splits[index]);
   splitter.onkeydown = (event) => {
@@ -41,21 +49,29 @@ function mountSplitter(splitter) {
     event.preventDefault();
     setSplit(index, state.value.splits[index] + KEY_PERCENT[event.key]);
   };
-  react([state], () => state.value.splits[index], (percent) => {
-    before.style.setProperty('--share', `${percent}%`);
-    splitter.ariaValueNow = String(percent);
-  });
+  react(
+    [state],
+    () => state.value.splits[index],
+    (percent) => {
+      before.style.setProperty('--share', `${percent}%`);
+      splitter.ariaValueNow = String(percent);
+    },
+  );
 }
 
 /** @param {HTMLElement} button */
 function mountMaximiser(button) {
   const pane = button.dataset.maximise ?? '';
   button.onclick = () => toggleMaximised(pane);
-  react([state], () => state.value.maximised === pane, (maximised) => {
-    byId(pane).classList.toggle('maximised', maximised);
-    if (maximised) setIcon(button, 'restore', 'Show all panes (Esc)');
-    else setIcon(button, 'maximise', `Maximise the ${pane}`);
-  });
+  react(
+    [state],
+    () => state.value.maximised === pane,
+    (maximised) => {
+      byId(pane).classList.toggle('maximised', maximised);
+      if (maximised) setIcon(button, 'restore', 'Show all panes (Esc)');
+      else setIcon(button, 'maximise', `Maximise the ${pane}`);
+    },
+  );
 }
 
 export function mountPanes() {

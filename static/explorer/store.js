@@ -49,7 +49,8 @@ export function update(change, gesture) {
 }
 
 /** The change that selects an event. @param {number} rank @returns {Partial<State>} */
-export const selecting = (rank) => (rank === state.value.event ? {} : { event: rank, candidate: null, userCandidate: null });
+export const selecting = (rank) =>
+  rank === state.value.event ? {} : { event: rank, candidate: null, userCandidate: null };
 
 export const currentLink = () => new URL(queryFromState(state.value), location.href).href;
 

@@ -7,7 +7,10 @@ const PARTS = ['kernel', 'both', 'user'];
 export const SPLIT_PERCENT = { min: 10, max: 90 };
 export const SCALE = { min: 0.02, max: 16 };
 
-/** The scale of a drawing, and its point at the middle of the pane. @typedef {{scale: number, x: number, y: number}} Camera */
+/**
+ * The scale of a drawing, and its point at the middle of the pane.
+ * @typedef {{scale: number, x: number, y: number}} Camera
+ */
 
 /**
  * @typedef {object} State
@@ -101,7 +104,10 @@ const parameters = (state) => ({
   panes: state.splits.join(),
 });
 
-/** Defaults are left out. The version comes last, since mail programs drop a link's final punctuation. @param {State} state */
+/**
+ * Defaults are left out. The version comes last, since mail programs drop a link's final punctuation.
+ * @param {State} state
+ */
 export function queryFromState(state) {
   const defaults = parameters(DEFAULT_STATE);
   const query = new URLSearchParams();

@@ -35,12 +35,18 @@ export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(
 export const all = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
 
 /** @param {string} name @param {string} label @param {() => void} onclick */
-export const iconButton = (name, label, onclick) => setIcon(make('button', { className: 'tool', onclick }), name, label);
+export const iconButton = (name, label, onclick) =>
+  setIcon(make('button', { className: 'tool', onclick }), name, label);
 
 /** The server's sentences start in lower case. One that starts with a name must stay so. @param {string} text */
 const sentence = (text) => make('p', /^(an?|the|this|there|no|it|bad|cannot) /.test(text) ? 'capital' : '', text);
 
-/** What a pane says when it has nothing to show. @param {string} iconName @param {string} title @param {Child[]} body */
+/**
+ * What a pane says when it has nothing to show.
+ * @param {string} iconName
+ * @param {string} title
+ * @param {Child[]} body
+ */
 export function message(iconName, title, ...body) {
   const parts = body.map((part) => (typeof part === 'string' ? sentence(part) : part));
   return make('div', 'message', icon(iconName), make('h3', {}, title), ...parts);

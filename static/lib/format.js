@@ -1,7 +1,13 @@
 const counts = new Intl.NumberFormat('en-US');
 
 /** @type {[string, number][]} */
-const UNITS_NS = [['h', 3600e9], ['min', 60e9], ['s', 1e9], ['ms', 1e6], ['µs', 1e3]];
+const UNITS_NS = [
+  ['h', 3600e9],
+  ['min', 60e9],
+  ['s', 1e9],
+  ['ms', 1e6],
+  ['µs', 1e3],
+];
 
 /** @param {number} count */
 export const formatCount = (count) => counts.format(count);

@@ -26,9 +26,13 @@ export function mountTheme() {
   const button = byId('theme');
   button.onclick = toggleTheme;
   systemDark.onchange = () => theme.set(systemTheme());
-  react([theme], () => theme.value, (name) => {
-    document.documentElement.dataset.theme = name;
-    if (name === 'dark') setIcon(button, 'sun', 'Switch to the light theme');
-    else setIcon(button, 'moon', 'Switch to the dark theme');
-  });
+  react(
+    [theme],
+    () => theme.value,
+    (name) => {
+      document.documentElement.dataset.theme = name;
+      if (name === 'dark') setIcon(button, 'sun', 'Switch to the light theme');
+      else setIcon(button, 'moon', 'Switch to the dark theme');
+    },
+  );
 }

@@ -41,7 +41,12 @@ export default async function (bench) {
     const timesMs = await step();
     const what = 'Key press to table, source and view, 95th percentile';
     bench.row({ what, value: timesMs[Math.floor(0.95 * STEPS)], unit: 'ms', target: '<= 50' });
-    bench.row({ what: `DOM nodes after ${STEPS} more steps`, value: (await countNodes(page)) / nodesBefore, unit: 'x', target: '<= 2' });
+    bench.row({
+      what: `DOM nodes after ${STEPS} more steps`,
+      value: (await countNodes(page)) / nodesBefore,
+      unit: 'x',
+      target: '<= 2',
+    });
   } finally {
     await browser.close();
     await server.stop();

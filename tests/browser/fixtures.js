@@ -19,7 +19,9 @@ export function kitchenTrace(count = 3000) {
   const event = (i) => ({
     time: 1e9 + i * 1e6,
     context: { pid: 7, tid: 7 + (i % 2), procname: 'cook' },
-    ...(i % 3 ? { name: 'idle', fields: { left: count - i } } : { name: 'pour_entry', fields: { n: i, what: i % 2 ? 'tea' : 'milk' } }),
+    ...(i % 3
+      ? { name: 'idle', fields: { left: count - i } }
+      : { name: 'pour_entry', fields: { n: i, what: i % 2 ? 'tea' : 'milk' } }),
   });
   const folder = join(scratch(), 'kitchen');
   writeKitchenSource(join(folder, 'source'));
@@ -35,7 +37,8 @@ export function kitchenTrace(count = 3000) {
 
 /** A source tree of another version than the trace. pour() is at line 9001 of pot.c, and again in urn.c. */
 function writeKitchenSource(folder) {
-  const filler = (lines) => Array.from({ length: lines }, (_, i) => `int filler_${lines}_${i}; /* <b>${i}</b> */\n`).join('');
+  const filler = (lines) =>
+    Array.from({ length: lines }, (_, i) => `int filler_${lines}_${i}; /* <b>${i}</b> */\n`).join('');
   const pour = 'static int pour(int n, const char *what)\n{\n\treturn n + 1;\n}\n';
   const files = {
     'Makefile': 'VERSION = 9\nPATCHLEVEL = 8\nSUBLEVEL = 0\n',
@@ -85,7 +88,10 @@ export async function session(t, args, serveOptions) {
     await Promise.all(pages.map((page) => page.context().close()));
     await server.stop();
     returnBrowser(browser);
-    assert.deepEqual(pages.flatMap((page) => page.problems), []);
+    assert.deepEqual(
+      pages.flatMap((page) => page.problems),
+      [],
+    );
   });
   const traces = await server.indexed();
 

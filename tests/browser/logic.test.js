@@ -90,14 +90,23 @@ test('a place is a rank, a time since the start, or a time on the clock', () => 
     '1798190169632405810': { at: '1798190169632405810' },
   };
   for (const [text, place] of Object.entries(places)) assert.deepEqual(parsePlace(text, begin), place, text);
-  for (const text of ['', '.', 's', '-1', '1.2.3', '5 parsecs', '#1.5']) assert.equal(parsePlace(text, begin), null, text);
+  for (const text of ['', '.', 's', '-1', '1.2.3', '5 parsecs', '#1.5'])
+    assert.equal(parsePlace(text, begin), null, text);
 });
 
 test('times are exact and durations have three figures', () => {
   assert.equal(formatSeconds(9007199254740993123n), '9007199254.740 993 123');
   assert.equal(formatSeconds(5n), '0.000 000 005');
   const durations = [0n, 999n, 1000n, 12_345n, 999_999n, 201_123_240n, 90_000_000_000n];
-  assert.deepEqual(durations.map(formatDuration), ['0 ns', '999 ns', '1.00 µs', '12.3 µs', '1.00 ms', '201 ms', '1.50 min']);
+  assert.deepEqual(durations.map(formatDuration), [
+    '0 ns',
+    '999 ns',
+    '1.00 µs',
+    '12.3 µs',
+    '1.00 ms',
+    '201 ms',
+    '1.50 min',
+  ]);
 });
 
 test('completion offers what can stand at the caret', () => {
@@ -108,15 +117,21 @@ test('completion offers what can stand at the caret', () => {
   ];
   function results(typed) {
     const text = typed.replace('^', '');
-    return complete(text, typed.indexOf('^'), classes).map((each) => text.slice(0, each.from) + each.text + text.slice(each.to));
+    return complete(text, typed.indexOf('^'), classes).map(
+      (each) => text.slice(0, each.from) + each.text + text.slice(each.to),
+    );
   }
   assert.deepEqual(results('$na^'), ['$name']);
   assert.deepEqual(results('swi^'), ['$name == "sched_switch"']);
   assert.deepEqual(results('$name == "sch^'), ['$name == "sched_waking"', '$name == "sched_switch"']);
   assert.deepEqual(results('$name == "sw^x" && a'), ['$name == "sched_switch" && a']);
-  assert.deepEqual(results('$name == "sched_switch" && _ti^').map((text) => text.slice(27)), ['next_tid', 'prev_tid']);
+  assert.deepEqual(
+    results('$name == "sched_switch" && _ti^').map((text) => text.slice(27)),
+    ['next_tid', 'prev_tid'],
+  );
   assert.deepEqual(results('tid con^'), ['tid contains']);
-  for (const typed of ['^', 'comm == "sch^', 'tid == 1^', '$name == "sched_switch"^']) assert.deepEqual(results(typed), [], typed);
+  for (const typed of ['^', 'comm == "sch^', 'tid == 1^', '$name == "sched_switch"^'])
+    assert.deepEqual(results(typed), [], typed);
 });
 
 test('narrowing keeps the meaning of the filter so far', () => {

@@ -3,7 +3,18 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { settled } from '../support/browser.js';
 import { serve } from '../support/tracedeck.js';
-import { enter, isSelected, kitchenTrace, markedLine, picture, press, query, session, viewFiles, writeFiles } from './fixtures.js';
+import {
+  enter,
+  isSelected,
+  kitchenTrace,
+  markedLine,
+  picture,
+  press,
+  query,
+  session,
+  viewFiles,
+  writeFiles,
+} from './fixtures.js';
 
 /** What a reader would notice. */
 async function appearance(page) {
@@ -15,13 +26,18 @@ async function appearance(page) {
     tab: await page.getByRole('tab', { selected: true }).innerText(),
     scale: await page.locator('#view-main .scale').innerText(),
     drawing: await picture(page).locator('text').textContent(),
-    panes: await page.locator('.pane').evaluateAll((panes) => panes.map((pane) => [pane.offsetWidth, pane.offsetHeight])),
+    panes: await page
+      .locator('.pane')
+      .evaluateAll((panes) => panes.map((pane) => [pane.offsetWidth, pane.offsetHeight])),
   };
 }
 
 test('a copied link, a reload and Back all restore the page', async (t) => {
   const label = (word) => `<text y="20">${word} <xsl:value-of select="$n"/></text>`;
-  const views = writeFiles({ ...viewFiles('first', label('first')), ...viewFiles('second', label('second'), { priority: 99 }) });
+  const views = writeFiles({
+    ...viewFiles('first', label('first')),
+    ...viewFiles('second', label('second'), { priority: 99 }),
+  });
   const { open } = await session(t, [kitchenTrace(), '--views', views]);
   const page = await open('?e=2000', { permissions: ['clipboard-read', 'clipboard-write'] });
   await enter(page, 'Filter', 'what == "tea" && n > 10');

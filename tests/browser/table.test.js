@@ -13,12 +13,17 @@ const ranks = async (page) => (await page.locator('#table-rows .rank').allTextCo
 /** Event i is at i microseconds and has odd = i % 2. Written in bulk, since there are millions. */
 function longTrace(packets) {
   const PACKET_EVENTS = 10_000;
-  const events = Array.from({ length: PACKET_EVENTS }, (_, i) => ({ name: 'tick', time: 1000 * i, fields: { odd: i % 2 } }));
+  const events = Array.from({ length: PACKET_EVENTS }, (_, i) => ({
+    name: 'tick',
+    time: 1000 * i,
+    fields: { odd: i % 2 },
+  }));
   const folder = writeTrace({ classes: { tick: { odd: u8 } }, events, packetEvents: PACKET_EVENTS });
   const packet = readFileSync(join(folder, 'cpu_0'));
   const timeOffsets = [4, 12, ...events.map((_, i) => 48 + 13 * i + 4)];
   for (let count = 1; count < packets; count++) {
-    for (const offset of timeOffsets) packet.writeUIntLE(packet.readUIntLE(offset, 6) + 1000 * PACKET_EVENTS, offset, 6);
+    for (const offset of timeOffsets)
+      packet.writeUIntLE(packet.readUIntLE(offset, 6) + 1000 * PACKET_EVENTS, offset, 6);
     appendFileSync(join(folder, 'cpu_0'), packet);
   }
   return folder;
@@ -40,7 +45,12 @@ test('keys and clicks step through the events, and Back undoes a run of steps at
     await isSelected(page, rank);
   }
 
-  for (const [place, rank] of [['1234', 1234], ['2.5s', 2500], ['40.5 ms', 41], ['99.0', 2999]]) {
+  for (const [place, rank] of [
+    ['1234', 1234],
+    ['2.5s', 2500],
+    ['40.5 ms', 41],
+    ['99.0', 2999],
+  ]) {
     await enter(page, 'Go to a rank or time', place);
     await isSelected(page, rank);
   }
@@ -51,10 +61,16 @@ test('keys and clicks step through the events, and Back undoes a run of steps at
 test('every row of a trace too tall for an element can be reached, filtered or not', async (t) => {
   const { open } = await session(t, [longTrace(200)], { env: { XDG_CACHE_HOME: scratch() } });
   const page = await open('');
-  const scrollTo = (fraction) => page.locator('#table').evaluate((table, f) => (table.scrollTop = f * (table.scrollHeight - table.clientHeight)), fraction);
+  const scrollTo = (fraction) =>
+    page
+      .locator('#table')
+      .evaluate((table, f) => (table.scrollTop = f * (table.scrollHeight - table.clientHeight)), fraction);
   const firstRowIs = (rank) => page.locator(`#table-rows > #event-${rank}:first-child`).waitFor();
 
-  for (const [filter, stride] of [['', 1], ['odd == 1', 2]]) {
+  for (const [filter, stride] of [
+    ['', 1],
+    ['odd == 1', 2],
+  ]) {
     await enter(page, 'Filter', filter);
     await page.locator(`#table[aria-rowcount="${2e6 / stride + 1}"]`).waitFor();
     await settled(page);
@@ -64,7 +80,10 @@ test('every row of a trace too tall for an element can be reached, filtered or n
     await page.waitForFunction(() => Math.abs(document.querySelector('#table-rows > *').dataset.rank - 1e6) < 50);
     await settled(page);
     const shown = await ranks(page);
-    assert.deepEqual(shown, shown.map((_, i) => shown[0] + i * stride));
+    assert.deepEqual(
+      shown,
+      shown.map((_, i) => shown[0] + i * stride),
+    );
 
     await page.locator('#table').hover();
     await page.mouse.wheel(0, 5 * 22);
@@ -135,7 +154,8 @@ test('every example in the filter help is a good filter', async (t) => {
   await page.getByRole('button', { name: 'How to write a filter' }).click();
   const examples = await page.locator('#filter-help code').allTextContents();
   assert.ok(examples.length > 5);
-  for (const filter of examples) await server.json(`/api/traces/${traces[0].id}/events?${new URLSearchParams({ filter })}`);
+  for (const filter of examples)
+    await server.json(`/api/traces/${traces[0].id}/events?${new URLSearchParams({ filter })}`);
   await page.getByRole('button', { name: examples[1] }).click();
   await page.getByText('0 of 3 events').waitFor();
 });
@@ -170,14 +190,18 @@ test('details show descriptions, flag names and lists; lost events show where th
   await page.locator('#details .children summary').click();
   await page.locator('#details').getByRole('button', { name: '77', exact: true }).waitFor();
   const text = await page.locator('#details').innerText();
-  for (const part of ['Opens a thing.', 'How to open it.', '0x40', 'O_CREAT', 'u32']) assert.ok(text.includes(part), part);
+  for (const part of ['Opens a thing.', 'How to open it.', '0x40', 'O_CREAT', 'u32'])
+    assert.ok(text.includes(part), part);
   assert.doesNotMatch(text, /_length/);
 
   await page.getByRole('button', { name: '1,234 lost' }).click();
   await page.getByRole('button', { name: '1,234 events on CPU 0' }).click();
   await isSelected(page, 2);
   assert.equal(await page.locator('#event-2 .loss').textContent(), '1,234 lost before');
-  assert.ok(await page.locator('#details').getByRole('button', { name: '77', exact: true }).isVisible(), 'it stays unfolded');
+  assert.ok(
+    await page.locator('#details').getByRole('button', { name: '77', exact: true }).isVisible(),
+    'it stays unfolded',
+  );
 });
 
 test('markup in a trace stays text', async (t) => {

@@ -19,19 +19,22 @@ async function withViews(t, files) {
 
 /** Stops the next transition at its start, so that a test can look at any moment of it. */
 function pauseTransitions(page) {
-  return picture(page).locator('html').elementHandle().then(() =>
-    page.evaluate(() => {
-      const { Element } = document.querySelector('#view-main iframe').contentWindow;
-      const { animate } = Element.prototype;
-      window.paused = [];
-      Element.prototype.animate = function (...args) {
-        const animation = animate.apply(this, args);
-        animation.pause();
-        window.paused.push(animation);
-        return animation;
-      };
-    }),
-  );
+  return picture(page)
+    .locator('html')
+    .elementHandle()
+    .then(() =>
+      page.evaluate(() => {
+        const { Element } = document.querySelector('#view-main iframe').contentWindow;
+        const { animate } = Element.prototype;
+        window.paused = [];
+        Element.prototype.animate = function (...args) {
+          const animation = animate.apply(this, args);
+          animation.pause();
+          window.paused.push(animation);
+          return animation;
+        };
+      }),
+    );
 }
 
 const cupX = async (page) => (await picture(page).locator('#cup').first().boundingBox()).x;
@@ -62,7 +65,10 @@ test('between steps elements move and fade, unless the reader wants no motion', 
   await pauseTransitions(page);
   await press(page, 'ArrowRight');
   await picture(page).getByText('after 6').waitFor();
-  const seen = (id) => picture(page).locator(id).evaluate((element) => element.checkVisibility({ opacityProperty: true, visibilityProperty: true }));
+  const seen = (id) =>
+    picture(page)
+      .locator(id)
+      .evaluate((element) => element.checkVisibility({ opacityProperty: true, visibilityProperty: true }));
   assert.ok(Math.abs((await cupX(page)) - startX) < 0.5);
   assert.deepEqual([await seen('#drop-3'), await seen('#drop-6')], [true, false]);
   await page.evaluate(() => window.paused.forEach((animation) => (animation.currentTime = 80)));
@@ -102,22 +108,40 @@ test('a picture pans, zooms, fits and is saved', async (t) => {
     return readFileSync(await download.path());
   }
   assert.match(String(await save('SVG')), /<svg[^]*after 3/);
-  const png = await page.evaluate(async (bytes) => {
-    const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
-    const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
-    context.drawImage(image, 0, 0);
-    return { width: image.width, cup: [...context.getImageData(160, 120, 1, 1).data] };
-  }, [...(await save('PNG'))]);
+  const png = await page.evaluate(
+    async (bytes) => {
+      const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+      const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
+      context.drawImage(image, 0, 0);
+      return { width: image.width, cup: [...context.getImageData(160, 120, 1, 1).data] };
+    },
+    [...(await save('PNG'))],
+  );
   assert.deepEqual(png, { width: 800, cup: [255, 0, 0, 255] });
+});
+
+test('a zoomed picture pans to what a step highlights', async (t) => {
+  const dot = '<circle id="dot" class="td-highlight" cx="20" cy="{$n * 30}" r="4"/>';
+  const page = await (await withViews(t, viewFiles('dot', dot))).open('?e=3&zoom=8,20,90');
+  const start = await picture(page).locator('#dot').boundingBox();
+  await press(page, 'ArrowRight');
+  await isSelected(page, 6);
+  assert.equal(query(page).zoom, '8,20,180');
+  assert.ok(Math.abs((await picture(page).locator('#dot').boundingBox()).y - start.y) < 2);
 });
 
 test('two views with the same ids and selectors do not disturb each other, or the page', async (t) => {
   const other = CUP.replace('rgb(255, 0, 0) }', 'rgb(0, 0, 255) } .row, .pane { display: none }');
-  const page = await (await withViews(t, { ...viewFiles('red', CUP), ...viewFiles('blue', other, { priority: 99 }) })).open('?e=3');
+  const page = await (
+    await withViews(t, { ...viewFiles('red', CUP), ...viewFiles('blue', other, { priority: 99 }) })
+  ).open('?e=3');
   await page.getByRole('button', { name: 'Show two views side by side' }).click();
   await press(page, 'ArrowRight');
   await isSelected(page, 6);
-  const fillOf = (slot) => picture(page, slot).locator('#cup').evaluate((cup) => getComputedStyle(cup).fill);
+  const fillOf = (slot) =>
+    picture(page, slot)
+      .locator('#cup')
+      .evaluate((cup) => getComputedStyle(cup).fill);
   assert.deepEqual([await fillOf('main'), await fillOf('beside')], ['rgb(255, 0, 0)', 'rgb(0, 0, 255)']);
   await picture(page, 'beside').getByText('after 6').waitFor();
   await page.locator('#view-beside').getByRole('button', { name: 'Zoom in' }).click();
@@ -135,7 +159,7 @@ test('a saved file shows in the open page, and so do its mistakes', async (t) =>
   writeFiles({ 'cups/view.xml': '<view' }, views);
   await alert.getByText(/view\.xml/).waitFor();
 
-  const nodes = 'document(\'\')//node()';
+  const nodes = "document('')//node()";
   const endless = `${`<xsl:for-each select="${nodes}">`.repeat(12)}<xsl:if test="$n = 0">x</xsl:if>${'</xsl:for-each>'.repeat(12)}`;
   writeFiles(viewFiles('cups', endless), views);
   await alert.getByText(/stopped|too long|second/).waitFor();
@@ -166,8 +190,15 @@ test('a stranger’s view runs no script and fetches nothing, in the page or ope
   assert.notEqual(await direct.title(), 'ran');
 
   // The frame must hold even if the server's cleaning were to miss everything.
-  await page.route('**/bait.svg*', (route) => route.fulfill({ body: `<svg xmlns="http://www.w3.org/2000/svg">${body.replace('bait', 'raw')}</svg>` }));
-  await page.evaluate(() => new MutationObserver(() => (window.ran ||= document.title === 'ran')).observe(document.head, { subtree: true, childList: true }));
+  await page.route('**/bait.svg*', (route) =>
+    route.fulfill({ body: `<svg xmlns="http://www.w3.org/2000/svg">${body.replace('bait', 'raw')}</svg>` }),
+  );
+  await page.evaluate(() =>
+    new MutationObserver(() => (window.ran ||= document.title === 'ran')).observe(document.head, {
+      subtree: true,
+      childList: true,
+    }),
+  );
   await press(page, 'ArrowRight');
   await picture(page).getByText('raw').click();
   await settled(page);

@@ -32,7 +32,11 @@ export function narrowed(filter, condition) {
   return old.split(' && ').includes(condition) ? old : `${old} && ${condition}`;
 }
 
-/** Those that begin with what was typed come first. @template {{label: string}} T @param {T[]} options @param {string} typed */
+/**
+ * Those that begin with what was typed come first. @template {{label: string}} T
+ * @param {T[]} options
+ * @param {string} typed
+ */
 function fitting(options, typed) {
   const wanted = typed.toLowerCase();
   const found = options.filter(({ label }) => label.toLowerCase().includes(wanted));
@@ -49,10 +53,18 @@ function eventNames(classes, prefix) {
   const counts = new Map();
   for (const { name, count } of classes) if (count) counts.set(name, (counts.get(name) ?? 0) + count);
   const sorted = [...counts].sort((a, b) => b[1] - a[1]);
-  return sorted.map(([label, count]) => ({ label, hint: `${count.toLocaleString('en-US')}×`, text: prefix + quoted(label) }));
+  return sorted.map(([label, count]) => ({
+    label,
+    hint: `${count.toLocaleString('en-US')}×`,
+    text: prefix + quoted(label),
+  }));
 }
 
-/** Only those of the events that the filter names, if it names any. @param {EventClass[]} classes @param {string} text */
+/**
+ * Only those of the events that the filter names, if it names any.
+ * @param {EventClass[]} classes
+ * @param {string} text
+ */
 function fieldNames(classes, text) {
   const named = classes.filter(({ name }) => text.includes(quoted(name)));
   const names = (named.length ? named : classes.filter(({ count }) => count)).flatMap(({ fields }) => fields);
@@ -77,7 +89,11 @@ export function complete(text, caret, classes) {
   const startsCondition = /(^|[(!]|&&|\|\||\b(and|or|not)\s)\s*$/.test(lead);
   const options = startsCondition
     ? [...words(BUILT_INS), ...fieldNames(classes, text), ...eventNames(classes, '$name == ')]
-    : /[\w\]]\s+$/.test(lead) ? words(OPERATORS).filter(({ label }) => label.startsWith(typed)) : [];
+    : /[\w\]]\s+$/.test(lead)
+      ? words(OPERATORS).filter(({ label }) => label.startsWith(typed))
+      : [];
   const span = { from: lead.length, to: caret + (after.match(/^[\w.]*/)?.[0].length ?? 0) };
-  return fitting(options, typed).filter((option) => option.text !== typed).map((option) => ({ ...option, ...span }));
+  return fitting(options, typed)
+    .filter((option) => option.text !== typed)
+    .map((option) => ({ ...option, ...span }));
 }

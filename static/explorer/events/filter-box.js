@@ -40,7 +40,12 @@ function activate(index) {
 function offer(offered) {
   completions = offered;
   const options = offered.map(({ label, hint }, index) =>
-    make('li', { id: `completion-${index}`, role: 'option', onclick: () => accept(index) }, make('code', 'grow', label), make('span', 'faint', hint)),
+    make(
+      'li',
+      { id: `completion-${index}`, role: 'option', onclick: () => accept(index) },
+      make('code', 'grow', label),
+      make('span', 'faint', hint),
+    ),
   );
   show(list, ...options);
   input.ariaExpanded = String(offered.length > 0);
@@ -72,7 +77,8 @@ function showError() {
   const before = characters.slice(0, position).join('');
   const wrong = characters.slice(position, position + Math.max(1, length)).join('');
   fill(marks, before, make('mark', {}, wrong || ' '), filter.slice(before.length + wrong.length));
-  if (document.activeElement === input) input.setSelectionRange(before.length + wrong.length, before.length + wrong.length);
+  if (document.activeElement === input)
+    input.setSelectionRange(before.length + wrong.length, before.length + wrong.length);
   alignMarks();
 }
 
@@ -117,7 +123,11 @@ function fillHelp() {
     }
     return make('button', { onclick }, make('code', 'grow', filter), make('span', 'faint', meaning));
   });
-  const hint = make('p', 'faint', 'Enter applies the filter and Tab completes a name. A click on a value in the details adds it.');
+  const hint = make(
+    'p',
+    'faint',
+    'Enter applies the filter and Tab completes a name. A click on a value in the details adds it.',
+  );
   fill(help, make('h2', {}, 'Filters'), make('div', 'menu', ...examples), hint);
 }
 
@@ -135,7 +145,11 @@ export function mountFilterBox() {
     submit('');
   };
   fillHelp();
-  react([state], () => state.value.filter, (filter) => (input.value = filter));
+  react(
+    [state],
+    () => state.value.filter,
+    (filter) => (input.value = filter),
+  );
   react([matches], () => [matches.value.filter, matches.value.error?.message], showError);
   state.watch(showError);
   addShortcut('Events', ['/'], 'Filter', () => {

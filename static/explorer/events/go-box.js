@@ -24,7 +24,8 @@ function go() {
   const events = trace.value?.events ?? 0;
   const place = parsePlace(input.value, BigInt(trace.value?.begin ?? 0));
   if (!place) return complain('Type a rank such as 7502, or a time since the start such as 1.5s or 20ms.');
-  if ('from' in place && place.from >= events) return complain(events ? `The last event is #${events - 1}.` : 'There are no events.');
+  if ('from' in place && place.from >= events)
+    return complain(events ? `The last event is #${events - 1}.` : 'There are no events.');
   leave();
   enqueue(async () => {
     const rank = 'from' in place ? place.from : await matches.value.nearest(place);

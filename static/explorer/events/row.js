@@ -21,10 +21,18 @@ const cell = (className, ...children) => make('span', { className, role: 'gridce
 /** @param {Row} row */
 function fieldNodes({ summary }) {
   const fields = summary.slice(0, MAX_FIELDS);
-  return fields.flatMap(([name, text]) => [make('span', 'key', `${name}=`), `${text.slice(0, MAX_VALUE_CHARACTERS)}  `]);
+  return fields.flatMap(([name, text]) => [
+    make('span', 'key', `${name}=`),
+    `${text.slice(0, MAX_VALUE_CHARACTERS)}  `,
+  ]);
 }
 
-/** A badge if events were lost since the row above. @param {Row} row @param {Row | undefined} above @param {Trace | null} trace */
+/**
+ * A badge if events were lost since the row above.
+ * @param {Row} row
+ * @param {Row | undefined} above
+ * @param {Trace | null} trace
+ */
 function lossBadge(row, above, trace) {
   const losses = trace?.losses.filter(({ rank }) => rank > (above?.rank ?? row.rank - 1) && rank <= row.rank);
   if (!losses?.length) return null;

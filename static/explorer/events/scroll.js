@@ -25,7 +25,8 @@ export const toBarPx = (contentPx, contentRangePx) => rescale(contentPx, content
  */
 export function afterScroll(contentPx, contentRangePx, fromBarPx, nowBarPx) {
   const rangePx = barRangePx(contentRangePx);
-  const relative = rangePx < contentRangePx && Math.abs(nowBarPx - fromBarPx) < JUMP_PX && nowBarPx > 0 && nowBarPx < rangePx - 1;
+  const relative =
+    rangePx < contentRangePx && Math.abs(nowBarPx - fromBarPx) < JUMP_PX && nowBarPx > 0 && nowBarPx < rangePx - 1;
   const px = relative ? contentPx + nowBarPx - fromBarPx : rescale(nowBarPx, rangePx, contentRangePx);
   return Math.max(0, Math.min(px, contentRangePx));
 }
@@ -41,7 +42,11 @@ export class Scroller {
   #element;
   #spacer;
 
-  /** @param {HTMLElement} element @param {HTMLElement} spacer follows a child that fills the element @param {() => void} onScroll */
+  /**
+   * @param {HTMLElement} element
+   * @param {HTMLElement} spacer follows a child that fills the element
+   * @param {() => void} onScroll
+   */
   constructor(element, spacer, onScroll) {
     this.#element = element;
     this.#spacer = spacer;

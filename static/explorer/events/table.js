@@ -47,16 +47,29 @@ function rowElement(source, offset) {
   return /** @type {const} */ ([key, element]);
 }
 
-/** Rows that stay are not touched, so that a click or a selection of text in them survives. @param {HTMLElement[]} wanted */
+/**
+ * Rows that stay are not touched, so that a click or a selection of text in them survives.
+ * @param {HTMLElement[]} wanted
+ */
 function placeRows(wanted) {
-  for (const element of [...body.children]) if (!wanted.includes(/** @type {HTMLElement} */ (element))) element.remove();
-  wanted.forEach((element, index) => body.children[index] === element || body.insertBefore(element, body.children[index]));
+  for (const element of [...body.children])
+    if (!wanted.includes(/** @type {HTMLElement} */ (element))) element.remove();
+  wanted.forEach(
+    (element, index) => body.children[index] === element || body.insertBefore(element, body.children[index]),
+  );
 }
 
-/** The offsets that must be at hand to show the rows from `first` on, and a little more. @param {Matches} source @param {number} first @param {number} extra */
+/**
+ * The offsets that must be at hand to show the rows from `first` on, and a little more.
+ * @param {Matches} source
+ * @param {number} first
+ * @param {number} extra
+ */
 function missingAround(source, first, extra) {
   const offsets = [first - 1 - extra, first, first + rowsInSight(), first + rowsInSight() + extra];
-  return offsets.map((offset) => Math.max(0, Math.min(offset, source.total - 1))).filter((offset) => source.total && !source.peek(offset));
+  return offsets
+    .map((offset) => Math.max(0, Math.min(offset, source.total - 1)))
+    .filter((offset) => source.total && !source.peek(offset));
 }
 
 /** @param {Matches} source @param {number[]} offsets */
@@ -83,7 +96,11 @@ function draw() {
   if (missing.length && source === matches.value) loadRows(() => fetchRows(source, missing).then(draw));
 }
 
-/** Where to scroll so that a row is in sight: just enough if it is near, to the middle if not. @param {number} offset @param {boolean} near */
+/**
+ * Where to scroll so that a row is in sight: just enough if it is near, to the middle if not.
+ * @param {number} offset
+ * @param {boolean} near
+ */
 function topPxFor(offset, near) {
   const marginPx = Math.min(MARGIN_ROWS * rowPx, (windowPx - rowPx) / 2);
   const lowestPx = (offset + 1) * rowPx + marginPx - windowPx;
@@ -102,7 +119,9 @@ async function revealSelection() {
   const place = rank === null || source.error ? { offset: 0, exact: true } : await source.locate(rank).catch(refusal);
   if (place instanceof ApiError || source.error) return draw();
   const stay = rank !== null && rank === clickedRank && source === shown;
-  const topPx = stay ? scroller.topPx : Math.min(topPxFor(place.offset, source === shown), source.total * rowPx - windowPx);
+  const topPx = stay
+    ? scroller.topPx
+    : Math.min(topPxFor(place.offset, source === shown), source.total * rowPx - windowPx);
   const missing = missingAround(source, Math.floor(topPx / rowPx), 0);
   if (missing.length) await fetchRows(source, missing);
   if (source !== matches.value) return;
@@ -145,7 +164,9 @@ function explainEmptiness() {
   if (error) return failure('The events cannot be listed', error.message, clear);
   if (!known || total > 0) return null;
   if (!complete) return message('info', filter ? 'No match so far' : 'Reading the trace…');
-  return filter ? message('filter', 'No event matches this filter', clear) : message('info', 'This trace holds no events');
+  return filter
+    ? message('filter', 'No event matches this filter', clear)
+    : message('info', 'This trace holds no events');
 }
 
 function showCount() {
@@ -187,7 +208,12 @@ export function mountTable() {
   function target() {
     const { filter, total } = matches.value;
     const rank = state.value.event;
-    return { filter, rank, any: total > 0, reached: rank !== null && rank < (filter ? (trace.value?.events ?? 0) : total) };
+    return {
+      filter,
+      rank,
+      any: total > 0,
+      reached: rank !== null && rank < (filter ? (trace.value?.events ?? 0) : total),
+    };
   }
   react([state, matches, trace], target, () => loadPosition(revealSelection));
   const count = () => {

@@ -22,7 +22,9 @@ function tokenNodes(token) {
 
 /** @param {string} text */
 function longestLineColumns(text) {
-  return text.split('\n').reduce((longest, line) => Math.max(longest, line.length + 7 * (line.split('\t').length - 1)), 0);
+  return text
+    .split('\n')
+    .reduce((longest, line) => Math.max(longest, line.length + 7 * (line.split('\t').length - 1)), 0);
 }
 
 /** @param {string} text @param {string} grammarName */
@@ -47,7 +49,8 @@ function finishChunk({ text, firstLine, lines, numbers, code, element }, grammar
   element.classList.add('finished');
   numbers.dataset.numbers = Array.from({ length: lines }, (_, index) => firstLine + index).join('\n');
   const grammar = prism?.languages[grammarName];
-  if (grammar && text.length < MAX_COLOURED_CHARACTERS) code.replaceChildren(...tokenNodes(prism.tokenize(text, grammar)));
+  if (grammar && text.length < MAX_COLOURED_CHARACTERS)
+    code.replaceChildren(...tokenNodes(prism.tokenize(text, grammar)));
 }
 
 export class CodeView {

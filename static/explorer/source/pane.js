@@ -24,7 +24,10 @@ const isScan = (answer) => answer !== null && 'state' in answer;
 /** @param {Source} source */
 function placeNodes({ file, line, function: name, origin }) {
   const title = origin ? `${file}, from ${origin}` : file;
-  return [make('span', { className: 'file', title }, file, make('span', 'faint', `:${line}`)), name && make('span', 'function', name)];
+  return [
+    make('span', { className: 'file', title }, file, make('span', 'faint', `:${line}`)),
+    name && make('span', 'function', name),
+  ];
 }
 
 /** @param {Source} source @param {Role} role */
@@ -53,7 +56,15 @@ function makePart(name, role) {
   const chooser = make('div', { hidden: true });
   const notes = make('div', { className: 'notes', hidden: true });
   const cover = make('div', { className: 'cover', hidden: true });
-  const element = make('div', { className: 'source-part', id: `source-${name}`, hidden: true }, heading, chooser, code.element, notes, cover);
+  const element = make(
+    'div',
+    { className: 'source-part', id: `source-${name}`, hidden: true },
+    heading,
+    chooser,
+    code.element,
+    notes,
+    cover,
+  );
   let chosenFrom = '';
 
   /** The chooser is kept while it offers the same, so that it keeps the focus. @param {Source} source */
@@ -79,13 +90,23 @@ function makePart(name, role) {
   return { element, code, display };
 }
 
-const kernelPart = makePart('kernel', { label: 'Source code', stateKey: 'candidate', choice: (count) => `${count} places` });
-const userPart = makePart('user', { label: 'Source of the program', stateKey: 'userCandidate', choice: () => 'Call stack' });
+const kernelPart = makePart('kernel', {
+  label: 'Source code',
+  stateKey: 'candidate',
+  choice: (count) => `${count} places`,
+});
+const userPart = makePart('user', {
+  label: 'Source of the program',
+  stateKey: 'userCandidate',
+  choice: () => 'Call stack',
+});
 
 /** @param {Answer | null} kernel @param {Answer | null} user @param {string} part */
 function display(kernel, user, part) {
   const hasUser = isSource(user);
-  const shown = hasUser ? { kernel: part === 'user' ? null : kernel, user: part === 'kernel' ? null : user } : { kernel, user: null };
+  const shown = hasUser
+    ? { kernel: part === 'user' ? null : kernel, user: part === 'kernel' ? null : user }
+    : { kernel, user: null };
   const first = shown.kernel ?? shown.user;
   fill(byId('source-title'), ...(isSource(first) ? placeNodes(first) : ['Source']));
   byId('source-parts').hidden = !hasUser;
@@ -94,7 +115,10 @@ function display(kernel, user, part) {
   kernelPart.display(shown.kernel, false);
 }
 
-/** @param {{rank: number | undefined, candidate: number | null, userCandidate: number | null, part: string}} wanted @param {AbortSignal} signal */
+/**
+ * @param {{rank: number | undefined, candidate: number | null, userCandidate: number | null, part: string}} wanted
+ * @param {AbortSignal} signal
+ */
 async function fetchSource({ rank, candidate, userCandidate, part }, signal) {
   if (rank === undefined) return display(null, null, part);
   /** @param {import('../../lib/api.js').Query} query @returns {Promise<Answer>} */
@@ -116,7 +140,11 @@ export function mountSource() {
   byId('source-return').onclick = () => [kernelPart, userPart].forEach(({ code }) => code.reveal());
   for (const button of all('[data-part]')) {
     button.onclick = () => update({ part: button.dataset.part });
-    react([state], () => state.value.part === button.dataset.part, (pressed) => (button.ariaPressed = String(pressed)));
+    react(
+      [state],
+      () => state.value.part === button.dataset.part,
+      (pressed) => (button.ariaPressed = String(pressed)),
+    );
   }
   let chosen = state.value;
   function wanted() {

@@ -7,17 +7,30 @@ import { SCALE } from '../url.js';
 
 const MARGIN_PX = 12;
 
-/** A small drawing grows only as far as a large pane warrants. @param {Size} drawing @param {Size} panePx @returns {Camera} */
+/**
+ * A small drawing grows only as far as a large pane warrants.
+ * @param {Size} drawing
+ * @param {Size} panePx
+ * @returns {Camera}
+ */
 export function fitted(drawing, panePx) {
   const largest = Math.max(1.25, Math.min(panePx.width / 640, panePx.height / 360));
-  const fitting = Math.min((panePx.width - 2 * MARGIN_PX) / drawing.width, (panePx.height - 2 * MARGIN_PX) / drawing.height);
+  const fitting = Math.min(
+    (panePx.width - 2 * MARGIN_PX) / drawing.width,
+    (panePx.height - 2 * MARGIN_PX) / drawing.height,
+  );
   return { scale: Math.max(SCALE.min, Math.min(fitting, largest)), x: drawing.width / 2, y: drawing.height / 2 };
 }
 
 /** @param {Camera} camera @param {number} rightPx @param {number} downPx @returns {Camera} */
 export const panned = ({ scale, x, y }, rightPx, downPx) => ({ scale, x: x - rightPx / scale, y: y - downPx / scale });
 
-/** The point that is `anchorPx` from the middle of the pane stays put. @param {Camera} camera @param {number} factor @param {Point} anchorPx */
+/**
+ * The point that is `anchorPx` from the middle of the pane stays put.
+ * @param {Camera} camera
+ * @param {number} factor
+ * @param {Point} anchorPx
+ */
 export function zoomed(camera, factor, anchorPx) {
   const scale = Math.max(SCALE.min, Math.min(camera.scale * factor, SCALE.max));
   return panned({ ...panned(camera, -anchorPx.x, -anchorPx.y), scale }, anchorPx.x, anchorPx.y);

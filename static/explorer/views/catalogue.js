@@ -21,7 +21,11 @@ export function matchesOf(id) {
   return known.get(filter) ?? null;
 }
 
-/** The change that shows a view. A camera belongs to the drawing that it was set on. @param {string} id @param {string | undefined} shownId */
+/**
+ * The change that shows a view. A camera belongs to the drawing that it was set on.
+ * @param {string} id
+ * @param {string | undefined} shownId
+ */
 export const choosing = (id, shownId) => (id === shownId ? { view: id } : { view: id, zoom: null });
 
 /** @param {string} id @param {number} steps */

@@ -10,7 +10,8 @@ const FALLBACK_SIZE = { width: 800, height: 600 };
 /** @param {SVGSVGElement} svg */
 function naturalSize(svg) {
   /** @param {'width' | 'height'} side */
-  const stated = (side) => (/^[\d.]+(px|pt|pc|mm|cm|in)?$/.test(svg.getAttribute(side) ?? '') ? svg[side].baseVal.value : 0);
+  const stated = (side) =>
+    /^[\d.]+(px|pt|pc|mm|cm|in)?$/.test(svg.getAttribute(side) ?? '') ? svg[side].baseVal.value : 0;
   const sizes = [{ width: stated('width'), height: stated('height') }, svg.viewBox.baseVal];
   const { width, height } = sizes.find((size) => size?.width > 0 && size.height > 0) ?? FALLBACK_SIZE;
   return { width, height };
@@ -49,5 +50,8 @@ export async function savePng({ text, size }, name) {
   const canvas = make('canvas', { width: Math.ceil(size.width * scale), height: Math.ceil(size.height * scale) });
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
   context.drawImage(image, 0, 0, canvas.width, canvas.height);
-  download(await new Promise((resolve, reject) => canvas.toBlob((blob) => (blob ? resolve(blob) : reject()))), `${name}.png`);
+  download(
+    await new Promise((resolve, reject) => canvas.toBlob((blob) => (blob ? resolve(blob) : reject()))),
+    `${name}.png`,
+  );
 }

@@ -20,10 +20,12 @@ import { showTabs } from './tabs.js';
 const matching = () => selected.value?.views ?? [];
 
 /** The view that the state asks for, if a mistake in its files keeps it from matching anything. */
-const brokenView = () => views.value.find(({ id, error }) => id === state.value.view && error && !matching().some((view) => view.id === id));
+const brokenView = () =>
+  views.value.find(({ id, error }) => id === state.value.view && error && !matching().some((view) => view.id === id));
 
 /** The one that the state prefers, or else the best that matches. @returns {ViewSummary | undefined} */
-const mainView = () => (brokenView() ? undefined : (matching().find(({ id }) => id === state.value.view) ?? matching()[0]));
+const mainView = () =>
+  brokenView() ? undefined : (matching().find(({ id }) => id === state.value.view) ?? matching()[0]);
 
 const otherViews = () => matching().filter((view) => view !== mainView());
 
@@ -45,15 +47,22 @@ const chooseView = (id) => update(choosing(id, mainView()?.id));
 /** @param {string} slotId @param {'zoom' | 'besideZoom'} cameraKey @param {() => ViewSummary | undefined} view */
 function mountStage(slotId, cameraKey, view) {
   const stage = new Stage(byId(slotId), cameraKey);
-  react([selected, state, views, theme], () => pictureOf(view()), (picture) => {
-    byId(slotId).hidden = !picture;
-    stage.show(picture);
-  });
+  react(
+    [selected, state, views, theme],
+    () => pictureOf(view()),
+    (picture) => {
+      byId(slotId).hidden = !picture;
+      stage.show(picture);
+    },
+  );
   return stage;
 }
 
 function mountTabs() {
-  const tabs = () => ({ all: matching().map(({ id, title, description }) => ({ id, title, description })), shownId: mainView()?.id });
+  const tabs = () => ({
+    all: matching().map(({ id, title, description }) => ({ id, title, description })),
+    shownId: mainView()?.id,
+  });
   react([selected, state, views], tabs, ({ all, shownId }) => {
     showTabs(all, shownId, chooseView);
     byId('view-tools').hidden = !shownId;
@@ -80,16 +89,20 @@ function mountData() {
   const load = loader(slot);
   slot.append(code.element, cover);
   byId('view-data').onclick = () => update({ data: !state.value.data });
-  react([selected, state, views], () => (state.value.data ? pictureOf(mainView()) : null), (picture) => {
-    slot.hidden = !picture;
-    byId('view-data').ariaPressed = String(Boolean(picture));
-    if (!picture) return;
-    load(async (signal) => {
-      const text = await getText(viewPath(picture.rank, picture.id, 'xml'), {}, signal).catch(refusal);
-      show(cover, text instanceof ApiError && failure('There is no $data', text.message));
-      if (typeof text === 'string') code.show({ text, language: 'xml' });
-    });
-  });
+  react(
+    [selected, state, views],
+    () => (state.value.data ? pictureOf(mainView()) : null),
+    (picture) => {
+      slot.hidden = !picture;
+      byId('view-data').ariaPressed = String(Boolean(picture));
+      if (!picture) return;
+      load(async (signal) => {
+        const text = await getText(viewPath(picture.rank, picture.id, 'xml'), {}, signal).catch(refusal);
+        show(cover, text instanceof ApiError && failure('There is no $data', text.message));
+        if (typeof text === 'string') code.show({ text, language: 'xml' });
+      });
+    },
+  );
 }
 
 /** @param {number} steps */
@@ -112,14 +125,19 @@ function mountStepping() {
     load(async () => {
       const place = total ? await matchesOf(id)?.locate(rank).catch(refusal).catch(ignoreAbort) : null;
       const known = total && place && !(place instanceof ApiError);
-      output.textContent = known ? `${formatCount(place.offset + 1)} / ${formatCount(total)}${complete ? '' : '+'}` : '';
+      output.textContent = known
+        ? `${formatCount(place.offset + 1)} / ${formatCount(total)}${complete ? '' : '+'}`
+        : '';
     }),
   );
 }
 
 /** @param {Stage} stage */
 function mountSaving(stage) {
-  for (const [id, save] of /** @type {const} */ ([['save-svg', saveSvg], ['save-png', savePng]])) {
+  for (const [id, save] of /** @type {const} */ ([
+    ['save-svg', saveSvg],
+    ['save-png', savePng],
+  ])) {
     byId(id).onclick = () => {
       byId('view-save').hidePopover();
       if (!stage.shown) return toast('There is no picture to save.');
@@ -134,19 +152,31 @@ function mountCatalogue() {
   const list = byId('view-list');
   const open = new Signal(false);
   list.addEventListener('beforetoggle', (event) => open.set(/** @type {ToggleEvent} */ (event).newState === 'open'));
-  react([open, views, counted], () => open.value && catalogue(), (entries) => {
-    if (entries) fill(list, make('h2', {}, 'All views'), catalogueMenu(entries, () => list.hidePopover()));
-  });
+  react(
+    [open, views, counted],
+    () => open.value && catalogue(),
+    (entries) => {
+      if (entries)
+        fill(
+          list,
+          make('h2', {}, 'All views'),
+          catalogueMenu(entries, () => list.hidePopover()),
+        );
+    },
+  );
 }
 
 function mountAbsence() {
-  const absence = () => selected.value && !mainView() && { broken: brokenView(), usable: catalogue().filter(({ total }) => total) };
+  const absence = () =>
+    selected.value && !mainView() && { broken: brokenView(), usable: catalogue().filter(({ total }) => total) };
   react([selected, state, views, counted], absence, (absent) => {
     const cover = byId('view-message');
     if (!absent) return show(cover);
     const { broken, usable } = absent;
     if (broken) return show(cover, failure(`“${broken.title ?? broken.id}” cannot be drawn`, broken.error));
-    const hint = usable.length ? 'These draw other events of this trace:' : '“tracedeck view new” makes a view from a drawing of your own.';
+    const hint = usable.length
+      ? 'These draw other events of this trace:'
+      : '“tracedeck view new” makes a view from a drawing of your own.';
     show(cover, message('diagram', 'No view draws this event', hint, usable.length > 0 && catalogueMenu(usable)));
   });
 }
@@ -156,9 +186,14 @@ function addShortcuts(stage) {
   /** @param {number} index */
   function cycle(index) {
     const count = matching().length;
-    if (count) chooseView(matching()[(matching().findIndex((view) => view === mainView()) + (index ? 1 : count - 1)) % count].id);
+    if (count)
+      chooseView(
+        matching()[(matching().findIndex((view) => view === mainView()) + (index ? 1 : count - 1)) % count].id,
+      );
   }
-  addShortcut('Views', ['ArrowLeft', 'ArrowRight'], 'Previous or next event of this view', (index) => stepView(index ? 1 : -1));
+  addShortcut('Views', ['ArrowLeft', 'ArrowRight'], 'Previous or next event of this view', (index) =>
+    stepView(index ? 1 : -1),
+  );
   addShortcut('Views', ['[', ']'], 'Previous or next tab', cycle);
   addShortcut('Views', ['V'], 'All views of this trace', () => {
     byId('view-list-button').focus();

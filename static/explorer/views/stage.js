@@ -29,7 +29,11 @@ export class Stage {
 
   #frame = make('iframe', { title: 'View' });
   #cover = make('div', { className: 'cover', hidden: true });
-  #fit = make('button', { className: 'tool scale', title: 'Fit the picture into the pane (0)', onclick: () => this.fit() });
+  #fit = make('button', {
+    className: 'tool scale',
+    title: 'Fit the picture into the pane (0)',
+    onclick: () => this.fit(),
+  });
   /** Holds the drawing within the frame. @type {HTMLElement | null} */
   #paper = null;
   #ready;
@@ -45,10 +49,20 @@ export class Stage {
     this.#ready = new Promise((resolve) => (this.#frame.onload = resolve)).then(() => this.#enterFrame());
     const zoomOut = iconButton('minus', 'Zoom out (−)', () => this.zoom(1 / ZOOM_STEP));
     const zoomIn = iconButton('plus', 'Zoom in (+)', () => this.zoom(ZOOM_STEP));
-    this.element = make('div', 'stage', this.#frame, make('div', 'zoom-tools', zoomOut, this.#fit, zoomIn), this.#cover);
+    this.element = make(
+      'div',
+      'stage',
+      this.#frame,
+      make('div', 'zoom-tools', zoomOut, this.#fit, zoomIn),
+      this.#cover,
+    );
     this.slot = slot;
     new ResizeObserver(() => this.#place()).observe(this.#frame);
-    react([state], () => state.value[cameraKey], () => this.#place());
+    react(
+      [state],
+      () => state.value[cameraKey],
+      () => this.#place(),
+    );
   }
 
   /** @param {Picture | null} picture */
@@ -57,10 +71,14 @@ export class Stage {
     this.#load(async (signal) => {
       if (!picture) return this.#clear(null);
       const path = viewPath(picture.rank, picture.id, 'svg');
-      const [text, frame] = await Promise.all([getText(path, { theme: picture.theme }, signal).catch(refusal), this.#ready]);
+      const [text, frame] = await Promise.all([
+        getText(path, { theme: picture.theme }, signal).catch(refusal),
+        this.#ready,
+      ]);
       if (text instanceof ApiError) return this.#clear(failure(`“${picture.title}” cannot be drawn`, text.message));
       const drawing = parseDrawing(text, frame);
-      if (!drawing) return this.#clear(failure(`“${picture.title}” cannot be drawn`, 'Its stylesheet did not produce SVG.'));
+      if (!drawing)
+        return this.#clear(failure(`“${picture.title}” cannot be drawn`, 'Its stylesheet did not produce SVG.'));
       this.#present(picture, drawing);
     });
   }
@@ -125,6 +143,20 @@ export class Stage {
     if (/^\d{1,15}$/.test(rank)) update(selecting(Number(rank)));
   }
 
+  /** When zoomed in, pans to what the step has highlighted if none of it is in sight. @param {SVGSVGElement} svg */
+  #followHighlight(svg) {
+    const { width, height } = this.#sizePx;
+    const boxes = [...svg.querySelectorAll('.td-highlight')].map((element) => element.getBoundingClientRect());
+    const [box] = boxes.filter((each) => each.width || each.height);
+    const inSight = boxes.some(
+      ({ left, top, right, bottom }) => right > 0 && left < width && bottom > 0 && top < height,
+    );
+    if (!box || inSight || !state.value[this.#cameraKey]) return;
+    const rightPx = box.right > 0 && box.left < width ? 0 : (width - box.left - box.right) / 2;
+    const downPx = box.bottom > 0 && box.top < height ? 0 : (height - box.top - box.bottom) / 2;
+    this.#move((camera) => panned(camera, rightPx, downPx));
+  }
+
   /** @param {HTMLElement | null} explanation */
   #clear(explanation) {
     this.shown = null;
@@ -148,13 +180,18 @@ export class Stage {
     this.#frame.title = picture.title;
     show(this.#cover);
     this.#place();
+    if (continues && old.picture.rank !== picture.rank) this.#followHighlight(drawing.svg);
     if (!old || !before) return;
     transition(old.drawing.svg, before, drawing.svg);
-    if (getComputedStyle(paper).transform !== oldTransform) paper.animate([{ transform: oldTransform, offset: 0 }], TIMING);
+    if (getComputedStyle(paper).transform !== oldTransform)
+      paper.animate([{ transform: oldTransform, offset: 0 }], TIMING);
   }
 }
 
-/** Gives a drawing its natural size, and lets the keyboard reach its links. @param {import('./drawing.js').Drawing} drawing */
+/**
+ * Gives a drawing its natural size, and lets the keyboard reach its links.
+ * @param {import('./drawing.js').Drawing} drawing
+ */
 function prepared({ svg, size }) {
   Object.assign(svg.style, { width: `${size.width}px`, height: `${size.height}px` });
   for (const link of svg.querySelectorAll('[data-rank]')) {

@@ -23,11 +23,18 @@ const BLENDED = ['fill', 'stroke', 'opacity', 'd'];
 export const wantsMotion = () => !matchMedia('(prefers-reduced-motion: reduce)').matches;
 
 /** @param {Element | null} element */
-const screenMatrix = (element) => DOMMatrix.fromMatrix(/** @type {SVGGraphicsElement} */ (element).getScreenCTM?.() ?? undefined);
+const screenMatrix = (element) =>
+  DOMMatrix.fromMatrix(/** @type {SVGGraphicsElement} */ (element).getScreenCTM?.() ?? undefined);
 
-/** The visible elements that have an id, parents first; null if there are too many. @param {SVGSVGElement} svg @returns {Poses | null} */
+/**
+ * The visible elements that have an id, parents first; null if there are too many.
+ * @param {SVGSVGElement} svg
+ * @returns {Poses | null}
+ */
 export function measurePoses(svg) {
-  const elements = /** @type {NodeListOf<SVGGraphicsElement>} */ (svg.querySelectorAll(`[id]:is(${DRAWN}):not(:is(${UNDRAWN}) *)`));
+  const elements = /** @type {NodeListOf<SVGGraphicsElement>} */ (
+    svg.querySelectorAll(`[id]:is(${DRAWN}):not(:is(${UNDRAWN}) *)`)
+  );
   if (elements.length > MAX_ELEMENTS) return null;
   const frame = svg.getBoundingClientRect();
   const scale = frame.width / parseFloat(svg.style.width);
@@ -86,7 +93,12 @@ function glide(was, now, shift) {
   if (Object.keys(start).length) now.element.animate([{ ...start, offset: 0 }], TIMING);
 }
 
-/** The old picture stays for a moment, with only what has gone still visible. @param {SVGSVGElement} old @param {Pose[]} gone @param {Pose[]} kept */
+/**
+ * The old picture stays for a moment, with only what has gone still visible.
+ * @param {SVGSVGElement} old
+ * @param {Pose[]} gone
+ * @param {Pose[]} kept
+ */
 function fadeOut(old, gone, kept) {
   if (gone.length === 0) return old.remove();
   for (const style of old.querySelectorAll('style')) style.remove();
@@ -97,7 +109,12 @@ function fadeOut(old, gone, kept) {
   old.animate({ opacity: [1, 0] }, TIMING).onfinish = () => old.remove();
 }
 
-/** Both pictures are in the document; this removes the old one. @param {SVGSVGElement} old @param {Poses} before @param {SVGSVGElement} svg */
+/**
+ * Both pictures are in the document; this removes the old one.
+ * @param {SVGSVGElement} old
+ * @param {Poses} before
+ * @param {SVGSVGElement} svg
+ */
 export function transition(old, before, svg) {
   const after = measurePoses(svg);
   if (!after) return old.remove();
@@ -112,5 +129,9 @@ export function transition(old, before, svg) {
     else if (!ancestor || before.has(ancestor)) now.element.animate([{ opacity: 0, offset: 0 }], TIMING);
   }
   const poses = [...before.values()];
-  fadeOut(old, poses.filter(({ element }) => !after.has(element.id)), poses.filter(({ element }) => after.has(element.id)));
+  fadeOut(
+    old,
+    poses.filter(({ element }) => !after.has(element.id)),
+    poses.filter(({ element }) => after.has(element.id)),
+  );
 }
