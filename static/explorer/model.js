@@ -3,7 +3,7 @@ import { ApiError, getJson, online, refusal, sleep } from '../lib/api.js';
 import { loader } from '../lib/loader.js';
 import { Signal, react } from '../lib/signal.js';
 import { Matches } from './matches.js';
-import { amend, state } from './store.js';
+import { state } from './store.js';
 
 /** @import { FullEvent, Trace, View } from '../lib/types.js' */
 
@@ -48,14 +48,21 @@ async function followTrace() {
   } while (trace.value?.state === 'indexing');
 }
 
+async function listViews() {
+  const answer = await getJson(`${tracePath}/views`).catch(refusal);
+  if (!(answer instanceof ApiError) && JSON.stringify(answer.views) !== JSON.stringify(views.value)) {
+    views.set(answer.views);
+  }
+}
+
+export const viewsListed = listViews();
+
 /** Polling notices a saved view file, and a lost server too. */
 async function followViews() {
-  for (; ; await sleep(VIEW_POLL_MS)) {
-    if (document.hidden && views.value.length) continue;
-    const answer = await getJson(`${tracePath}/views`).catch(refusal);
-    if (!(answer instanceof ApiError) && JSON.stringify(answer.views) !== JSON.stringify(views.value)) {
-      views.set(answer.views);
-    }
+  await viewsListed;
+  for (;;) {
+    await sleep(VIEW_POLL_MS);
+    if (!document.hidden) await listViews();
   }
 }
 
@@ -79,24 +86,10 @@ function followSelection(pane) {
   react([state, trace, views], wanted, ({ rank, phase }) => phase && load((signal) => fetchSelection(rank, signal)));
 }
 
-/** A link that names no event opens at the first match. @param {HTMLElement} pane */
-function selectFirstMatch(pane) {
-  const load = loader(pane);
-  const wanted = () => state.value.event === null && matches.value.total > 0 && [matches.value.filter];
-  react([state, matches], wanted, (needed) => {
-    if (!needed) return;
-    load(async () => {
-      const first = await matches.value.row(0);
-      if (first && state.value.event === null) amend({ event: first.rank });
-    });
-  });
-}
-
-/** @param {{events: HTMLElement, details: HTMLElement}} panes */
-export function startModel(panes) {
+/** @param {HTMLElement} pane is marked busy while the selected event is fetched */
+export function startModel(pane) {
   followFilter();
-  followSelection(panes.details);
-  selectFirstMatch(panes.events);
+  followSelection(pane);
   followViews();
   followTrace();
   online.watch((isOnline) => isOnline && followTrace());

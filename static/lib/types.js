@@ -48,7 +48,9 @@
  * @property {Detail[]} [children]
  */
 
-/** @typedef {{id: string, title: string, description: string | null, revision: string}} ViewSummary */
+/**
+ * @typedef {{id: string, title: string, description: string | null, revision: string, priority: number}} ViewSummary
+ */
 /** @typedef {ViewSummary & {filter: string | null, error: string | null}} View */
 
 /**

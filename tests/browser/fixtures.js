@@ -50,7 +50,7 @@ function writeKitchenSource(folder) {
 }
 
 /** The files of a view whose stylesheet writes `body` into an SVG of 400 by 200. $n is the event's field n. */
-export function viewFiles(id, body, { filter = 'n present', priority = 100 } = {}) {
+export function viewFiles(id, body, { filter = 'n present', priority = 0 } = {}) {
   return {
     [`${id}/view.xml`]: `<view id="${id}" title="${id}"><match filter='${filter}' priority="${priority}"/>
       <template href="template.svg"/><transform href="transform.xsl"/></view>`,

@@ -36,7 +36,7 @@ test('a copied link, a reload and Back all restore the page', async (t) => {
   const label = (word) => `<text y="20">${word} <xsl:value-of select="$n"/></text>`;
   const views = writeFiles({
     ...viewFiles('first', label('first')),
-    ...viewFiles('second', label('second'), { priority: 99 }),
+    ...viewFiles('second', label('second'), { priority: -1 }),
   });
   const { open } = await session(t, [kitchenTrace(), '--views', views]);
   const page = await open('?e=2000', { permissions: ['clipboard-read', 'clipboard-write'] });

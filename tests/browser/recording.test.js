@@ -23,7 +23,7 @@ test('a recording of cat leads from the start page to fs/open.c and a diagram, a
   const { open } = await session(t, [trace]);
   const page = await open('/');
   await page.getByRole('link', { name: 't', exact: true }).click();
-  await isSelected(page, 0);
+  await page.locator('.row[aria-selected="true"]').waitFor();
   await enter(page, 'Filter', 'filename == "/etc/passwd"');
   await page.locator(`#event-${rank}`).click();
   await page.getByRole('tab').first().click();

@@ -58,6 +58,23 @@ test('a view is found from any event, stepped through, and its links select even
   await page.locator('#view-document').getByText('<field name="n">18</field>').waitFor();
 });
 
+test('a view with priority opens the trace, and keeps its picture between its events', async (t) => {
+  const { open } = await withViews(t, viewFiles('cups', CUP, { filter: 'n > 5', priority: 1 }));
+  const page = await open('');
+  await isSelected(page, 6);
+  await press(page, 'ArrowDown', 'ArrowDown');
+  await isSelected(page, 8);
+  for (const each of [page, await open(page.url())]) {
+    assert.equal(await each.locator('#view-held').innerText(), 'as of #6');
+    await picture(each).getByText('after 6').waitFor();
+  }
+  await press(page, 'ArrowRight');
+  await isSelected(page, 9);
+  assert.equal(await page.locator('#view-held').isVisible(), false);
+  await press(page, 'Home', 'ArrowDown');
+  await page.getByText('No view draws this event').waitFor();
+});
+
 test('between steps elements move and fade, unless the reader wants no motion', async (t) => {
   const { open } = await withViews(t, viewFiles('cups', CUP));
   const page = await open('?e=3');
@@ -133,7 +150,7 @@ test('a zoomed picture pans to what a step highlights', async (t) => {
 test('two views with the same ids and selectors do not disturb each other, or the page', async (t) => {
   const other = CUP.replace('rgb(255, 0, 0) }', 'rgb(0, 0, 255) } .row, .pane { display: none }');
   const page = await (
-    await withViews(t, { ...viewFiles('red', CUP), ...viewFiles('blue', other, { priority: 99 }) })
+    await withViews(t, { ...viewFiles('red', CUP), ...viewFiles('blue', other, { priority: -1 }) })
   ).open('?e=3');
   await page.getByRole('button', { name: 'Show two views side by side' }).click();
   await press(page, 'ArrowRight');

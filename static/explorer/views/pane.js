@@ -1,4 +1,4 @@
-// The view pane: which views are shown for the selected event, and the tools around them.
+// The view pane: the pictures, and the tools around them.
 import { ApiError, getText, ignoreAbort, refusal } from '../../lib/api.js';
 import { byId, failure, fill, make, message, show, toast } from '../../lib/dom.js';
 import { formatCount } from '../../lib/format.js';
@@ -7,48 +7,30 @@ import { Signal, react } from '../../lib/signal.js';
 import { theme } from '../../lib/theme.js';
 import { step } from '../actions.js';
 import { addShortcut } from '../keys.js';
-import { selected, trace, views } from '../model.js';
+import { trace, views } from '../model.js';
 import { CodeView } from '../source/code.js';
 import { state, update } from '../store.js';
 import { catalogue, catalogueMenu, choosing, counted, matchesOf, stepInView } from './catalogue.js';
 import { savePng, saveSvg } from './drawing.js';
+import { besideView, brokenView, followOffers, mainView, offered, offers, otherViews } from './offer.js';
 import { Stage, ZOOM_STEP, viewPath } from './stage.js';
 import { showTabs } from './tabs.js';
 
-/** @import { ViewSummary } from '../../lib/types.js' */
+/** @import { Offer } from './offer.js' */
 
-const matching = () => selected.value?.views ?? [];
-
-/** The view that the state asks for, if a mistake in its files keeps it from matching anything. */
-const brokenView = () =>
-  views.value.find(({ id, error }) => id === state.value.view && error && !matching().some((view) => view.id === id));
-
-/** The one that the state prefers, or else the best that matches. @returns {ViewSummary | undefined} */
-const mainView = () =>
-  brokenView() ? undefined : (matching().find(({ id }) => id === state.value.view) ?? matching()[0]);
-
-const otherViews = () => matching().filter((view) => view !== mainView());
-
-/** @returns {ViewSummary | undefined} */
-function besideView() {
-  if (!state.value.beside || !mainView()) return undefined;
-  return otherViews().find(({ id }) => id === state.value.beside) ?? otherViews()[0];
-}
-
-/** @param {ViewSummary | undefined} view */
+/** @param {Offer | undefined} view */
 function pictureOf(view) {
-  if (!view || !selected.value) return null;
-  return { id: view.id, title: view.title, revision: view.revision, rank: selected.value.rank, theme: theme.value };
+  return view ? { id: view.id, title: view.title, revision: view.revision, rank: view.rank, theme: theme.value } : null;
 }
 
 /** @param {string} id */
 const chooseView = (id) => update(choosing(id, mainView()?.id));
 
-/** @param {string} slotId @param {'zoom' | 'besideZoom'} cameraKey @param {() => ViewSummary | undefined} view */
+/** @param {string} slotId @param {'zoom' | 'besideZoom'} cameraKey @param {() => Offer | undefined} view */
 function mountStage(slotId, cameraKey, view) {
   const stage = new Stage(byId(slotId), cameraKey);
   react(
-    [selected, state, views, theme],
+    [offers, state, views, theme],
     () => pictureOf(view()),
     (picture) => {
       byId(slotId).hidden = !picture;
@@ -60,13 +42,18 @@ function mountStage(slotId, cameraKey, view) {
 
 function mountTabs() {
   const tabs = () => ({
-    all: matching().map(({ id, title, description }) => ({ id, title, description })),
+    all: offered().map(({ id, title, description }) => ({ id, title, description })),
     shownId: mainView()?.id,
   });
-  react([selected, state, views], tabs, ({ all, shownId }) => {
+  react([offers, state, views], tabs, ({ all, shownId }) => {
     showTabs(all, shownId, chooseView);
     byId('view-tools').hidden = !shownId;
   });
+}
+
+function mountHeldNote() {
+  const heldRank = () => (mainView()?.held ? mainView()?.rank : undefined);
+  react([offers, state], heldRank, (rank) => show(byId('view-held'), rank !== undefined && `as of #${rank}`));
 }
 
 function mountSplit() {
@@ -75,7 +62,7 @@ function mountSplit() {
   button.onclick = () => update({ beside: besideView() ? null : otherViews()[0].id, besideZoom: null });
   select.onchange = () => update({ beside: select.value, besideZoom: null });
   const choices = () => ({ others: otherViews().map(({ id, title }) => ({ id, title })), shownId: besideView()?.id });
-  react([selected, state], choices, ({ others, shownId }) => {
+  react([offers, state], choices, ({ others, shownId }) => {
     button.toggleAttribute('disabled', others.length === 0);
     button.ariaPressed = String(Boolean(shownId));
     fill(select, ...others.map(({ id, title }) => make('option', { value: id, selected: id === shownId }, title)));
@@ -90,7 +77,7 @@ function mountData() {
   slot.append(code.element, cover);
   byId('view-data').onclick = () => update({ data: !state.value.data });
   react(
-    [selected, state, views],
+    [offers, state, views],
     () => (state.value.data ? pictureOf(mainView()) : null),
     (picture) => {
       slot.hidden = !picture;
@@ -119,9 +106,9 @@ function mountStepping() {
   byId('view-next').onclick = () => stepView(1);
   function position() {
     const found = matchesOf(mainView()?.id);
-    return { id: mainView()?.id, rank: selected.value?.rank ?? 0, total: found?.total, complete: found?.complete };
+    return { id: mainView()?.id, rank: mainView()?.rank ?? 0, total: found?.total, complete: found?.complete };
   }
-  react([selected, state, views, counted], position, ({ id, rank, total, complete }) =>
+  react([offers, state, views, counted], position, ({ id, rank, total, complete }) =>
     load(async () => {
       const place = total ? await matchesOf(id)?.locate(rank).catch(refusal).catch(ignoreAbort) : null;
       const known = total && place && !(place instanceof ApiError);
@@ -168,8 +155,8 @@ function mountCatalogue() {
 
 function mountAbsence() {
   const absence = () =>
-    selected.value && !mainView() && { broken: brokenView(), usable: catalogue().filter(({ total }) => total) };
-  react([selected, state, views, counted], absence, (absent) => {
+    offers.value && !mainView() && { broken: brokenView(), usable: catalogue().filter(({ total }) => total) };
+  react([offers, state, views, counted], absence, (absent) => {
     const cover = byId('view-message');
     if (!absent) return show(cover);
     const { broken, usable } = absent;
@@ -185,11 +172,9 @@ function mountAbsence() {
 function addShortcuts(stage) {
   /** @param {number} index */
   function cycle(index) {
-    const count = matching().length;
+    const count = offered().length;
     if (count)
-      chooseView(
-        matching()[(matching().findIndex((view) => view === mainView()) + (index ? 1 : count - 1)) % count].id,
-      );
+      chooseView(offered()[(offered().findIndex((view) => view === mainView()) + (index ? 1 : count - 1)) % count].id);
   }
   addShortcut('Views', ['ArrowLeft', 'ArrowRight'], 'Previous or next event of this view', (index) =>
     stepView(index ? 1 : -1),
@@ -204,7 +189,9 @@ function addShortcuts(stage) {
 }
 
 export function mountViews() {
+  followOffers(byId('view'));
   mountTabs();
+  mountHeldNote();
   const stage = mountStage('view-main', 'zoom', mainView);
   mountStage('view-beside', 'besideZoom', besideView);
   mountSplit();
