@@ -85,20 +85,48 @@ uint32_t calls_find_entry(const State *state, uint32_t stack, const CallRule *ru
 	return stack;
 }
 
-void calls_apply(State *state, uint32_t *stack, const CallRule *rule, uint64_t rank)
+void calls_apply(State *state, uint32_t *stack, const CallRule *rule, const Event *event)
 {
 	uint32_t entry = rule->step == CALL_STEP_LEAVE ? calls_find_entry(state, *stack, rule) : INDEX_NONE;
 	if (entry != INDEX_NONE) {
-		state_pop_frames(state, stack, entry, rank);
+		state_pop_frames(state, stack, entry, event);
 		return;
 	}
 	/* These do not nest, so one that is still open has ended unseen, as rt_sigreturn always does. */
 	if (rule->kind == CALL_SYSCALL || rule->kind == CALL_SOFTIRQ) {
 		uint32_t stale = calls_find_entry(state, *stack, &(CallRule){ .kind = rule->kind });
 		if (stale != INDEX_NONE)
-			state_pop_frames(state, stack, stale, RANK_NONE);
+			state_pop_frames(state, stack, stale, NULL);
 	}
 	if (rule->step == CALL_STEP_ENTER)
 		state_push_frame(state, stack,
-		                 (Frame){ .entry_rank = rank, .callee = rule->callee, .kind = rule->kind });
+		                 (Frame){ .entry_rank = event->rank,
+		                          .entry_ns = event->time_ns,
+		                          .class_index = event->class->index,
+		                          .callee = rule->callee,
+		                          .kind = rule->kind });
+}
+
+const char *call_kind_name(CallKind kind)
+{
+	static const char *const names[] = { "function", "syscall", "irq", "softirq" };
+	return names[kind];
+}
+
+char *calls_name(const Event *event, CallKind kind)
+{
+	static const char *const softirqs[] = { "HI",       "TIMER",   "NET_TX", "NET_RX",  "BLOCK",
+		                                "IRQ_POLL", "TASKLET", "SCHED",  "HRTIMER", "RCU" };
+	if (kind <= CALL_SYSCALL)
+		return g_strdup(event->class->site.symbol);
+	Slots slots;
+	slots_read(&slots, &event->class->meaning.role_slots, event->fields);
+	size_t length;
+	const char *name = slot_string(&slots, SLOT_NAME, &length);
+	uint64_t number = slot_integer(&slots, SLOT_NUMBER, 0);
+	if (name)
+		return g_strndup(name, length);
+	return kind == CALL_SOFTIRQ && number < G_N_ELEMENTS(softirqs)
+	               ? g_strdup(softirqs[number])
+	               : g_strdup_printf("%ju", (uintmax_t)number);
 }

@@ -30,4 +30,10 @@ uint32_t *calls_stack(State *state, Context context, uint32_t task, int32_t cpu)
 /* The open frame that a leaving event returns from; INDEX_NONE if its entry is not in the trace. */
 uint32_t calls_find_entry(const State *state, uint32_t stack, const CallRule *rule);
 
-void calls_apply(State *state, uint32_t *stack, const CallRule *rule, uint64_t rank);
+void calls_apply(State *state, uint32_t *stack, const CallRule *rule, const Event *event);
+
+const char *call_kind_name(CallKind kind);
+
+/* The function, system call or interrupt that the event enters or leaves; NULL if it does not say. The caller
+ * frees it. */
+char *calls_name(const Event *event, CallKind kind);

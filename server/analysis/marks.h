@@ -1,4 +1,5 @@
-/* The last field of an event, a list in which our recorder owns up to the fields that it could not read whole. */
+/* The last field of an event, a list in which our recorder owns up to the fields that it could not read
+ * whole. */
 #pragma once
 
 #include "store/store.h"

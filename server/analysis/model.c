@@ -1,19 +1,12 @@
 #include "analysis/model.h"
 
-#include "analysis/calls.h"
+#include "analysis/replay.h"
 #include "analysis/scheduling.h"
-#include "store/block.h"
 
 /* Checkpoints lie further apart when the state is large, so that they take about a byte an event. */
 #define MIN_CHECKPOINT_EVENTS 32768
 #define CHECKPOINT_EVENTS_PER_TASK 128
-
-/* A state on its way through the trace. */
-typedef struct {
-	State *state; /* just before the event at rank */
-	uint64_t rank;
-	size_t next_loss;
-} Replay;
+#define EVENTS_AT_A_TIME 256
 
 typedef struct {
 	GMutex lock;
@@ -28,12 +21,6 @@ struct Models {
 	GMutex lock;
 	GHashTable *by_generation;
 };
-
-static void replay_clear(void *replay)
-{
-	state_free(((Replay *)replay)->state);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Replay, replay_clear)
 
 static void model_free(void *data)
 {
@@ -71,7 +58,7 @@ static Model *model_of(Models *models, const Store *store)
 	model = g_new0(Model, 1);
 	g_mutex_init(&model->lock);
 	model->checkpoints = g_array_new(false, false, sizeof(Replay));
-	g_array_set_clear_func(model->checkpoints, replay_clear);
+	g_array_set_clear_func(model->checkpoints, (GDestroyNotify)replay_clear);
 	model->long_calls = g_hash_table_new(NULL, NULL);
 	g_hash_table_insert(models->by_generation, g_strdup(store_generation(store)), model);
 	return model;
@@ -90,45 +77,6 @@ static void update_rules(Model *model, const Store *store)
 	g_array_append_vals(g_array_set_size(model->checkpoints, 0), &(Replay){ state_new(), 0, 0 }, 1);
 }
 
-static void apply_losses(Replay *replay, const Store *store)
-{
-	size_t count;
-	const Loss *losses = store_losses(store, &count);
-	for (; replay->next_loss < count && losses[replay->next_loss].rank <= replay->rank;
-	     replay->next_loss++)
-		state_forget(replay->state, losses[replay->next_loss].cpu);
-}
-
-static void apply_event(State *state, const CallRule *rules, const Event *event)
-{
-	uint32_t task = scheduling_note_runner(state, event);
-	const CallRule *rule = &rules[event->class->index];
-	if (rule->step == CALL_STEP_NONE) {
-		scheduling_apply(state, event);
-		return;
-	}
-	uint32_t *stack = calls_stack(state, calls_context(state, rule, event), task, event->cpu);
-	if (stack)
-		calls_apply(state, stack, rule, event->rank);
-}
-
-static void replay_to(Replay *replay, const Model *model, const Store *store, uint64_t end_rank)
-{
-	size_t loss_count;
-	const Loss *losses = store_losses(store, &loss_count);
-	while (replay->rank < end_rank) {
-		apply_losses(replay, store);
-		Block block = store_block(store, store_block_of(store, replay->rank));
-		uint64_t stop = MIN(end_rank, block.first_rank + block.event_count);
-		if (replay->next_loss < loss_count)
-			stop = MIN(stop, losses[replay->next_loss].rank);
-		for (; replay->rank < stop; replay->rank++) {
-			Event event = block_event(&block, replay->rank - block.first_rank);
-			apply_event(replay->state, model->rules, &event);
-		}
-	}
-}
-
 static const Replay *last_checkpoint(const Model *model)
 {
 	return &g_array_index(model->checkpoints, Replay, model->checkpoints->len - 1);
@@ -145,12 +93,12 @@ static uint64_t rank_of_next(const Replay *checkpoint)
 	                              (uint64_t)checkpoint->state->tasks->len * CHECKPOINT_EVENTS_PER_TASK);
 }
 
-static void note_long_call(uint64_t entry_rank, uint64_t return_rank, void *data)
+static void note_long_call(G_GNUC_UNUSED State *state, const Frame *frame, const Event *end, void *data)
 {
 	const Model *model = data;
-	if (entry_rank < last_checkpoint(model)->rank)
-		g_hash_table_insert(model->long_calls, GSIZE_TO_POINTER(entry_rank),
-		                    GSIZE_TO_POINTER(return_rank));
+	if (frame->entry_rank < last_checkpoint(model)->rank)
+		g_hash_table_insert(model->long_calls, GSIZE_TO_POINTER(frame->entry_rank),
+		                    GSIZE_TO_POINTER(end ? end->rank : RANK_NONE));
 }
 
 /* Replays the stretch after the last checkpoint, and adds one unless the snapshot ends first. */
@@ -158,9 +106,8 @@ static void extend(Model *model, const Store *store)
 {
 	uint64_t end_rank = rank_of_next(last_checkpoint(model));
 	Replay replay = resume(last_checkpoint(model));
-	replay.state->on_call_ended = note_long_call;
-	replay.state->listener = model;
-	replay_to(&replay, model, store, MIN(end_rank, store_event_count(store)));
+	replay.state->listener = (Listener){ .call_ended = note_long_call, .data = model };
+	replay_to(&replay, model->rules, store, MIN(end_rank, store_event_count(store)));
 	if (replay.rank < end_rank) {
 		model->searched_to = MAX(model->searched_to, replay.rank);
 		replay_clear(&replay);
@@ -180,8 +127,8 @@ static Replay seek(Model *model, const Store *store, uint64_t rank, uint64_t *st
 		checkpoint--;
 	*stretch_end = rank_of_next(checkpoint);
 	Replay replay = resume(checkpoint);
-	replay_to(&replay, model, store, rank);
-	apply_losses(&replay, store);
+	replay_to(&replay, model->rules, store, rank);
+	replay_losses(&replay, store);
 	return replay;
 }
 
@@ -190,7 +137,7 @@ State *model_state_at(Models *models, const Store *store, uint64_t rank)
 	Model *model = model_of(models, store);
 	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&model->lock);
 	Replay replay = seek(model, store, rank, &(uint64_t){ 0 });
-	replay_to(&replay, model, store, rank + 1);
+	replay_to(&replay, model->rules, store, rank + 1);
 	return replay.state;
 }
 
@@ -199,12 +146,13 @@ typedef struct {
 	unsigned open_count; /* the first so many have not ended yet */
 } Watch;
 
-static void note_watched_call(uint64_t entry_rank, uint64_t return_rank, void *data)
+static void note_watched_call(G_GNUC_UNUSED State *state, const Frame *frame, const Event *end, void *data)
 {
 	Watch *watch = data;
 	if (watch->open_count &&
-	    g_array_index(watch->calls, Call, watch->open_count - 1).entry_rank == entry_rank)
-		g_array_index(watch->calls, Call, --watch->open_count).return_rank = return_rank;
+	    g_array_index(watch->calls, Call, watch->open_count - 1).entry_rank == frame->entry_rank)
+		g_array_index(watch->calls, Call, --watch->open_count).return_rank =
+		        end ? end->rank : RANK_NONE;
 }
 
 static void find_long_return(Model *model, const Store *store, Call *call)
@@ -223,14 +171,10 @@ static void find_long_return(Model *model, const Store *store, Call *call)
 /* Follows the open calls to the end of their stretch; the table of long calls has the rest. */
 static void find_returns(Model *model, const Store *store, Replay *replay, uint64_t stretch_end, Watch *watch)
 {
-	enum {
-		EVENTS_AT_A_TIME = 256
-	};
-	replay->state->on_call_ended = note_watched_call;
-	replay->state->listener = watch;
+	replay->state->listener = (Listener){ .call_ended = note_watched_call, .data = watch };
 	uint64_t end_rank = MIN(stretch_end, store_event_count(store));
 	while (watch->open_count && replay->rank < end_rank)
-		replay_to(replay, model, store, MIN(replay->rank + EVENTS_AT_A_TIME, end_rank));
+		replay_to(replay, model->rules, store, MIN(replay->rank + EVENTS_AT_A_TIME, end_rank));
 	for (unsigned i = 0; end_rank < store_event_count(store) && i < watch->open_count; i++)
 		find_long_return(model, store, &g_array_index(watch->calls, Call, i));
 }
@@ -255,7 +199,7 @@ GArray *model_calls_at(Models *models, const Store *store, uint64_t rank, Contex
 		                     rank }
 	                   : (Call){ rule->kind, rank, RANK_NONE };
 
-	replay_to(&replay, model, store, rank + 1);
+	replay_to(&replay, model->rules, store, rank + 1);
 	stack = calls_stack(state, *context, task, event.cpu);
 	GArray *calls = g_array_new(false, false, sizeof(Call));
 	for (uint32_t i = stack ? *stack : INDEX_NONE; i != INDEX_NONE; i = state_frame(state, i)->caller)

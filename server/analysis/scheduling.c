@@ -97,9 +97,10 @@ static void apply_switch(State *state, uint32_t previous, const Slots *slots, co
 		return;
 	Cpu *cpu = state_cpu(state, event->cpu);
 	cpu->has_switched = true;
+	cpu->in_timer = false;
 	/* No interrupt outlasts a switch, so one that is still open has lost its exit. */
 	for (Context context = 0; context < CONTEXT_COUNT; context++)
-		state_pop_frames(state, &cpu->frames[context], INDEX_NONE, RANK_NONE);
+		state_pop_frames(state, &cpu->frames[context], INDEX_NONE, NULL);
 }
 
 static void apply_fork(State *state, uint32_t parent_index, const Slots *slots, const Event *event)
@@ -111,6 +112,7 @@ static void apply_fork(State *state, uint32_t parent_index, const Slots *slots, 
 	Task *child = state_task(state, index);
 	int64_t parent_pid = parent->pid == ID_NONE ? parent->tid : parent->pid;
 	child->parent_pid = child->pid == parent_pid ? parent->parent_pid : parent_pid;
+	child->creator = parent->serial;
 	child->born_rank = child->active_rank = event->rank;
 }
 
@@ -132,6 +134,8 @@ static void apply_dump(State *state, uint32_t index, const Slots *slots, const E
 void scheduling_apply(State *state, const Event *event)
 {
 	Role role = event->class->meaning.role;
+	if ((role == ROLE_TIMER_ENTRY || role == ROLE_TIMER_EXIT) && event->cpu != ID_NONE)
+		state_cpu(state, event->cpu)->in_timer = role == ROLE_TIMER_ENTRY;
 	if (role == ROLE_NONE || role > ROLE_THREAD_DUMP)
 		return;
 	Slots slots;

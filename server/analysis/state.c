@@ -8,6 +8,20 @@ const char *context_name(Context context)
 	return names[context];
 }
 
+const char *task_state_name(TaskState state)
+{
+	static const char *const names[] = { "unknown", "running", "runnable", "blocked", "exited" };
+	return names[state];
+}
+
+const Frame *state_open_syscall(const State *state, const Task *task)
+{
+	for (uint32_t i = task->frame; i != INDEX_NONE; i = state_frame(state, i)->caller)
+		if (state_frame(state, i)->kind == CALL_SYSCALL)
+			return state_frame(state, i);
+	return NULL;
+}
+
 State *state_new(void)
 {
 	State *state = g_new0(State, 1);
@@ -32,7 +46,7 @@ State *state_copy(const State *state)
 	copy->cpus = g_array_copy(state->cpus);
 	copy->frames = g_array_copy(state->frames);
 	copy->free_tasks = g_array_copy(state->free_tasks);
-	copy->on_call_ended = NULL;
+	copy->listener = (Listener){ 0 };
 	copy->task_by_tid = g_hash_table_new(NULL, NULL);
 	GHashTableIter entries;
 	g_hash_table_iter_init(&entries, state->task_by_tid);
@@ -56,9 +70,10 @@ void state_free(State *state)
 Cpu *state_cpu(State *state, int32_t number)
 {
 	while (state->cpus->len <= (unsigned)number)
-		g_array_append_vals(
-		        state->cpus,
-		        &(Cpu){ INDEX_NONE, false, { INDEX_NONE, INDEX_NONE, INDEX_NONE, INDEX_NONE } }, 1);
+		g_array_append_vals(state->cpus,
+		                    &(Cpu){ .task = INDEX_NONE,
+		                            .frames = { INDEX_NONE, INDEX_NONE, INDEX_NONE, INDEX_NONE } },
+		                    1);
 	return &g_array_index(state->cpus, Cpu, number);
 }
 
@@ -68,6 +83,7 @@ static void reset_task(Task *task, int64_t tid, int32_t cpu)
 		.tid = tid,
 		.pid = tid == 0 ? 0 : ID_NONE,
 		.parent_pid = ID_NONE,
+		.creator = INDEX_NONE,
 		.cpu = tid == 0 ? cpu : ID_NONE,
 		.since_ns = TIME_NONE,
 		.previous_since_ns = TIME_NONE,
@@ -93,6 +109,7 @@ uint32_t state_find_task(State *state, int64_t tid, int32_t cpu)
 	else
 		g_array_set_size(state->tasks, index + 1);
 	reset_task(state_task(state, index), tid, cpu);
+	state_task(state, index)->serial = state->next_serial++;
 	g_hash_table_insert(state->task_by_tid, key_of(tid, cpu), GUINT_TO_POINTER(index));
 	return index;
 }
@@ -105,11 +122,29 @@ Task *state_known_task(const State *state, int64_t tid)
 	return state_task(state, GPOINTER_TO_UINT(found));
 }
 
+static void tell_state_ending(State *state, const Task *task, TaskState next, const Event *event)
+{
+	if (state->listener.state_ending)
+		state->listener.state_ending(state, task, next, event, state->listener.data);
+}
+
+static void forget_task(State *state, Task *task)
+{
+	tell_state_ending(state, task, TASK_UNKNOWN, NULL);
+	state_pop_frames(state, &task->frame, INDEX_NONE, NULL);
+	task->state = task->previous_state = TASK_UNKNOWN;
+	task->wait = WAIT_UNKNOWN;
+	task->since_ns = task->previous_since_ns = TIME_NONE;
+	task->since_rank = RANK_NONE;
+}
+
 uint32_t state_create_task(State *state, int64_t tid)
 {
 	uint32_t index = state_find_task(state, tid, ID_NONE);
-	state_pop_frames(state, &state_task(state, index)->frame, INDEX_NONE, RANK_NONE);
-	reset_task(state_task(state, index), tid, ID_NONE);
+	Task *task = state_task(state, index);
+	forget_task(state, task);
+	reset_task(task, tid, ID_NONE);
+	task->serial = state->next_serial++;
 	return index;
 }
 
@@ -119,7 +154,7 @@ static void retire(State *state, uint32_t index)
 	Task *oldest =
 	        state->exited_count > EXITED_TASKS_KEPT && *slot != index ? state_task(state, *slot) : NULL;
 	if (oldest && oldest->state == TASK_EXITED) {
-		state_pop_frames(state, &oldest->frame, INDEX_NONE, RANK_NONE);
+		forget_task(state, oldest);
 		g_hash_table_remove(state->task_by_tid, key_of(oldest->tid, oldest->cpu));
 		reset_task(oldest, ID_NONE, ID_NONE);
 		g_array_append_val(state->free_tasks, *slot);
@@ -132,6 +167,7 @@ void state_set_task_state(State *state, uint32_t index, TaskState next, const Ev
 	Task *task = state_task(state, index);
 	if (task->state == next)
 		return;
+	tell_state_ending(state, task, next, event);
 	task->previous_state = task->state;
 	task->previous_since_ns = task->since_ns;
 	task->state = next;
@@ -139,7 +175,7 @@ void state_set_task_state(State *state, uint32_t index, TaskState next, const Ev
 	task->since_ns = event->time_ns;
 	task->since_rank = event->rank;
 	if (next == TASK_EXITED) {
-		state_pop_frames(state, &task->frame, INDEX_NONE, RANK_NONE);
+		state_pop_frames(state, &task->frame, INDEX_NONE, NULL);
 		retire(state, index);
 	}
 }
@@ -148,7 +184,7 @@ void state_push_frame(State *state, uint32_t *stack, Frame frame)
 {
 	/* Only returns that the tracer missed make a stack this deep. */
 	if (*stack != INDEX_NONE && state_frame(state, *stack)->depth == MAX_DEPTH)
-		state_pop_frames(state, stack, INDEX_NONE, RANK_NONE);
+		state_pop_frames(state, stack, INDEX_NONE, NULL);
 	frame.caller = *stack;
 	frame.depth = *stack == INDEX_NONE ? 0 : state_frame(state, *stack)->depth + 1;
 	if (state->free_frame == INDEX_NONE) {
@@ -161,15 +197,14 @@ void state_push_frame(State *state, uint32_t *stack, Frame frame)
 	}
 }
 
-void state_pop_frames(State *state, uint32_t *stack, uint32_t frame, uint64_t return_rank)
+void state_pop_frames(State *state, uint32_t *stack, uint32_t frame, const Event *end)
 {
 	for (bool done = false; !done && *stack != INDEX_NONE;) {
 		uint32_t index = *stack;
 		Frame *top = state_frame(state, index);
 		done = index == frame;
-		if (state->on_call_ended)
-			state->on_call_ended(top->entry_rank, done ? return_rank : RANK_NONE,
-			                     state->listener);
+		if (state->listener.call_ended)
+			state->listener.call_ended(state, top, done ? end : NULL, state->listener.data);
 		*stack = top->caller;
 		top->caller = state->free_frame;
 		state->free_frame = index;
@@ -184,19 +219,14 @@ void state_forget(State *state, int32_t cpu)
 		if (cpu != ID_NONE && i != (uint32_t)cpu)
 			continue;
 		for (Context context = 0; context < CONTEXT_COUNT; context++)
-			state_pop_frames(state, &lost->frames[context], INDEX_NONE, RANK_NONE);
+			state_pop_frames(state, &lost->frames[context], INDEX_NONE, NULL);
 		lost->task = INDEX_NONE;
-		lost->has_switched = false;
+		lost->has_switched = lost->in_timer = false;
 	}
 	for (uint32_t i = 0; i < state->tasks->len; i++) {
 		Task *task = state_task(state, i);
-		if (task->state == TASK_EXITED ||
-		    (task->cpu != ID_NONE && state_cpu(state, task->cpu)->task == i))
-			continue;
-		state_pop_frames(state, &task->frame, INDEX_NONE, RANK_NONE);
-		task->state = task->previous_state = TASK_UNKNOWN;
-		task->wait = WAIT_UNKNOWN;
-		task->since_ns = task->previous_since_ns = TIME_NONE;
-		task->since_rank = RANK_NONE;
+		bool runs_elsewhere = task->cpu != ID_NONE && state_cpu(state, task->cpu)->task == i;
+		if (task->tid != ID_NONE && task->state != TASK_EXITED && !runs_elsewhere)
+			forget_task(state, task);
 	}
 }

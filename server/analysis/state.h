@@ -9,6 +9,7 @@
 
 #define RANK_NONE UINT64_MAX
 #define INDEX_NONE UINT32_MAX
+#define TASK_COMM_BYTES 32
 
 typedef enum {
 	TASK_UNKNOWN,
@@ -44,8 +45,10 @@ typedef enum {
 /* An open call. */
 typedef struct {
 	uint64_t entry_rank;
-	uint32_t caller; /* the frame that it is in; INDEX_NONE for the outermost */
-	uint32_t callee; /* equal for calls of the same name; 0 if the name is not known */
+	int64_t entry_ns;
+	uint32_t class_index; /* of its entry */
+	uint32_t caller;      /* the frame that it is in; INDEX_NONE for the outermost */
+	uint32_t callee;      /* equal for calls of the same name; 0 if the name is not known */
 	uint16_t depth;
 	CallKind kind;
 } Frame;
@@ -53,7 +56,9 @@ typedef struct {
 typedef struct {
 	int64_t tid; /* ID_NONE in an unused entry; each CPU's idle task has 0 */
 	int64_t pid, parent_pid;
-	char comm[32];
+	uint32_t serial;  /* counts the tasks of the whole trace, while entries and tids are used again */
+	uint32_t creator; /* the serial of the task that forked it, or INDEX_NONE */
+	char comm[TASK_COMM_BYTES];
 	int32_t cpu; /* where it runs, waits to run, or last ran */
 	TaskState state, previous_state;
 	WaitKind wait;
@@ -66,23 +71,31 @@ typedef struct {
 typedef struct {
 	uint32_t task;                  /* the one that runs */
 	bool has_switched;              /* a sched_switch said so */
+	bool in_timer;                  /* a timer's function is running */
 	uint32_t frames[CONTEXT_COUNT]; /* the innermost open call of each interrupt context */
 } Cpu;
 
-/* Told of each call that ends. return_rank is RANK_NONE if its return is not in the trace. */
-typedef void (*CallEnded)(uint64_t entry_rank, uint64_t return_rank, void *data);
+typedef struct State State;
+
+/* Each function may be NULL. The event is NULL where lost events, or a missing one, end the state or the
+ * call. */
+typedef struct {
+	void (*state_ending)(State *state, const Task *task, TaskState next, const Event *event, void *data);
+	void (*call_ended)(State *state, const Frame *frame, const Event *end, void *data);
+	void *data;
+} Listener;
 
 #define EXITED_TASKS_KEPT 128
 
-typedef struct {
+struct State {
 	GArray *tasks, *cpus, *frames;
 	GHashTable *task_by_tid;
 	uint32_t free_frame;
 	GArray *free_tasks;
 	uint32_t exited[EXITED_TASKS_KEPT], exited_count; /* a ring; older ones are forgotten */
-	CallEnded on_call_ended;                          /* may be NULL; not copied */
-	void *listener;
-} State;
+	uint32_t next_serial;
+	Listener listener; /* not copied */
+};
 
 State *state_new(void);
 State *state_copy(const State *state);
@@ -109,6 +122,10 @@ static inline Context state_cpu_context(const Cpu *cpu)
 
 /* As our recorder labels it. */
 const char *context_name(Context context);
+const char *task_state_name(TaskState state);
+
+/* NULL if the task is in no system call. */
+const Frame *state_open_syscall(const State *state, const Task *task);
 
 /* Each adds an entry if there is none, which moves the others of its kind. */
 Cpu *state_cpu(State *state, int32_t number);
@@ -125,8 +142,9 @@ void state_set_task_state(State *state, uint32_t task, TaskState next, const Eve
 /* stack points to a Task's or a Cpu's innermost frame. */
 void state_push_frame(State *state, uint32_t *stack, Frame frame);
 
-/* Ends the calls down to and including frame, which returns at return_rank; with INDEX_NONE, all of them. */
-void state_pop_frames(State *state, uint32_t *stack, uint32_t frame, uint64_t return_rank);
+/* Ends the calls down to and including frame, which returns at the event end; with INDEX_NONE, all of them.
+ */
+void state_pop_frames(State *state, uint32_t *stack, uint32_t frame, const Event *end);
 
 /* Events were lost on a CPU, or with ID_NONE anywhere. */
 void state_forget(State *state, int32_t cpu);

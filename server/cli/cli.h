@@ -38,6 +38,7 @@ int cli_mark(int argc, char **argv);
 int cli_probes(int argc, char **argv);
 int cli_record(int argc, char **argv);
 int cli_render(int argc, char **argv);
+int cli_report(int argc, char **argv);
 int cli_serve(int argc, char **argv);
 int cli_source(int argc, char **argv);
 int cli_view(int argc, char **argv);

@@ -33,16 +33,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 static bool read_range(Range *range, const Store *store, const Options *options, GError **error)
 {
 	*range = (Range){ 0, store_event_count(store), UINT64_MAX };
-	int64_t begin_ns = TIME_NONE, end_ns = INT64_MAX;
+	int64_t begin_ns, end_ns;
 	if ((options->from &&
 	     !position_parse_count("--from", options->from, UINT64_MAX, &range->first_rank, error)) ||
 	    (options->limit &&
 	     !position_parse_count("--limit", options->limit, UINT64_MAX, &range->limit, error)) ||
-	    (options->begin && !position_parse_time(store, "--begin", options->begin, &begin_ns, error)) ||
-	    (options->end && !position_parse_time(store, "--end", options->end, &end_ns, error)))
+	    !cli_read_span(store, options->begin, options->end, &begin_ns, &end_ns, error))
 		return false;
-	if (begin_ns > end_ns)
-		return td_fail(error, TD_ERROR_USAGE, "--begin is after --end; swap them");
 	range->first_rank = MAX(range->first_rank, store_rank_at(store, begin_ns));
 	if (end_ns < INT64_MAX)
 		range->end_rank = store_rank_at(store, end_ns + 1);

@@ -16,6 +16,7 @@ static const struct {
 	{ "guest", cli_guest, "Run a command or a shell in a throwaway QEMU guest" },
 	{ "info", cli_info, "Summarise a trace" },
 	{ "events", cli_events, "Print a trace's events" },
+	{ "report", cli_report, "Tell where the time went" },
 	{ "source", cli_source, "Show the kernel source of an event" },
 	{ "render", cli_render, "Draw a view of an event as SVG" },
 	{ "view", cli_view, "List, check and create views" },

@@ -12,6 +12,7 @@ cli_sources = files(
   'record_programs.c',
   'render.c',
   'render_worker.c',
+  'report.c',
   'serve.c',
   'source.c',
   'trace.c',

@@ -33,3 +33,14 @@ bool cli_pick_event(const Store *store, const char *rank_text, Event *event, GEr
 		               "name the event with --event RANK; 'tracedeck events' lists the ranks");
 	return position_find_event(store, "--event", rank_text, event, error);
 }
+
+bool cli_read_span(const Store *store, const char *begin, const char *end, int64_t *begin_ns, int64_t *end_ns,
+                   GError **error)
+{
+	*begin_ns = TIME_NONE;
+	*end_ns = INT64_MAX;
+	if ((begin && !position_parse_time(store, "--begin", begin, begin_ns, error)) ||
+	    (end && !position_parse_time(store, "--end", end, end_ns, error)))
+		return false;
+	return *begin_ns <= *end_ns || td_fail(error, TD_ERROR_USAGE, "--begin is after --end; swap them");
+}

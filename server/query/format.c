@@ -273,3 +273,37 @@ void format_event_csv(GString *out, const Event *event)
 	format_value_json(g_string_truncate(json, 0), event->fields);
 	append_csv_text(out, json->str);
 }
+
+static void append_exact_real(GString *out, double value)
+{
+	if (isfinite(value))
+		text_append_real(out, value);
+	else
+		g_string_append(out, isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity");
+}
+
+bool format_value_exact(GString *out, Value value)
+{
+	size_t length;
+	const char *text;
+	switch (value.type->kind) {
+	case TYPE_BOOL:
+	case TYPE_INTEGER:
+		if (value.type->is_signed && (value.type->base != 16 || value.type->bits < 64))
+			text_append_signed(out, value_bits(value));
+		else if (value.type->base == 16)
+			text_append_hex(out, value_bits(value));
+		else
+			text_append_unsigned(out, value_bits(value));
+		return true;
+	case TYPE_REAL:
+		append_exact_real(out, value_real(value));
+		return true;
+	case TYPE_STRING:
+		text = value_string(value, &length);
+		g_string_append_len(out, text, length);
+		return true;
+	default:
+		return false;
+	}
+}

@@ -16,3 +16,7 @@ void format_event_csv(GString *out, const Event *event);
 
 /* Seconds with nine decimals. */
 void format_seconds(GString *out, int64_t time_ns);
+
+/* The exact text of a number, as XPath would spell it, or of a string, not escaped. False for any other
+ * value. */
+bool format_value_exact(GString *out, Value value);

@@ -2,6 +2,7 @@ library_sources += files(
   'evaluate.c',
   'format.c',
   'glob.c',
+  'key.c',
   'lexer.c',
   'matcher.c',
   'matches.c',

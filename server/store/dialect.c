@@ -61,6 +61,8 @@ static const struct {
 	  ROLE_SOFTIRQ_ENTRY,
 	  { [SLOT_NUMBER] = "vec" } },
 	{ "irq_softirq_exit softirq_exit irq:softirq_exit", ROLE_SOFTIRQ_EXIT, { [SLOT_NUMBER] = "vec" } },
+	{ "*timer_expire_entry", ROLE_TIMER_ENTRY, { NULL } },
+	{ "*timer_expire_exit", ROLE_TIMER_EXIT, { NULL } },
 };
 
 static SlotNames runner_in_context = {

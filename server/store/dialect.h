@@ -16,6 +16,8 @@ typedef enum {
 	ROLE_IRQ_EXIT,
 	ROLE_SOFTIRQ_ENTRY, /* of vector NUMBER */
 	ROLE_SOFTIRQ_EXIT,
+	ROLE_TIMER_ENTRY, /* to the function of a timer that has expired */
+	ROLE_TIMER_EXIT,
 } Role;
 
 typedef enum {

@@ -2,9 +2,8 @@
 
 #include "analysis/explain.h"
 #include "base/text.h"
+#include "query/format.h"
 #include "source/symbols.h"
-
-#include <math.h>
 
 #define MAX_ITEMS 4096
 
@@ -64,40 +63,6 @@ void data_write_number(DataWriter *writer, const char *name, int64_t value)
 	open_attribute(writer->out, name);
 	text_append_signed(writer->out, value);
 	g_string_append_c(writer->out, '"');
-}
-
-static void append_real(GString *out, double value)
-{
-	if (isfinite(value))
-		text_append_real(out, value);
-	else
-		g_string_append(out, isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity");
-}
-
-bool data_append_scalar(GString *out, Value value)
-{
-	size_t length;
-	const char *text;
-	switch (value.type->kind) {
-	case TYPE_BOOL:
-	case TYPE_INTEGER:
-		if (value.type->is_signed && (value.type->base != 16 || value.type->bits < 64))
-			text_append_signed(out, value_bits(value));
-		else if (value.type->base == 16)
-			text_append_hex(out, value_bits(value));
-		else
-			text_append_unsigned(out, value_bits(value));
-		return true;
-	case TYPE_REAL:
-		append_real(out, value_real(value));
-		return true;
-	case TYPE_STRING:
-		text = value_string(value, &length);
-		g_string_append_len(out, text, length);
-		return true;
-	default:
-		return false;
-	}
 }
 
 static void write_labels(DataWriter *writer, Value value)
@@ -188,7 +153,7 @@ static void write_value(DataWriter *writer, const Path *path, Value value)
 		if (value.type->kind == TYPE_INTEGER)
 			write_integer_attributes(writer, path, value);
 		g_string_append_c(writer->out, '>');
-		data_append_scalar(writer->out, value);
+		format_value_exact(writer->out, value);
 	}
 }
 

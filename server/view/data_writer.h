@@ -25,7 +25,4 @@ void data_write_item(DataWriter *writer, const Event *event, const char *path, V
 /* True once the document is past its limit. Writing then does nothing, and the render is refused. */
 bool data_is_full(const DataWriter *writer);
 
-/* The exact text of a number or string, not escaped. False for any other value. */
-bool data_append_scalar(GString *out, Value value);
-
 #define DATA_MAX_BYTES (8 << 20)

@@ -5,7 +5,6 @@ library_sources += files(
   'dom.c',
   'folder.c',
   'history.c',
-  'key.c',
   'latest.c',
   'model_xml.c',
   'pool.c',

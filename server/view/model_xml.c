@@ -1,5 +1,7 @@
 #include "view/model_xml.h"
 
+#include "analysis/calls.h"
+
 #define MAX_THREADS 400
 #define MAX_WAITING 64
 #define MAX_CPUS 256
@@ -22,34 +24,16 @@ static void write_span(DataWriter *writer, const char *name, int64_t begin_ns, i
 		data_write_number(writer, name, (int64_t)((uint64_t)end_ns - (uint64_t)begin_ns));
 }
 
-static char *name_of_interrupt(const Event *event, CallKind kind)
-{
-	static const char *const softirqs[] = { "HI",       "TIMER",   "NET_TX", "NET_RX",  "BLOCK",
-		                                "IRQ_POLL", "TASKLET", "SCHED",  "HRTIMER", "RCU" };
-	Slots slots;
-	slots_read(&slots, &event->class->meaning.role_slots, event->fields);
-	size_t length;
-	const char *name = slot_string(&slots, SLOT_NAME, &length);
-	uint64_t number = slot_integer(&slots, SLOT_NUMBER, 0);
-	if (name)
-		return g_strndup(name, length);
-	return kind == CALL_SOFTIRQ && number < G_N_ELEMENTS(softirqs)
-	               ? g_strdup(softirqs[number])
-	               : g_strdup_printf("%ju", (uintmax_t)number);
-}
-
 static void write_call(DataWriter *writer, const Call *call, uint64_t selected_rank)
 {
-	static const char *const kinds[] = { "function", "syscall", "irq", "softirq" };
 	bool has_entry = call->entry_rank != RANK_NONE, has_return = call->return_rank != RANK_NONE;
 	Event first = store_event(writer->store, has_entry ? call->entry_rank : call->return_rank);
 	Event last = store_event(writer->store, has_return ? call->return_rank : call->entry_rank);
-	g_autofree char *name = call->kind > CALL_SYSCALL ? name_of_interrupt(&first, call->kind)
-	                                                  : g_strdup(first.class->site.symbol);
+	g_autofree char *name = calls_name(&first, call->kind);
 
 	g_string_append(writer->out, "<call");
 	data_write_attribute(writer, "name", name);
-	data_write_attribute(writer, "kind", kinds[call->kind]);
+	data_write_attribute(writer, "kind", call_kind_name(call->kind));
 	data_write_attribute(writer, "current",
 	                     first.rank == selected_rank || last.rank == selected_rank ? "true" : NULL);
 	if (has_entry && has_return)
@@ -74,10 +58,8 @@ static void write_calls(DataWriter *writer, Models *models, uint64_t rank)
 
 static const char *open_syscall(const Store *store, const State *state, const Task *task)
 {
-	for (uint32_t i = task->frame; i != INDEX_NONE; i = state_frame(state, i)->caller)
-		if (state_frame(state, i)->kind == CALL_SYSCALL)
-			return store_event(store, state_frame(state, i)->entry_rank).class->site.symbol;
-	return NULL;
+	const Frame *syscall = state_open_syscall(state, task);
+	return syscall ? store_class(store, syscall->class_index)->site.symbol : NULL;
 }
 
 static void write_life(DataWriter *writer, const Task *task, uint64_t active_rank)
@@ -92,15 +74,14 @@ static void write_life(DataWriter *writer, const Task *task, uint64_t active_ran
 static void write_thread(DataWriter *writer, const State *state, const Task *task, const Event *event,
                          const char *role)
 {
-	static const char *const states[] = { "unknown", "running", "runnable", "blocked", "exited" };
 	static const char *const waits[] = { NULL, "interruptible", "uninterruptible", "stopped", "idle" };
 	g_string_append(writer->out, "<thread");
 	data_write_attribute(writer, "role", role);
 	write_id(writer, "tid", task->tid);
 	write_id(writer, "pid", task->pid);
 	write_life(writer, task, task->active_rank);
-	data_write_attribute(writer, "state", states[task->state]);
-	data_write_attribute(writer, "previous_state", states[task->previous_state]);
+	data_write_attribute(writer, "state", task_state_name(task->state));
+	data_write_attribute(writer, "previous_state", task_state_name(task->previous_state));
 	data_write_attribute(writer, "wait", waits[task->wait]);
 	write_id(writer, "cpu", task->cpu);
 	write_rank(writer, "since", task->since_rank);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "query/filter.h"
-#include "view/key.h"
+#include "query/key.h"
 
 #include <libxml/tree.h>
 

@@ -1,7 +1,7 @@
-#include "view/key.h"
+#include "query/key.h"
 
 #include "base/text.h"
-#include "view/data_writer.h"
+#include "query/format.h"
 
 typedef enum {
 	FROM_FIELDS,
@@ -141,7 +141,7 @@ static bool append_part(const Part *part, const Event *event, const Value *item,
 		text_append_signed(out, value_bits(value));
 		return true;
 	}
-	return data_append_scalar(out, value);
+	return format_value_exact(out, value);
 }
 
 bool key_text(const Key *key, const Event *event, const Value *item, KeyForm form, GString *out)

@@ -1,0 +1,58 @@
+#include "analysis/replay.h"
+
+#include "analysis/scheduling.h"
+#include "store/block.h"
+
+void replay_clear(Replay *replay)
+{
+	state_free(replay->state);
+}
+
+void replay_losses(Replay *replay, const Store *store)
+{
+	size_t count;
+	const Loss *losses = store_losses(store, &count);
+	for (; replay->next_loss < count && losses[replay->next_loss].rank <= replay->rank;
+	     replay->next_loss++)
+		state_forget(replay->state, losses[replay->next_loss].cpu);
+}
+
+static void apply_event(State *state, const CallRule *rules, const Event *event)
+{
+	uint32_t task = scheduling_note_runner(state, event);
+	const CallRule *rule = &rules[event->class->index];
+	if (rule->step == CALL_STEP_NONE) {
+		scheduling_apply(state, event);
+		return;
+	}
+	uint32_t *stack = calls_stack(state, calls_context(state, rule, event), task, event->cpu);
+	if (stack)
+		calls_apply(state, stack, rule, event);
+}
+
+void replay_to(Replay *replay, const CallRule *rules, const Store *store, uint64_t end_rank)
+{
+	size_t loss_count;
+	const Loss *losses = store_losses(store, &loss_count);
+	while (replay->rank < end_rank) {
+		replay_losses(replay, store);
+		Block block = store_block(store, store_block_of(store, replay->rank));
+		uint64_t stop = MIN(end_rank, block.first_rank + block.event_count);
+		if (replay->next_loss < loss_count)
+			stop = MIN(stop, losses[replay->next_loss].rank);
+		for (; replay->rank < stop; replay->rank++) {
+			Event event = block_event(&block, replay->rank - block.first_rank);
+			apply_event(replay->state, rules, &event);
+		}
+	}
+}
+
+State *replay_all(const Store *store, Listener listener)
+{
+	g_autofree CallRule *rules = calls_make_rules(store);
+	Replay replay = { .state = state_new() };
+	replay.state->listener = listener;
+	replay_to(&replay, rules, store, store_event_count(store));
+	replay_losses(&replay, store);
+	return replay.state;
+}
