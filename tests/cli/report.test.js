@@ -108,7 +108,7 @@ test('a gap of lost events is charged to nobody, and a reused tid is another thr
   const fork = { name: 'sched_process_fork', fields: { parent_tid: 1, parent_pid: 1, child_tid: 2, child_pid: 2 } };
   const trace = kernel([
     [0, switchTo(0, 2)], [7, switchTo(2, 1, 32)], [10, 'work'], [500, { lost: 9 }], [1000, switchTo(0, 1)],
-    [1001, fork], [1002, switchTo(1, 2, 1)], [1003, 'work'],
+    [1001, fork], [1001, waking(2)], [1002, switchTo(1, 2, 1)], [1003, 'work'],
   ]);
   assert.deepEqual(report('cpu', trace).map((row) => [row.tid, row.cpu_ns]), [[2, 7], [1, 5], [2, 1]]);
   assert.equal(report('critical-path', trace, '--tid', 1)[0].unknown_ns, 990);
