@@ -193,6 +193,7 @@ static bool fail_late(GError **error)
 
 static bool write_query(Build *build, const Query *query, GError **error)
 {
+	build->writer.fields = build->previous.fields = query->fields;
 	switch (query->kind) {
 	case QUERY_HISTORY:
 		return write_history(build, query) || fail_late(error);
@@ -228,8 +229,8 @@ GString *data_build(DataSource *source, const View *view, const Store *store, co
 	int64_t allowed_ms = g_str_equal(view->origin, "trace") ? STRANGER_INDEXING_MS : INDEXING_MS;
 	Build build = {
 		.source = source,
-		.writer = { out, store, dictionary, entries },
-		.previous = { previous, store, dictionary, entries },
+		.writer = { out, store, dictionary, entries, NULL },
+		.previous = { previous, store, dictionary, entries, NULL },
 		.event = event,
 		.deadline_us = g_get_monotonic_time() + allowed_ms * 1000,
 	};

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "query/format.h"
 #include "source/symbols.h"
+#include "view/dom.h"
 
 #define MAX_ITEMS 4096
 
@@ -120,6 +121,8 @@ static void write_children(DataWriter *writer, const Path *path, Value parent)
 	size_t count = 0;
 	for (Children child = value_children(parent);
 	     count++ < MAX_ITEMS && !data_is_full(writer) && children_next(&child);) {
+		if (writer->fields && child.name && !dom_word_in(child.name, writer->fields))
+			continue;
 		g_string_append(writer->out, child.name ? "<field" : "<item");
 		data_write_attribute(writer, "name", child.name);
 		write_value(writer, &(Path){ path, child.name, path->class }, child.value);

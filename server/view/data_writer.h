@@ -8,6 +8,7 @@ typedef struct {
 	const Store *store;
 	const Dictionary *dictionary;
 	GHashTable *entries; /* the FieldEntry, or NULL, of each Type met so far */
+	const char *fields;  /* NULL, or the only field names to write, separated by spaces */
 } DataWriter;
 
 /* Appends ` name="value"`. Text is escaped, and what XML cannot hold becomes U+FFFD. NULL appends nothing. */

@@ -79,6 +79,7 @@ Query *query_parse(const xmlNode *element, GError **error)
 	sign(signature, element);
 	query->signature = g_string_free(signature, false);
 	query->name = g_strdup(dom_get(element, "name"));
+	query->fields = g_strdup(dom_get(element, "fields"));
 	query->untils = g_array_new(false, true, sizeof(Selector));
 	g_array_set_clear_func(query->untils, clear_selector);
 
@@ -103,6 +104,7 @@ void query_free(Query *query)
 	if (!query)
 		return;
 	g_free(query->name);
+	g_free(query->fields);
 	g_free(query->signature);
 	clear_selector(&query->selector);
 	key_free(query->same);

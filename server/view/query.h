@@ -24,6 +24,7 @@ typedef struct {
 	char *name;
 	char *signature; /* equal for queries that select the same, so they can share an index */
 	Selector selector;
+	char *fields; /* the names to keep, separated by spaces; NULL for all */
 
 	Key *same; /* history: what a match's key must equal in the selected event; may be NULL */
 	uint32_t before, after;

@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
 import { enumeration, hex, s64, string, u32, writeTrace } from '../support/ctf.js';
-import { sample } from '../support/tracedeck.js';
+import { events, sample } from '../support/tracedeck.js';
 import { render, texts } from '../support/views.js';
 
 const pipeline = sample('lttng-pipeline');
@@ -27,7 +27,7 @@ test('call names flags and errors, and says when an end is missing', () => {
   shows(render(pipeline, 'call', 3634), '"/etc/ld.so.cache"', 'AT_FDCWD', 'O_RDONLY|O_CLOEXEC', 'returns 3');
   shows(render(pipeline, 'call', 3984), 'ENOENT (-2): No such file or directory');
   shows(render(pipeline, 'call', 3355), 'its parent made the call');
-  shows(render(pipeline, 'call', 6449), 'does not return in the trace');
+  shows(render(pipeline, 'call', 6449), 'the return is not in the trace');
 });
 
 test('call pairs a recursive function, names its caller, and takes a string from its second reading', () => {
@@ -56,6 +56,18 @@ test('call pairs a recursive function, names its caller, and takes a string from
   const inner = render(trace, 'call', 3);
   shows(inner, '"inner"', 'returns 1', '2.00 µs');
   assert.equal(linkOf(inner, 'open-call-0'), '0');
+});
+
+test('both views draw a recording of our own module', () => {
+  const recorded = sample('open-files');
+  const [open] = events(recorded, '--filter', '$name == "do_sys_openat2_entry" && filename == "/etc/passwd"');
+  const call = render(recorded, 'call', open.rank);
+  shows(call, 'do_sys_openat2()', '"/etc/passwd"', 'openat', `on behalf of ${open.comm}, thread ${open.tid}`);
+  assert.match(call.byId('caller-name').text, /^__x64_sys_openat\+0x/);
+  assert.match(call.byId('result').text, /^returns \d+$/);
+
+  const [exit] = events(recorded, '--filter', '$name == "sched_switch" && prev_state == 32');
+  shows(render(recorded, 'context-switch', exit.rank), exit.fields.prev_comm, 'has exited');
 });
 
 test('context-switch tells why a thread leaves and how the next one got there', () => {

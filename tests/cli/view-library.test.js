@@ -151,6 +151,12 @@ test('td:draw leaves the current node and position as they were', () => {
   assert.deepEqual(texts(picture), ['0', '0/0/1', '1', '9/9/2', '2', '4096/4096/3', 'card']);
 });
 
+test('a query keeps only the fields that it names', () => {
+  const queries = '<latest name="some" fields="fds pos"/><history name="all"/>';
+  const picture = draw('<text>{{some[0]}}</text><text>{{previous.some[0]}}</text><text>{{all[0].ret}}</text>', '', { queries });
+  assert.deepEqual(texts(picture), ['{fds: [{pos: 0}, {pos: 9}, {pos: 4096}]}', '{fds: [{pos: 0}, {pos: 5}]}', '3']);
+});
+
 test('a table has a row for each item, and arrows find its rows through any transform', () => {
   const picture = draw(
     `<rect id="fds" x="10" y="20"/><g transform="translate(300 100) scale(2)"><rect id="file" width="10" height="10"/></g>

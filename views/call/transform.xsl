@@ -27,13 +27,21 @@
     <xsl:choose>
       <xsl:when test="$again"><func:result select="td:display($again)"/></xsl:when>
       <xsl:when test="$problem = 'unreadable'"><func:result select="'(unreadable)'"/></xsl:when>
+      <xsl:when test="item/field">
+        <func:result select="concat('a list of ', @count, td:choose($problem, ' and more', ''))"/>
+      </xsl:when>
       <xsl:when test="$is-syscall and not(@type) and . > 90000000000000 and . &lt; 140737488355328"><func:result select="td:hex(.)"/></xsl:when>
       <xsl:otherwise><func:result select="concat(td:display(.), td:choose($problem, '…', ''))"/></xsl:otherwise>
     </xsl:choose>
   </func:function>
 
   <xsl:template match="id('caller-name')">
-    <td:draw text="td:choose($caller and not($is-syscall), td:display($caller), td:choose(@comm, @comm, 'an unknown thread'))"/>
+    <xsl:choose>
+      <xsl:when test="$caller and not($is-syscall)">
+        <td:draw text="substring-before(concat(td:display($caller), ' '), ' ')" tooltip="td:display($caller)"/>
+      </xsl:when>
+      <xsl:otherwise><td:draw text="td:choose(@comm, @comm, 'an unknown thread')"/></xsl:otherwise>
+    </xsl:choose>
   </xsl:template>
   <xsl:template match="id('caller-note')">
     <xsl:choose>
@@ -56,7 +64,7 @@
       <xsl:otherwise><td:draw text="'the entry is not in the trace'"/></xsl:otherwise>
     </xsl:choose>
   </xsl:template>
-  <xsl:template match="id('no-arguments')"><td:draw hide="call:fields($entry)"/></xsl:template>
+  <xsl:template match="id('no-arguments')"><td:draw show="$entry" hide="call:fields($entry)"/></xsl:template>
   <xsl:template match="id('outputs')"><td:draw show="call:fields($return)"/></xsl:template>
   <xsl:template match="id('arguments') | id('output-fields')">
     <xsl:variable name="table" select="@id"/>
@@ -69,7 +77,7 @@
   <xsl:template match="id('return')"><td:draw link="$return/@rank" highlight="not($is-entry)"/></xsl:template>
   <xsl:template match="id('result')">
     <xsl:choose>
-      <xsl:when test="not($return)"><td:draw class="td-muted" text="'does not return in the trace'"/></xsl:when>
+      <xsl:when test="not($return)"><td:draw class="td-muted" text="'the return is not in the trace'"/></xsl:when>
       <xsl:when test="td:errno-text($ret)">
         <td:draw class="td-red" text="concat(td:errno($ret), ' (', td:subtract(td:and($ret, 4095), 4096), '): ', td:errno-text($ret))"/>
       </xsl:when>
