@@ -48,9 +48,9 @@ static const char *member(const json_t *call, const char *name)
 	return json_string_value(json_object_get(call, name));
 }
 
-static bool may_lead_to(const json_t *outer, const json_t *inner)
+static bool calls_holder_of(const json_t *outer, const json_t *inner)
 {
-	return !member(outer, "callee") || g_strcmp0(member(outer, "callee"), member(inner, "in")) == 0;
+	return member(outer, "callee") && g_strcmp0(member(outer, "callee"), member(inner, "in")) == 0;
 }
 
 /* Whether the library function called has a part in the event's name, as dup2 has in do_dup2_return. */
@@ -71,8 +71,15 @@ static void drop_stale(json_t **calls, uint32_t count)
 		if (!calls[i])
 			continue;
 		bool live = cut_short || json_is_true(json_object_get(calls[i], "root"));
-		for (uint32_t j = i + 1; j < count && !live; j++)
-			live = calls[j] && may_lead_to(calls[j], calls[i]);
+		/* A call through a pointer may lead anywhere, but only to the frame next to it. */
+		bool is_next = true;
+		for (uint32_t j = i + 1; j < count && !live; j++) {
+			if (!calls[j])
+				continue;
+			live = calls_holder_of(calls[j], calls[i]) ||
+			       (is_next && !member(calls[j], "callee"));
+			is_next = false;
+		}
 		cut_short = false;
 		if (!live)
 			calls[i] = NULL;
@@ -84,8 +91,7 @@ static void add_call(json_t *chain, json_t *call, const Event *event)
 {
 	size_t size = json_array_size(chain);
 	const json_t *inner = size ? json_array_get(chain, size - 1) : NULL;
-	if (!inner || g_strcmp0(member(inner, "in"), member(call, "in")) != 0 ||
-	    (member(call, "callee") && may_lead_to(call, inner)))
+	if (!inner || g_strcmp0(member(inner, "in"), member(call, "in")) != 0 || calls_holder_of(call, inner))
 		json_array_append(chain, call);
 	else if (size == 1 && !json_object_get(inner, "here") && !suits_event(inner, event))
 		json_array_set(chain, 0, call);

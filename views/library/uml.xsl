@@ -145,7 +145,7 @@
     <xsl:variable name="source" select="uml:event-of($step)"/>
     <xsl:variable name="values" select="uml:values($step, $source)"/>
     <xsl:variable name="end" select="$uml:steps[@of = $step/@id]"/>
-    <xsl:variable name="result" select="uml:values($end, uml:event-of($end))"/>
+    <xsl:variable name="result" select="uml:values($end, uml:event-of($end)[@rank > $source/@rank])"/>
     <xsl:variable name="suffix" select="td:choose($result, concat(' = ', uml:shorten($result, @data-room div 2)), '')"/>
     <xsl:choose>
       <xsl:when test="not($source)"><td:draw/></xsl:when>
