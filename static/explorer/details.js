@@ -10,6 +10,7 @@ import { state } from './store.js';
 /** @import { Detail, FullEvent } from '../lib/types.js' */
 
 const OPEN_UP_TO_CHILDREN = 8;
+const SHOWN_ABOVE = ['pid', 'tid', 'procname'];
 /** @type {Record<string, string>} */
 const PROBLEMS = { unreadable: 'could not be read', truncated: 'cut short', more: 'has more items' };
 
@@ -78,8 +79,10 @@ function container({ name, text, description, problem, children = [] }, path, de
   const element = make('details', { open }, summary);
   function addChildren() {
     if (!element.open || element.children.length > 1) return;
+    // The items of a list repeat its description.
+    const own = children.map((child) => (child.description === description ? { ...child, description: null } : child));
     element.append(
-      make('div', 'children', description && make('p', 'about', description), ...tree(children, path, depth + 1)),
+      make('div', 'children', description && make('p', 'about', description), ...tree(own, path, depth + 1)),
     );
   }
   summary.onclick = () => unfolded.set(path, !element.open);
@@ -132,7 +135,10 @@ function showEvent(event) {
     event.time_clamped &&
       make('p', 'notice', 'The clock stepped back here, so this event has the time of the one before.'),
     section('Fields', fields) || make('p', 'description faint', 'This event has no fields.'),
-    section('Context', context),
+    section(
+      'Context',
+      context.filter(({ name }) => !SHOWN_ABOVE.includes(name)),
+    ),
   );
 }
 

@@ -1,10 +1,12 @@
 // Where a link that names no event opens.
-import { refusal } from '../lib/api.js';
+import { getJson, refusal } from '../lib/api.js';
 import { loader } from '../lib/loader.js';
 import { react } from '../lib/signal.js';
-import { matches, views, viewsListed } from './model.js';
+import { eventPath, matches, views, viewsListed } from './model.js';
 import { amend, state } from './store.js';
 import { matchesOf } from './views/catalogue.js';
+
+const LOOK_AHEAD_EVENTS = 8;
 
 /** The first event of the view that the link names, or else of the best view of priority above 0 that has any. */
 async function firstPicture() {
@@ -18,8 +20,17 @@ async function firstPicture() {
   return null;
 }
 
+/** A trace begins with the tracer's own events, so this prefers one of the first few that some view draws. */
+async function firstEvent() {
+  const ranks = Array.from({ length: Math.min(LOOK_AHEAD_EVENTS, matches.value.total) }, (_, rank) => rank);
+  const events = await Promise.all(ranks.map((rank) => getJson(eventPath(rank)).catch(refusal)));
+  return { event: events.find((event) => event.views?.length)?.rank ?? 0 };
+}
+
 async function open() {
-  const start = (!state.value.filter && (await firstPicture())) || { event: (await matches.value.row(0))?.rank };
+  const start = state.value.filter
+    ? { event: (await matches.value.row(0))?.rank }
+    : ((await firstPicture()) ?? (await firstEvent()));
   if (start.event !== undefined && state.value.event === null) amend(start);
 }
 

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { settled } from '../support/browser.js';
-import { serve } from '../support/tracedeck.js';
+import { sample, serve } from '../support/tracedeck.js';
 import {
   enter,
   isSelected,
@@ -91,6 +91,20 @@ test('the source opens coloured at its line, with the whole file, notes and cand
 
   await press(page, 'ArrowDown');
   await source.getByText('No source for this event').waitFor();
+});
+
+test('the line of the user’s program is shown with the kernel’s source', async (t) => {
+  const { open } = await session(t, [sample('fd-tables')]);
+  const page = await open(`?${new URLSearchParams({ filter: '$name == "do_dup2_return" && fd == 1' })}`);
+  assert.match(await markedLine(page, 'kernel'), /int do_dup2\(/);
+  assert.match(await markedLine(page, 'user'), /dup2\(/);
+  await page.getByLabel('Call stack').selectOption({ index: 1 });
+  await page.getByRole('button', { name: 'Program', exact: true }).click();
+  await page.reload();
+  await settled(page);
+  assert.match(await page.locator('#source-title').innerText(), /workload\.c/);
+  assert.doesNotMatch(await markedLine(page, 'user'), /dup2\(/);
+  assert.equal(await page.locator('#source-kernel').isVisible(), false);
 });
 
 test('the theme follows the system until the reader chooses', async (t) => {

@@ -49,7 +49,8 @@ function goToView(id) {
 
 /** Each view with its count, as plain data: those with events first. */
 export function catalogue() {
-  const entries = views.value.map(({ id, title, description, error }) => {
+  const bestFirst = [...views.value].sort((a, b) => b.priority - a.priority);
+  const entries = bestFirst.map(({ id, title, description, error }) => {
     const found = matchesOf(id);
     const { total = 0, complete = true } = found?.error ? {} : (found ?? {});
     return { id, title: title ?? id, description, error: error ?? found?.error?.message, total, complete };
@@ -67,7 +68,7 @@ export function catalogueMenu(entries, onChoice) {
     const count = !complete ? `${formatCount(total)}+ events` : total ? plural(total, 'event') : 'none in this trace';
     return make(
       'button',
-      { className: 'view-entry', disabled: total === 0, onclick },
+      { className: 'view-entry', title: description ?? '', disabled: total === 0, onclick },
       make('strong', {}, title),
       make('span', 'count', error ? 'broken' : count),
       error ? make('span', 'about fault', error) : description && make('span', 'about', description),
