@@ -17,6 +17,7 @@ import { TIMING, measurePoses, transition, wantsMotion } from './transition.js';
 
 export const ZOOM_STEP = 1.25;
 const KEY_PAN_PX = 60;
+const HIGHLIGHTED = '.td-highlight, .uml-current';
 /** @type {Record<string, [number, number]>} */
 const PAN_KEYS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
@@ -146,7 +147,7 @@ export class Stage {
   /** When zoomed in, pans to what the step has highlighted if none of it is in sight. @param {SVGSVGElement} svg */
   #followHighlight(svg) {
     const { width, height } = this.#sizePx;
-    const boxes = [...svg.querySelectorAll('.td-highlight')].map((element) => element.getBoundingClientRect());
+    const boxes = [...svg.querySelectorAll(HIGHLIGHTED)].map((element) => element.getBoundingClientRect());
     const [box] = boxes.filter((each) => each.width || each.height);
     const inSight = boxes.some(
       ({ left, top, right, bottom }) => right > 0 && left < width && bottom > 0 && top < height,
