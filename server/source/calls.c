@@ -57,7 +57,8 @@ static bool calls_holder_of(const json_t *outer, const json_t *inner)
 static bool suits_event(const json_t *call, const Event *event)
 {
 	const char *callee = member(call, "callee");
-	return callee && strstr(event->class->name, callee);
+	const char *name = callee ? callee + strspn(callee, "_") : "";
+	return *name && strstr(event->class->name, name);
 }
 
 /*
@@ -91,6 +92,12 @@ static void add_call(json_t *chain, json_t *call, const Event *event)
 {
 	size_t size = json_array_size(chain);
 	const json_t *inner = size ? json_array_get(chain, size - 1) : NULL;
+	/* What seems to run within the very call that the event is about is left over from a callback. */
+	if (inner && suits_event(call, event) && !calls_holder_of(call, inner) &&
+	    !suits_event(json_array_get(chain, 0), event)) {
+		json_array_clear(chain);
+		inner = NULL;
+	}
 	if (!inner || g_strcmp0(member(inner, "in"), member(call, "in")) != 0 || calls_holder_of(call, inner))
 		json_array_append(chain, call);
 	else if (size == 1 && !json_object_get(inner, "here") && !suits_event(inner, event))
@@ -113,8 +120,13 @@ json_t *calls_under_way(const Store *store, const Event *event)
 			calls[i] = NULL;
 	}
 	drop_stale(calls, stack.count);
-	for (uint32_t i = 0; i < stack.count; i++)
-		if (member(calls[i], "file"))
+	bool past_main = false;
+	for (uint32_t i = 0; i < stack.count; i++) {
+		bool in_main = g_strcmp0(member(calls[i], "in"), "main") == 0;
+		/* Further out than main lie only the remains of constructors. */
+		if (member(calls[i], "file") && (in_main || !past_main))
 			add_call(chain, calls[i], event);
+		past_main |= in_main;
+	}
 	return chain;
 }
