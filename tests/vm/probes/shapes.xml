@@ -33,7 +33,8 @@
       <field name="total" from="shapes_total"/>
       <field name="init" from="((struct task_struct *)&amp;init_task)->comm"/>
       <field name="other_cpu" from="per_cpu(shapes_per_cpu, 1)"/>
-      <field name="is_running" from="runqueues.curr == $current and per_cpu_ptr(&amp;per_cpu(runqueues, 0), 9) != 1"/>
+      <field name="is_running" from="runqueues.curr == $current"/>
+      <field name="no_cpu" from="per_cpu_ptr(shape, 9999)"/>
       <field name="is_square" from="shape->name == 'square' and shape->title == 'a fi*' and shape->name != 'squ'"/>
       <field name="version" from="shape->newer" optional="true"/>
       <field name="version" from="2" optional="true"/>

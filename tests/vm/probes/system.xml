@@ -18,7 +18,7 @@
 
   <tracepoint name="task_rename"/>
   <tracepoint name="signal_d*r" if="sig == 10"><parameters/><stack/></tracepoint>
-  <function name="vfs_stat?"><entry><field name="dfd"/></entry></function>
+  <function name="vfs_getattr*"><entry><field name="path" as="path"/></entry></function>
   <function name="9p:v9fs_file_open" channel="rare"/>
   <function name="no_such_function" optional="true"/>
   <timer event="tick" period="10ms" system-wide="true"><field name="ip" from="$ip" as="symbol"/></timer>
