@@ -439,10 +439,11 @@ int td_program_run(const struct td_program *program, const struct td_hit *hit, s
 	pagefault_enable();
 	if (!is_wanted)
 		return -1;
-	if (program->has_marks)
+	scratch->is_marked = run.mark_count != 0;
+	if (unlikely(run.mark_count)) {
 		*run.out++ = run.mark_count;
-	if (unlikely(run.mark_bytes))
 		memcpy(run.out, scratch->bytes, run.mark_bytes);
+	}
 	*event = start;
 	return run.out + run.mark_bytes - start;
 }

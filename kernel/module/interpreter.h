@@ -11,12 +11,12 @@ struct td_program {
 	__u32 length;
 	/* Filled by td_program_verify(). */
 	__u32 pass_bytes;
-	__u8 has_marks;
 };
 
 /* What one run works in. Runs that may overlap (other CPUs, nested contexts) each need their own. */
 struct td_scratch {
 	__u64 registers[TD_REGISTERS];
+	__u64 is_marked; /* whether the event just written ends with marks, and so is of the marked class */
 	__u8 bytes[TD_MAX_EVENT_BYTES];
 };
 

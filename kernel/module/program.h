@@ -124,7 +124,7 @@ struct td_instruction {
 };
 
 /*
- * If any instruction has a mark, the event ends with an 8-bit count of marks. Each is the field, the
+ * An event that has marks ends with their 8-bit count and then the marks. Each is the field, the
  * problem and a depth (8 bits each), then a 16-bit position for each of the lists that the field is in.
  */
 enum td_problem {

@@ -104,7 +104,6 @@ const char *td_program_verify(struct td_program *program, __u32 input_count, __u
 	if (input_count > TD_MAX_INPUTS || saved_count > TD_MAX_SAVED)
 		return "the program has too many inputs or saved values";
 	program->pass_bytes = 0;
-	program->has_marks = false;
 	for (__u32 at = 0; at < program->length; at++) {
 		const struct td_instruction *in = &program->code[at];
 		int bytes;
@@ -119,7 +118,6 @@ const char *td_program_verify(struct td_program *program, __u32 input_count, __u
 		if (bytes < 0)
 			return "an instruction's size, limit or target is out of range";
 		program->pass_bytes += bytes;
-		program->has_marks |= in->mark != 0;
 	}
 	return program->pass_bytes <= TD_MAX_PASS_BYTES ? NULL : "the event can be too large";
 }

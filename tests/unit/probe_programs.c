@@ -228,7 +228,7 @@ static void test_string_ends(void)
 		.op = TD_OP_STRING, .mark = 1, .n = 4, .imm = MEMORY_START + MEMORY_BYTES - 4
 	};
 	int size = run(&string, 1, &event);
-	g_assert_cmpmem(event, size, "aaa\0\0", 5);
+	g_assert_cmpmem(event, size, "aaa", 4);
 	string.imm--;
 	size = run(&string, 1, &event);
 	g_assert_cmpmem(event, size, "aaa\0\1\1\1\0", 8);
@@ -380,8 +380,8 @@ static bool evaluate(const char *text, Expected *value)
 	g_assert_cmphex(scope.emitter.used, ==, scope.emitter.pinned);
 	const u8 *event;
 	int size = run((Instruction *)scope.emitter.code->data, scope.emitter.length, &event);
-	g_assert_cmpint(size, >, 8);
-	value->has_failed = event[8];
+	value->has_failed = scratch->is_marked;
+	g_assert_cmpint(size, ==, value->has_failed ? 12 : 8);
 	memcpy(&value->bits, event, 8);
 	return true;
 }

@@ -129,19 +129,17 @@ void draft_describe(Draft *draft, const char *name, FieldNotes notes)
 		g_string_append_printf(out, "%s    </field>\n", notes.labels ? notes.labels : "");
 }
 
-/* The marks would suit the event's context better, but Babeltrace 2.0 aborts on a sequence there. */
-static char *fields_tsdl(const Draft *draft)
+static char *marked_fields_tsdl(const Draft *draft)
 {
+	if (!draft->marked->len)
+		return NULL;
 	GString *tsdl = g_string_new(draft->tsdl->str);
-	if (draft->marked->len) {
 		g_string_append(tsdl, "\t\ttd_u8 __marks_length;\n\t\tstruct { enum : td_u8 { ");
 		for (guint i = 0; i < draft->marked->len; i++)
 			g_string_append_printf(tsdl, "%s\"%s\" = %u", i ? ", " : "",
 			                       (char *)draft->marked->pdata[i], i + 1);
 		g_string_append(tsdl, " } _field; td_problem _problem; td_u8 __item_length; "
 		                      "td_u16 _item[__item_length]; } _marks[__marks_length];\n");
-	}
-
 	return g_string_free(tsdl, false);
 }
 
@@ -164,6 +162,7 @@ void plan_event_free(PlanEvent *event)
 	g_free(event->channel);
 	g_free(event->context_tsdl);
 	g_free(event->fields_tsdl);
+	g_free(event->marked_fields_tsdl);
 	g_free(event->dictionary);
 	g_clear_pointer(&event->program, g_array_unref);
 	g_free(event);
@@ -185,7 +184,8 @@ PlanEvent *draft_finish(Draft *draft, char *name, char *uri, const char *descrip
 		return NULL;
 	}
 	event->context_tsdl = g_strdup(draft->has_caller ? "\t\ttd_x64 _caller;\n" : "");
-	event->fields_tsdl = fields_tsdl(draft);
+	event->fields_tsdl = g_strdup(draft->tsdl->str);
+	event->marked_fields_tsdl = marked_fields_tsdl(draft);
 	event->dictionary = dictionary_entry(draft, name, description);
 	event->has_user_caller = draft->has_user_caller;
 	return event;
