@@ -117,7 +117,7 @@ static void write_late_entries(const struct td_point *point, const struct call *
 			continue;
 		late.entry.size = size;
 		memcpy(late.bytes, payload, size);
-		td_write(event, context, &late, sizeof(late.entry) + size);
+		td_write(td_class_of(action, event, workplace), context, &late, sizeof(late.entry) + size);
 	}
 }
 

@@ -76,7 +76,7 @@ static int load_action(struct td_point *point, const struct td_action_request *a
 	struct td_actions *actions = action->at_return ? &point->on_return : &point->on_entry;
 	struct td_action *item;
 
-	if (action->event < TD_STATUS_EVENTS || action->event >= TD_MAX_EVENTS)
+	if (action->event < TD_STATUS_EVENTS || action->event >= TD_MAX_EVENTS - 1)
 		return -EINVAL;
 	if (action->at_return && request->kind != TD_POINT_FUNCTION && request->kind != TD_POINT_SYSCALL)
 		return -EINVAL;
@@ -254,7 +254,7 @@ static void fire(struct td_point *point, const u64 *inputs)
 			continue;
 		size = td_program_run(&action->program, &hit, workplace->scratch, &payload);
 		if (size >= 0)
-			td_buffer_write(*action->event, TD_IN_TASK, payload, size);
+			td_buffer_write(td_class_of(action, *action->event, workplace), TD_IN_TASK, payload, size);
 	}
 	if (workplace)
 		td_hit_end(workplace);

@@ -65,6 +65,18 @@ static __always_inline void td_hit_end(struct td_workplace *workplace)
 	WRITE_ONCE(workplace->busy, false);
 }
 
+/* The class of what a program has just written: an event with marks has the next id. */
+static __always_inline struct td_event td_class_of(const struct td_action *action, struct td_event event,
+						   const struct td_workplace *workplace)
+{
+	struct td_event marked;
+
+	if (likely(!workplace->scratch->is_marked))
+		return event;
+	marked = READ_ONCE(action->event[1]);
+	return marked.id ? marked : event;
+}
+
 static __always_inline void td_run_actions(const struct td_actions *actions, const struct td_hit *hit,
 					   struct td_workplace *workplace, enum td_context context)
 {
@@ -78,7 +90,7 @@ static __always_inline void td_run_actions(const struct td_actions *actions, con
 			continue;
 		size = td_program_run(&action->program, hit, workplace->scratch, &payload);
 		if (size >= 0)
-			td_write(event, context, payload, size);
+			td_write(td_class_of(action, event, workplace), context, payload, size);
 	}
 }
 

@@ -12,9 +12,20 @@ const modules = [join(fixtures, 'shapes.c'), join(fixtures, 'plain')];
 const bytesOf = (text) => [...Buffer.from(text)];
 const byName = (all, name) => all.filter((event) => event.name === name);
 
+/** Remembers a failure too, so that each test does not boot a guest to meet it again. */
 function once(make) {
-  let made;
-  return () => (made ??= make());
+  let answer;
+  return () => {
+    if (!answer) {
+      try {
+        const made = make();
+        answer = () => made;
+      } catch (error) {
+        answer = () => assert.fail(error);
+      }
+    }
+    return answer();
+  };
 }
 
 const workload = once(() => {

@@ -136,6 +136,17 @@ static void describe(const Points *points, guint id, struct td_point_request *re
 		request->flags |= TD_POINT_MAY_WAIT;
 }
 
+/* The module writes an event that has marks with the next id. */
+static bool declare_marked_class(const PlanEvent *event, int channel, Catalog *catalog, GError **error)
+{
+	PlanEvent marked = *event;
+	marked.fields_tsdl = event->marked_fields_tsdl;
+	int id = catalog_add(catalog, &marked, channel, error);
+	if (id >= 0)
+		catalog_make_optional(catalog, id);
+	return id >= 0;
+}
+
 static GArray *declare_events(const PlanPoint *point, bool enters_late, Catalog *catalog, GError **error)
 {
 	g_autoptr(GArray) actions = g_array_new(false, false, sizeof(struct td_action_request));
@@ -148,7 +159,7 @@ static GArray *declare_events(const PlanPoint *point, bool enters_late, Catalog 
 		else if (enters_late && !event->at_return)
 			channel = catalog_late_channel(catalog);
 		int id = catalog_add(catalog, event, channel, error);
-		if (id < 0)
+		if (id < 0 || (event->marked_fields_tsdl && !declare_marked_class(event, channel, catalog, error)))
 			return NULL;
 		if (point->optional && !runs_on_request(point))
 			catalog_make_optional(catalog, id);
