@@ -68,7 +68,7 @@ test('a command sees our files read-only, has no network, and gets its streams a
     tee /tmp/copy
     exec >&2
     sha256sum </tmp/copy
-    id -u; pwd; echo "$1" "$GREETING"; cat mine '${neighbour}'; ls /sys/class/net
+    id -u; nproc; pwd; echo "$1" "$GREETING"; cat mine '${neighbour}'; ls /sys/class/net
     mount -o remount,rw /
     for file in new mine /etc/tracedeck-guest-test; do
       touch "$file" 2>&1 | grep -c Read-only
@@ -82,7 +82,7 @@ test('a command sees our files read-only, has no network, and gets its streams a
     env: { GREETING: 'grüß dich' },
   });
   const digest = createHash('sha256').update(input).digest('hex');
-  const expected = [`${digest}  -`, 0, fs.realpathSync(folder), 'a "b"\tc grüß dich', 'mine', 'neighbour', 'lo', 1, 1, 1];
+  const expected = [`${digest}  -`, 0, 2, fs.realpathSync(folder), 'a "b"\tc grüß dich', 'mine', 'neighbour', 'lo', 1, 1, 1];
   assert.equal(String(done.stderr), expected.join('\n') + '\n');
   assert.ok(done.stdout.equals(input));
   assert.equal(done.status, 42);
@@ -266,4 +266,12 @@ test('KVM is tried first where the user may use it, unless emulation is asked fo
   const usable = spawnSync('test', ['-r', '/dev/kvm', '-a', '-w', '/dev/kvm']).status === 0;
   assert.deepEqual(tried(''), usable ? ['kvm', 'tcg'] : ['tcg']);
   assert.deepEqual(tried('tcg'), ['tcg']);
+});
+
+test('a boot that locks up is tried once more', () => {
+  const log = join(scratch(), 'log');
+  const lines = '[ 30.1] watchdog: BUG: soft lockup - CPU#0\\n[ 30.2] Kernel panic - not syncing: softlockup\\n';
+  const PATH = pathWith({ 'qemu-system-x86_64': `echo boot >>'${log}'; printf '${lines}' >&4` });
+  refuses(['guest'], 1, /^tracedeck: the guest's kernel panicked \(.*softlockup\).*\n$/, { env: { PATH } });
+  assert.equal(read(log), 'boot\nboot\n');
 });

@@ -46,7 +46,7 @@ char *arch_emulation_parameters(void)
 	g_usleep(CALIBRATION_US);
 	Instant end = now();
 	uint64_t khz = (end.cycles - start.cycles) * 1000 / (end.us - start.us);
-	return g_strdup_printf("tsc=reliable tsc_early_khz=%ju no_timer_check mitigations=off",
+	return g_strdup_printf("tsc=reliable tsc_early_khz=%ju no_timer_check noreplace-smp mitigations=off",
 	                       (uintmax_t)khz);
 }
 

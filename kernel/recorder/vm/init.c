@@ -1,6 +1,7 @@
 #include "recorder/vm/init.h"
 
 #include "base/cleanup.h"
+#include "base/paths.h"
 
 #include <fcntl.h>
 #include <glob.h>
@@ -38,6 +39,23 @@ static void raise_loopback(void)
 	ioctl(fd, SIOCSIFFLAGS, &(struct ifreq){ .ifr_name = "lo", .ifr_flags = IFF_UP });
 }
 
+static void set(const char *path, const char *value)
+{
+	g_auto(Fd) fd = open(path, O_WRONLY | O_CLOEXEC);
+	fd_write_all(fd, value, strlen(value));
+}
+
+/* Undoes what the kernel's parameters asked for the boot alone. */
+static void finish_boot(void)
+{
+	glob_t found;
+	glob("/sys/devices/system/cpu/cpu[1-9]*/online", 0, NULL, &found);
+	for (size_t i = 0; i < found.gl_pathc; i++)
+		set(found.gl_pathv[i], "1");
+	globfree(&found);
+	set("/proc/sys/kernel/softlockup_panic", "0");
+}
+
 static int run_job(int port, const Job *job, GError **error)
 {
 	int64_t time_us = job->settings.time_us;
@@ -61,6 +79,7 @@ void init_run(GError **error)
 	g_auto(Fd) port = init_mount_kernel_folders(error) ? open_port(error) : -1;
 	if (port < 0)
 		return;
+	finish_boot();
 	g_auto(Job) job = { 0 };
 	if (frame_send(port, FRAME_BOOTED, 0, NULL, 0) && job_receive(port, &job)) {
 		g_autoptr(GError) cause = NULL;

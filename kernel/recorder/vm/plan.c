@@ -202,22 +202,30 @@ static void warn(const char *sentence)
 	fprintf(stderr, "%s\n", line->str);
 }
 
-static RelayEnd boot(const QemuSetup *setup, Job *job, bool with_input, int *status, GError **error)
+typedef struct {
+	RelayEnd end;
+	int status;
+	bool locked_up_booting;
+} Outcome;
+
+static Outcome boot(const QemuSetup *setup, Job *job, bool with_input, GError **error)
 {
+	Outcome outcome = { .end = RELAY_FAILED };
 	g_autoptr(Qemu) qemu = qemu_start(setup, error);
 	if (!qemu)
-		return RELAY_FAILED;
+		return outcome;
 	int timeout_s = setup->kvm ? KVM_BOOT_TIMEOUT_S : EMULATED_BOOT_TIMEOUT_S;
-	RelayEnd end = relay_run(qemu->port, job, with_input, timeout_s, status, error);
-	g_autofree char *oops = qemu_find_oops(qemu);
+	outcome.end = relay_run(qemu->port, job, with_input, timeout_s, &outcome.status, error);
+	outcome.locked_up_booting = outcome.end == RELAY_UNBORN && qemu_locked_up(qemu);
+	g_autofree char *oops = outcome.locked_up_booting ? NULL : qemu_find_oops(qemu);
 	if (oops)
 		warn(oops);
-	if (end == RELAY_SILENT)
+	if (outcome.end == RELAY_SILENT)
 		td_fail(error, TD_ERROR_SYSTEM, "the guest did not boot within %d s; try another --vm-kernel",
 		        timeout_s);
-	else if (end == RELAY_UNBORN || end == RELAY_LOST)
+	else if (outcome.end == RELAY_UNBORN || outcome.end == RELAY_LOST)
 		qemu_explain_end(qemu, error);
-	return end;
+	return outcome;
 }
 
 int guest_plan_run(const GuestPlan *plan, Job *job, bool with_input, GError **error)
@@ -229,15 +237,16 @@ int guest_plan_run(const GuestPlan *plan, Job *job, bool with_input, GError **er
 		return -1;
 	bool kvm = g_strcmp0(g_getenv("TRACEDECK_ACCEL"), "tcg") != 0 && access("/dev/kvm", R_OK | W_OK) == 0;
 	QemuSetup setup = { plan->options, plan->kernel, qemu, job->writable, initramfs, kvm };
-	int status;
-	RelayEnd end = boot(&setup, job, with_input, &status, error);
-	if (kvm && (end == RELAY_SILENT || end == RELAY_UNBORN)) {
-		if (end == RELAY_SILENT)
-			warn("KVM does not work here, so the guest is emulated; set TRACEDECK_ACCEL=tcg to "
-			     "skip the wait");
+	Outcome outcome = boot(&setup, job, with_input, error);
+	if (kvm && outcome.end == RELAY_SILENT)
+		warn("KVM does not work here, so the guest is emulated; set TRACEDECK_ACCEL=tcg to skip the "
+		     "wait");
+	/* The command has not begun in any of these cases. */
+	if (outcome.locked_up_booting ||
+	    (kvm && (outcome.end == RELAY_SILENT || outcome.end == RELAY_UNBORN))) {
 		g_clear_error(error);
 		setup.kvm = false;
-		end = boot(&setup, job, with_input, &status, error);
+		outcome = boot(&setup, job, with_input, error);
 	}
-	return end == RELAY_EXITED ? status : -1;
+	return outcome.end == RELAY_EXITED ? outcome.status : -1;
 }

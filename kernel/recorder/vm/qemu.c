@@ -86,7 +86,13 @@ static void add_machine(GStrvBuilder *argv, const QemuSetup *setup)
 	g_autofree char *emulation = setup->kvm ? g_strdup("") : arch_emulation_parameters();
 	add(argv, "-kernel", "%s", setup->kernel->image);
 	add(argv, "-initrd", "/proc/self/fd/%d", INITRAMFS_FD);
-	add(argv, "-append", ARCH_PARAMETERS " loglevel=4 panic=-1 cryptomgr.notests %s", emulation);
+	/*
+	 * The first process starts the other CPUs, and takes back the panic on a lockup. Emulated CPUs that
+	 * wait for each other make a boot slow on a busy host, and now and then endless.
+	 */
+	add(argv, "-append",
+	    ARCH_PARAMETERS " loglevel=5 panic=-1 cryptomgr.notests maxcpus=1 softlockup_panic=1 %s",
+	    emulation);
 }
 
 static GStrv command_line(const QemuSetup *setup)
@@ -113,11 +119,11 @@ static GStrv command_line(const QemuSetup *setup)
 	return g_strv_builder_end(argv);
 }
 
-/* Ctrl-C is for the guest's command, so QEMU leaves the terminal's session. SIGTERM lets it remove its
+/* Ctrl-C is for the guest's command, so QEMU leaves our process group. SIGTERM lets it remove its
  * socket. */
 static void detach(void *parent)
 {
-	setsid();
+	setpgid(0, 0);
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
 	if (getppid() != GPOINTER_TO_INT(parent))
 		_exit(1);
@@ -191,6 +197,12 @@ char *qemu_find_oops(const Qemu *qemu)
 	g_autofree char *console = read_log(qemu->console);
 	g_autofree char *line = tool_find_line(console, oops_signs);
 	return line ? describe_console("the guest's kernel reported a bug", line, console) : NULL;
+}
+
+bool qemu_locked_up(const Qemu *qemu)
+{
+	g_autofree char *console = read_log(qemu->console);
+	return strstr(console, "BUG: soft lockup") != NULL;
 }
 
 /* QEMU's last words, passing over its warnings. */
