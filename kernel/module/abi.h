@@ -37,8 +37,8 @@
 struct td_packet {
 	__u32 magic;
 	__u32 channel;
-	__u32 event_count;
 	__u32 cpu;
+	__u32 event_count; /* for the recorder; the metadata declares it as padding */
 	__u64 begin_ns;
 	__u64 end_ns;
 	__u64 lost_events; /* in this stream so far; always lost between packets, never within one */

@@ -109,25 +109,33 @@ static __always_inline void leave(struct td_ring *ring)
 	}
 }
 
+/* An open packet counts as full against the size limit, since nothing is checked while it fills. */
+static void charge_packet(void)
+{
+	if (td_session.limited && atomic64_sub_return(TD_PACKET_BYTES, &td_session.bytes_left) < TD_PACKET_BYTES)
+		td_stop(TD_BY_SIZE);
+}
+
+static void refund(u32 bytes)
+{
+	if (td_session.limited)
+		atomic64_add(bytes, &td_session.bytes_left);
+}
+
 /* A quarter of the ring stays free for what happens between a trigger and the recorder's reading. */
 static void overwrite_oldest(struct td_ring *ring, u32 sequence)
 {
 	while (!READ_ONCE(td_session.frozen) && !READ_ONCE(td_session.snapshot_wanted)) {
 		u32 oldest = READ_ONCE(ring->consumed);
-		u32 events = READ_ONCE(packet_at(ring, oldest)->event_count);
+		struct td_packet packet = *packet_at(ring, oldest);
 
 		if ((s32)(sequence - oldest) < (s32)(ring->packets / 4 * 3) || oldest == ring->produced)
 			return;
-		if (cmpxchg(&ring->consumed, oldest, oldest + 1) == oldest)
-			local_add(events, &ring->overwritten);
+		if (cmpxchg(&ring->consumed, oldest, oldest + 1) == oldest) {
+			local_add(packet.event_count, &ring->overwritten);
+			refund(packet.content_bits / 8);
+		}
 	}
-}
-
-/* An open packet counts as full against the size limit, since nothing is checked while it fills. */
-static void charge(long bytes)
-{
-	if (td_session.limited && atomic64_sub_return(bytes, &td_session.bytes_left) < TD_PACKET_BYTES)
-		td_stop(TD_BY_SIZE);
 }
 
 /* This and close_packet() do nothing if the head has moved meanwhile. Returns false if the ring is full. */
@@ -147,7 +155,7 @@ static noinline bool open_packet(struct td_ring *ring, unsigned long head)
 	packet->channel = ring->channel;
 	packet->cpu = ring->cpu;
 	packet->begin_ns = now;
-	charge(TD_PACKET_BYTES);
+	charge_packet();
 	return true;
 }
 
@@ -163,8 +171,7 @@ static noinline void close_packet(struct td_ring *ring, unsigned long head)
 	packet->lost_events = lost;
 	packet->content_bits = packet->packet_bits = HEAD_SIZE(head) * 8;
 	packet->event_count = HEAD_EVENTS(head);
-	if (td_session.limited)
-		atomic64_add(TD_PACKET_BYTES - HEAD_SIZE(head), &td_session.bytes_left);
+	refund(TD_PACKET_BYTES - HEAD_SIZE(head));
 }
 
 static void note_loss(struct td_ring *ring)

@@ -52,6 +52,11 @@ static gboolean on_request(int client, G_GNUC_UNUSED GIOCondition condition, voi
 		g_autoptr(GError) error = NULL;
 		g_autofree char *reply = control->handler(control->data, verb, subject, &error);
 		send_message(client, reply ? 0 : 1 + error->code, reply ? reply : error->message);
+		if (verb == CONTROL_STOP) {
+			/* The client waits for control_free() to hang up, so that it returns to a finished trace. */
+			control->source = 0;
+			return G_SOURCE_REMOVE;
+		}
 	}
 	close(client);
 	control->client = -1;
@@ -115,5 +120,7 @@ char *control_send(ControlVerb verb, const char *subject, GError **error)
 		td_fail(error, TD_ERROR_NOT_FOUND, "the recording ended before it could answer");
 	else if (outcome)
 		td_fail(error, outcome - 1, "%s", reply);
+	else
+		g_free(receive_message(fd, &outcome)); /* until the recorder hangs up */
 	return outcome ? NULL : g_steal_pointer(&reply);
 }

@@ -29,7 +29,7 @@ static void append_trace(GString *out)
 	append_text(out, "uuid", uuid);
 	g_string_append_printf(out,
 	                       "\tbyte_order = %s;\n"
-	                       "\tpacket.header := struct { uint32_t magic; uint32_t stream_id; uint32_t event_count; };\n"
+	                       "\tpacket.header := struct { uint32_t magic; uint32_t stream_id; };\n"
 	                       "};\n\n",
 	                       G_BYTE_ORDER == G_LITTLE_ENDIAN ? "le" : "be");
 }
@@ -71,7 +71,7 @@ static void append_clock(GString *out, int64_t offset_ns)
 static const char stream_layout[] =
         "\tpacket.context := struct {\n"
         "\t\tuint32_t cpu_id;\n"
-        "\t\ttimestamp_t timestamp_begin;\n"
+        "\t\tinteger { size = 64; align = 64; signed = false; map = clock.monotonic.value; } timestamp_begin;\n"
         "\t\ttimestamp_t timestamp_end;\n"
         "\t\tuint64_t events_discarded;\n"
         "\t\tuint32_t content_size;\n"

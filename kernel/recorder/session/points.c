@@ -3,6 +3,7 @@
 #include "recorder/session/status.h"
 
 #include <errno.h>
+#include <signal.h>
 
 enum { CALLS_IN_ALL = 32768, FEWEST_CALLS = 64, NAMES_SHOWN = 3 };
 
@@ -232,6 +233,16 @@ static guint share_of_calls(const GPtrArray *all)
 	return MIN(share, TD_MAX_CALLS);
 }
 
+/* The session blocks these signals, and thousands of probes take a while to attach. */
+static bool check_interruption(GError **error)
+{
+	sigset_t pending;
+	sigpending(&pending);
+	if (sigismember(&pending, SIGINT) || sigismember(&pending, SIGTERM))
+		return td_fail(error, TD_ERROR_SYSTEM, "interrupted before the recording began");
+	return true;
+}
+
 bool points_attach(Points *points, Device *device, Catalog *catalog, GError **error)
 {
 	points->device = device;
@@ -239,7 +250,7 @@ bool points_attach(Points *points, Device *device, Catalog *catalog, GError **er
 	points->accepted = g_new0(bool, points->all->len);
 	points->reports = g_new0(struct td_point_report, points->all->len);
 	for (guint id = 0; id < points->all->len; id++)
-		if (!attach(points, id, catalog, error))
+		if (!check_interruption(error) || !attach(points, id, catalog, error))
 			return false;
 	return check_left_out(points, error);
 }
