@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 
 #define ENTITIES_MAX_BYTES (4 << 20)
+#define ENTITY_USE_BYTES 64 /* so that many uses of a short one count too */
 
 static int open_below(const char *folder, const char *name, GError **error)
 {
@@ -101,7 +102,7 @@ static xmlEntity *on_entity_use(void *context, const xmlChar *name)
 	xmlParserCtxt *parser = context;
 	Parse *parse = parser->_private;
 	xmlEntity *entity = xmlSAX2GetEntity(parser, name);
-	parse->entity_bytes += entity ? entity->length + 16 : 0;
+	parse->entity_bytes += entity ? entity->length + ENTITY_USE_BYTES : 0;
 	if (parse->entity_bytes <= ENTITIES_MAX_BYTES)
 		return entity;
 	refuse(parser, "its entities expand too far; write their text out instead");

@@ -1,7 +1,7 @@
 // Each bundled view at the first and the last event of lttng-busy that it matches, over HTTP.
 import assert from 'node:assert/strict';
 import { serve } from '../support/tracedeck.js';
-import { writeView } from '../support/views.js';
+import { writeView, xsl } from '../support/views.js';
 
 const RUNS = 15;
 
@@ -13,8 +13,15 @@ const keyed = {
     <history name="rare" filter='$name == "sched_process_fork"' same="$tid"/>`,
 };
 
+const endless = {
+  id: 'endless',
+  filter: '$rank == 0',
+  transform: xsl(`<xsl:variable name="many" select="str:tokenize(str:padding(1000, 'x'), '')"/>
+    <xsl:template match="/"><xsl:value-of select="count($many[$many[$many[$many[false()]]]])"/></xsl:template>`),
+};
+
 export default async function (bench) {
-  const server = await serve([await bench.busyTrace(), '--views', writeView(keyed)]);
+  const server = await serve([await bench.busyTrace(), '--views', writeView(keyed), '--views', writeView(endless)]);
   const [{ id }] = await server.indexed();
   const base = `/api/traces/${id}`;
 
@@ -48,5 +55,9 @@ export default async function (bench) {
     const peer = `${earlyMs.toFixed(1)} ms at its first; ${indexingMs.toFixed(0)} ms once, to index its state`;
     bench.row({ what: `The view ${view.id} at its last events`, value: lateMs, unit: 'ms', target: '<= 30', peer });
   }
+
+  const start = performance.now();
+  assert.match(await (await server.get(`${base}/events/0/views/endless.svg`)).text(), /was stopped/);
+  bench.row({ what: 'An endless view is stopped', value: performance.now() - start, unit: 'ms', target: '<= 2000' });
   await server.stop();
 }

@@ -22,3 +22,4 @@ library_sources += files(
   'theme.c',
   'transform.c',
 )
+unit_tests += ['view_text']
