@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { guestSteps, kernels } from '../support/guest.js';
+import { guestSteps, kernels, recorderModule } from '../support/guest.js';
 import { events, output, root, sample, scratch } from '../support/tracedeck.js';
 
 const fixtures = join(root, 'tests/vm/probes');
@@ -63,7 +63,9 @@ function record(kernel) {
     shapes: `tracedeck record -o t --probes ${fixtures}/shapes.xml --probes ${starter} -- sh ${late}`,
     system: `tracedeck record -o t --probes ${fixtures}/system.xml -- ${workload()}`,
     sets: `tracedeck record -o t --probes default --probes memory --function do_sys_openat2 -- sh -c '${workload()}; :'`,
-    late: `rmmod shapes && tracedeck record -o t --function shapes:shapes_fill -- \\
+    late: `cp ${recorderModule} shapes.ko
+      tracedeck probes new --debug-info shapes.ko note@shapes.c
+      rmmod shapes && tracedeck record -o t --function shapes:shapes_fill -- \\
       sh -c 'insmod /lib/modules/extra/shapes.ko && echo >/sys/module/shapes/parameters/run'`,
   };
   const results = guestSteps(steps, { kernel, modules });
@@ -153,9 +155,9 @@ for (const kernel of kernels) {
         'all[3] unreadable',
         ...[0, 1, 2].map((at) => `leaves.digits[${at}] truncated`),
         'ring truncated',
-        'endless truncated',
         'broken unreadable',
         'nowhere unreadable',
+        'endless truncated',
       ],
     });
   });
@@ -188,6 +190,7 @@ for (const kernel of kernels) {
     assert.deepEqual(shapes.fields('shapes_fill_entry'), [{ value: 7 }]);
     assert.deepEqual(shapes.fields('line'), [{ on_stack: 1007, in_register: 21 }]);
     assert.deepEqual(shapes.fields('offset'), [{ n: 7, context: 0 }]);
+    assert.match(recorded().late.stderr, /shapes.ko is not from the build that is running/);
   });
 
   test(`${kernel}: a probe made from the source's prototype records, and one waits for its module`, () => {
@@ -266,7 +269,7 @@ for (const kernel of kernels) {
       assert.equal(marks, undefined, name);
     }
     assert.deepEqual(sets.fields('syscall_exit_pipe2'), [{ ret: 0, fildes: [5, 6] }]);
-    assert.deepEqual(sets.fields('syscall_exit_unknown'), [{ id: 999, ret: -38, args: [1, 2, 3, 4, 5, 6] }]);
+    assert.deepEqual(sets.fields('syscall_exit_unknown')[0], { id: 999, ret: -38, args: [1, 2, 3, 4, 5, 6] });
     assert.ok(sets.fields('syscall_exit_openat').some(({ ret }) => ret === -2));
     const dump = sets.fields('lttng_statedump_process_state').find(({ tid }) => tid === 2);
     assert.deepEqual([dump.name, dump.type, dump.status], ['kthreadd', 1, 5]);

@@ -134,12 +134,12 @@ static char *marked_fields_tsdl(const Draft *draft)
 	if (!draft->marked->len)
 		return NULL;
 	GString *tsdl = g_string_new(draft->tsdl->str);
-		g_string_append(tsdl, "\t\ttd_u8 __marks_length;\n\t\tstruct { enum : td_u8 { ");
-		for (guint i = 0; i < draft->marked->len; i++)
-			g_string_append_printf(tsdl, "%s\"%s\" = %u", i ? ", " : "",
-			                       (char *)draft->marked->pdata[i], i + 1);
-		g_string_append(tsdl, " } _field; td_problem _problem; td_u8 __item_length; "
-		                      "td_u16 _item[__item_length]; } _marks[__marks_length];\n");
+	g_string_append(tsdl, "\t\ttd_u8 __marks_length;\n\t\tstruct { enum : td_u8 { ");
+	for (guint i = 0; i < draft->marked->len; i++)
+		g_string_append_printf(tsdl, "%s\"%s\" = %u", i ? ", " : "", (char *)draft->marked->pdata[i],
+		                       i + 1);
+	g_string_append(tsdl, " } _field; td_problem _problem; td_u8 __item_length; "
+	                      "td_u16 _item[__item_length]; } _marks[__marks_length];\n");
 	return g_string_free(tsdl, false);
 }
 

@@ -64,6 +64,14 @@ void dwarf_file_free(DwarfFile *file)
 	g_free(file);
 }
 
+bool dwarf_file_matches_notes(DwarfFile *file, const void *notes, size_t size)
+{
+	const unsigned char *id;
+	GElf_Addr address;
+	int length = dwfl_module_build_id(file->elf, &id, &address);
+	return length <= 0 || memmem(notes, size, id, length);
+}
+
 static bool next_unit(const DwarfFile *file, Dwarf_CU **unit, Dwarf_Die *die)
 {
 	return dwarf_get_units(file->dwarf, *unit, unit, NULL, NULL, die, NULL) == 0;

@@ -10,6 +10,9 @@ typedef struct DwarfFile DwarfFile;
 DwarfFile *dwarf_file_open(const char *path, const char *module, Arena *arena);
 void dwarf_file_free(DwarfFile *file);
 
+/* Whether its build id is in these ELF notes; true if it has none. */
+bool dwarf_file_matches_notes(DwarfFile *file, const void *notes, size_t size);
+
 /* As their namesakes in btf_file.h. */
 const CType *dwarf_file_type(DwarfFile *file, const char *name);
 bool dwarf_file_constant(DwarfFile *file, const char *name, int64_t *value);

@@ -1,5 +1,6 @@
 #include "recorder/spec/kernel.h"
 
+#include "base/cleanup.h"
 #include "base/paths.h"
 #include "recorder/spec/btf_file.h"
 
@@ -29,6 +30,7 @@ struct Kernel {
 	GPtrArray *loaded_modules; /* those with BTF */
 	Kallsyms *kallsyms;
 	GHashTable *forbidden;
+	const char *stale_file;
 };
 
 static void part_free(void *data)
@@ -195,13 +197,35 @@ static BtfFile *btf_of(Kernel *kernel, const char *module)
 	return part->btf;
 }
 
+static bool is_running_build(Kernel *kernel, const char *module, DwarfFile *dwarf)
+{
+	g_autofree char *path =
+	        module ? g_strdup_printf("%s/sys/module/%s/notes/.note.gnu.build-id", kernel->root, module)
+	               : g_strconcat(kernel->root, "/sys/kernel/notes", NULL);
+	g_autoptr(FILE) file = fopen(path, "re");
+	char notes[4096];
+	size_t size = file ? fread(notes, 1, sizeof(notes), file) : 0;
+	return !size || dwarf_file_matches_notes(dwarf, notes, size);
+}
+
 DwarfFile *kernel_dwarf(Kernel *kernel, const char *module)
 {
 	Part *part = part_of(kernel, module);
-	if (!part->has_tried_dwarf && file_of(kernel, module))
-		part->dwarf = dwarf_file_open(file_of(kernel, module), module, kernel->arena);
+	if (part->has_tried_dwarf)
+		return part->dwarf;
 	part->has_tried_dwarf = true;
+	const char *path = file_of(kernel, module);
+	part->dwarf = path ? dwarf_file_open(path, module, kernel->arena) : NULL;
+	if (part->dwarf && !is_running_build(kernel, module, part->dwarf)) {
+		g_clear_pointer(&part->dwarf, dwarf_file_free);
+		kernel->stale_file = path;
+	}
 	return part->dwarf;
+}
+
+const char *kernel_stale_file(const Kernel *kernel)
+{
+	return kernel->stale_file;
 }
 
 /* DWARF is slow to search, so it stands in only for a part without BTF. */

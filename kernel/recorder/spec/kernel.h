@@ -28,6 +28,9 @@ bool kernel_forbids_probe(Kernel *kernel, const char *function);
 /* NULL if there is none. */
 DwarfFile *kernel_dwarf(Kernel *kernel, const char *module);
 
+/* A file that kernel_dwarf() has passed over because it is from another build, or NULL. */
+const char *kernel_stale_file(const Kernel *kernel);
+
 /* The modules whose files were named as debug information or built outside the kernel's tree. */
 const GPtrArray *kernel_own_modules(Kernel *kernel);
 

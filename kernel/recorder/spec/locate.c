@@ -221,8 +221,8 @@ static bool fail_unknown_function(const GArray *symbols, const Place *place, GEr
 	               place->module ? place->module : "the kernel", place->name, hint);
 }
 
-static bool explain_absence(const GArray *symbols, const Place *place, const DwarfSearch *search,
-                            GError **error)
+static bool explain_absence(const Kernel *kernel, const GArray *symbols, const Place *place,
+                            const DwarfSearch *search, GError **error)
 {
 	if (!has_module(symbols, place->module) && !search->has_dwarf)
 		return td_fail(error, TD_ERROR_NOT_FOUND,
@@ -237,6 +237,11 @@ static bool explain_absence(const GArray *symbols, const Place *place, const Dwa
 		        place->name);
 	if (!place->file && !place->wants_inlined)
 		return fail_unknown_function(symbols, place, error);
+	if (kernel_stale_file(kernel))
+		return td_fail(
+		        error, TD_ERROR_INPUT,
+		        "%s is not from the build that is running; name the right file with --debug-info",
+		        kernel_stale_file(kernel));
 	if (!search->has_dwarf)
 		return td_fail(error, TD_ERROR_NOT_FOUND,
 		               "finding %s needs DWARF; name the vmlinux or .ko file with --debug-info",
@@ -309,7 +314,7 @@ GPtrArray *place_locate(Kernel *kernel, const Place *place, GError **error)
 	if (place->has_offset)
 		apply_offset(locations, place->offset);
 	if (!locations->len) {
-		explain_absence(symbols, place, &search, error);
+		explain_absence(kernel, symbols, place, &search, error);
 		return NULL;
 	}
 	return g_steal_pointer(&locations);

@@ -39,7 +39,8 @@ typedef struct {
 	 */
 	char *context_tsdl;
 	char *fields_tsdl;
-	/* The fields and then `marks`, for a second class of this name with the next id. NULL if nothing can fail. */
+	/* The fields and then `marks`, for a second class of this name with the next id. NULL if nothing can
+	 * fail. */
 	char *marked_fields_tsdl;
 	GArray *program;  /* struct td_instruction */
 	char *dictionary; /* its part of plan_dictionary() */

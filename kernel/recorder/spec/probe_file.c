@@ -48,14 +48,15 @@ typedef struct {
 
 static const char *remedy_for(const xmlError *problem)
 {
+	if (problem->domain == XML_FROM_RELAXNGV)
+		return "; see docs/probes.md";
 	if (problem->code == XML_ERR_LT_IN_ATTRIBUTE)
 		return "; write &lt; for <";
 	if (problem->code == XML_ERR_ENTITYREF_SEMICOL_MISSING ||
 	    problem->code == XML_ERR_UNDECLARED_ENTITY ||
 	    (problem->code == XML_ERR_NAME_REQUIRED && strstr(problem->message, "EntityRef")))
 		return "; write &amp; for &, and 'and' for &&";
-	return problem->domain == XML_FROM_RELAXNGV ? "; see docs/probes.md"
-	                                            : "; a probe file must be well-formed XML";
+	return "; a probe file must be well-formed XML";
 }
 
 static void note_problem(Problems *problems, const xmlError *problem)

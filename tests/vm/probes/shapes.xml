@@ -63,10 +63,10 @@
       <list name="tree" from="shape->tree" type="struct leaf" member="node" max="100" value="$item->key"/>
       <list name="odd" from="shape->tree" type="struct leaf" member="node" if="$item->key % 33 == 1" value="$index"/>
       <list name="ring" from="leaf" next="$item->next" max="2" value="$item->key"/>
-      <list name="endless" from="leaf" next="$item->next" if="0" value="$item->key"/>
       <list name="broken" from="shape->broken" type="struct leaf" member="link" value="$index"/>
       <list name="nowhere" from="shape->slots[1]->digits" count="shape->slots[1]->key" value="$item"/>
       <list name="cpus" count="2" value="per_cpu(shapes_per_cpu, $index)"/>
+      <list name="endless" from="leaf" next="$item->next" if="0" value="$item->key"/>
     </entry>
   </function>
 
@@ -99,6 +99,6 @@
 
   <function name="note@shapes.c"/>
   <function name="shapes_fill@shapes.c"><entry><field name="value" from="*value"/></entry></function>
-  <at place="shapes.c:74" event="line"/>
+  <at place="shapes.c:80" event="line"/>
   <at place="shapes_lines+5" event="offset"><field name="n"/><field name="context" from="$context"/></at>
 </probes>
