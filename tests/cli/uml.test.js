@@ -87,6 +87,14 @@ test('the start of the story stays after a long loop', () => {
     ['past begin(path="/x")', 'past disk:fetch(n=5)', 'past 7', 'current step(n=999)']);
 });
 
+test('long values are cut, so that the picture keeps its size from step to step', () => {
+  const view = imported(saved(xmi(story)));
+  const trace = traceOf(['begin=/x', `begin=/${'x'.repeat(300)}`]);
+  const box = (rank) => /viewBox="[^"]*"/.exec(output(['render', trace, '--view', view, '--event', rank]))[0];
+  assert.match(picture(trace, view, 1)[0], /^current begin\(path="\/x+…\)$/);
+  assert.equal(box(1), box(0));
+});
+
 test('the mapping can be edited, and the probe file names each function once', () => {
   const view = imported(saved(xmi(story)));
   assert.deepEqual([...read(view, 'probes.xml').matchAll(/<function name="(.*?)"/g)].map((match) => match[1]),

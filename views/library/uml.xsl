@@ -146,14 +146,15 @@
     <xsl:variable name="values" select="uml:values($step, $source)"/>
     <xsl:variable name="end" select="$uml:steps[@of = $step/@id]"/>
     <xsl:variable name="result" select="uml:values($end, uml:event-of($end)[@rank > $source/@rank])"/>
-    <xsl:variable name="suffix" select="td:choose($result, concat(' = ', uml:shorten($result, @data-room div 2)), '')"/>
+    <xsl:variable name="room" select="@data-room"/>
+    <xsl:variable name="suffix" select="td:choose($result, concat(' = ', uml:shorten($result, $room div 2)), '')"/>
     <xsl:choose>
       <xsl:when test="not($source)"><td:draw/></xsl:when>
       <xsl:when test="$step/self::reply">
-        <td:draw text="uml:shorten(concat(td:choose($step/@name and $values, ': ', ''), $values), @data-room)"/>
+        <td:draw text="uml:shorten(concat(td:choose($step/@name and $values, ': ', ''), $values), $room)"/>
       </xsl:when>
       <xsl:otherwise>
-        <td:draw text="concat('(', uml:shorten($values, @data-room - 2 - string-length($suffix)), ')', $suffix)"/>
+        <td:draw text="concat('(', uml:shorten($values, $room - 2 - string-length($suffix)), ')', $suffix)"/>
       </xsl:otherwise>
     </xsl:choose>
   </xsl:template>
