@@ -9,7 +9,7 @@ import filter from './recorder/filter.js';
 import modes from './recorder/modes.js';
 import points from './recorder/points.js';
 import safety from './recorder/safety.js';
-import { babeltrace, here, preamble, thorough } from './recorder/scenario.js';
+import { babeltrace, epilogue, here, preamble, thorough } from './recorder/scenario.js';
 
 const chosen = new RegExp(process.env.TRACEDECK_SCENARIO ?? '');
 const scenarios = [...points, ...filter, ...modes, ...safety].filter(({ name }) => chosen.test(name));
@@ -17,7 +17,7 @@ const scenarios = [...points, ...filter, ...modes, ...safety].filter(({ name }) 
 function boot(kernel) {
   const folder = scratch();
   execFileSync('gcc', ['-O1', '-o', join(folder, 'requests'), here('requests.c')]);
-  const scripts = Object.fromEntries(scenarios.map(({ name, script }) => [name, preamble + script]));
+  const scripts = Object.fromEntries(scenarios.map(({ name, script }) => [name, preamble + script + epilogue]));
   const patience = thorough ? { stepSeconds: 1800, timeout: 3_600_000 } : { timeout: 1_200_000 };
   return guestSteps(scripts, { kernel, folder, modules: [here('workload.c')], ...patience });
 }

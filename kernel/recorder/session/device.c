@@ -81,13 +81,19 @@ Device *device_open(GError **error)
 	return g_steal_pointer(&device);
 }
 
+void device_hang_up(Device *device)
+{
+	if (!device || device->fd < 0)
+		return;
+	close(device->fd);
+	device->fd = -1;
+}
+
 void device_close(Device *device)
 {
 	if (!device)
 		return;
-	if (device->fd >= 0)
-		close(device->fd);
-	/* This fails harmlessly if another recorder has opened the device meanwhile. */
+	device_hang_up(device);
 	if (device->loaded_by_us)
 		syscall(SYS_delete_module, "tracedeck", O_NONBLOCK);
 	g_free(device);

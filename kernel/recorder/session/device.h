@@ -17,7 +17,10 @@ bool device_check_user(GError **error);
 /* Builds and loads the module first, unless it is loaded already. */
 Device *device_open(GError **error);
 
-/* Removes every probe, and unloads the module if device_open() loaded it. */
+/* Removes every probe. No request can follow. */
+void device_hang_up(Device *device);
+
+/* Hangs up, and unloads the module if device_open() loaded it and nothing else uses it. */
 void device_close(Device *device);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Device, device_close)
 

@@ -53,10 +53,12 @@ static void session_clear(Session *session)
 	symbol_file_free(session->symbols);
 	drain_free(session->drain);
 	markers_free(session->markers);
+	device_hang_up(session->device);
+	/* The command's descriptor for markers holds on to the module. */
+	command_free(session->command);
 	device_close(session->device);
 	catalog_free(session->catalog);
 	points_free(session->points);
-	command_free(session->command);
 	output_free(session->output);
 	g_clear_error(&session->failure);
 }

@@ -25,6 +25,7 @@ export default [
       refused control enable workload_stp_entry
       refused control add-pid 999999
       control stop
+      grep -q ^Recorded recorder.log
       wait $recorder
       refused control status`,
     check(step) {

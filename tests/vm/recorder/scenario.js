@@ -26,6 +26,10 @@ export const preamble = `
   refused() { local status=0; "$@" 2>&1 || status=$?; echo "status $status"; }
 `;
 
+/** No scenario leaves the module loaded. */
+export const epilogue = `
+  if [ -e /sys/module/tracedeck ]; then grep tracedeck /proc/modules >&2; rmmod tracedeck; exit 1; fi`;
+
 /** The events of a step's trace, or those whose name matches a glob. */
 export function recorded(step, name = '*') {
   return events(join(step.folder, 't'), '--filter', `$name == "${name}"`);
