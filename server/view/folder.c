@@ -8,7 +8,8 @@
 #include <libxml/parserInternals.h>
 #include <sys/stat.h>
 
-#define ENTITIES_MAX_BYTES (4 << 20)
+/* libxml2 takes quadratic time to join the text of entities, so a small file may not expand to much. */
+#define ENTITIES_MAX_BYTES(file_bytes) MIN((32 << 10) + 4 * (file_bytes), 4 << 20)
 #define ENTITY_USE_BYTES 64 /* so that many uses of a short one count too */
 
 static int open_below(const char *folder, const char *name, GError **error)
@@ -57,7 +58,7 @@ typedef struct {
 	const char *name;
 	xmlParserCtxt *parser;
 	int skipped_lines;
-	size_t entity_bytes;
+	size_t entity_bytes, max_entity_bytes;
 	GError *error;
 } Parse;
 
@@ -103,7 +104,7 @@ static xmlEntity *on_entity_use(void *context, const xmlChar *name)
 	Parse *parse = parser->_private;
 	xmlEntity *entity = xmlSAX2GetEntity(parser, name);
 	parse->entity_bytes += entity ? entity->length + ENTITY_USE_BYTES : 0;
-	if (parse->entity_bytes <= ENTITIES_MAX_BYTES)
+	if (parse->entity_bytes <= parse->max_entity_bytes)
 		return entity;
 	refuse(parser, "its entities expand too far; write their text out instead");
 	parser->wellFormed = false;
@@ -116,7 +117,7 @@ xmlDoc *folder_parse_xml(GBytes *text, const char *name, GError **error)
 {
 	size_t size;
 	const char *bytes = g_bytes_get_data(text, &size);
-	Parse parse = { .name = name };
+	Parse parse = { .name = name, .max_entity_bytes = ENTITIES_MAX_BYTES(size) };
 	/* People paste a blank line above the XML declaration. */
 	size_t blank = 0;
 	while (blank < size && g_ascii_isspace(bytes[blank]))

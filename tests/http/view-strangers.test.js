@@ -112,6 +112,8 @@ test('an entity explosion is stopped', async (t) => {
   await refused({ template: wide + svg(`<text>${'&e;'.repeat(30_000)}</text>`) }, /entities expand too far/);
   await refused({ files: { 'view.xml': `${nested}<view title="&e10;"/>` } }, /entities expand too far/);
   await refused({ files: { 'view.xml': `${wide}<view>${'<a b="&e;"/>'.repeat(2500)}</view>` } }, /entities expand too far/);
+  const many = `<!DOCTYPE x [<!ENTITY e "${'a'.repeat(130)}">]><view>${'&e;'.repeat(20_000)}</view>`;
+  await refused({ files: { 'view.xml': many } }, /entities expand too far/);
 });
 
 test('an endless loop or a huge output is stopped, and the server carries on', async (t) => {
