@@ -6,20 +6,21 @@
   <template href="template.svg"/>
   <transform href="transform.xsl"/>
 
-  <latest name="tables" key="table" filter="fds present and threads present" max="32">
+  <latest name="tables" key="table" filter="fds present and threads present" max="32" fields="fds fd file cloexec marks field">
     <until filter="gone present and users == 0" key="table"/>
   </latest>
   <latest name="threads" each="threads" key="tid" filter="fds present and threads present">
     <until filter="gone present" key="gone"/>
   </latest>
-  <latest name="files" each="fds" key="file" filter="fds present and threads present" max="2048">
+  <latest name="files" each="fds" key="file" filter="fds present and threads present" max="2048"
+          fields="pos flags refs path inode ino mode size">
     <until filter='$name == "__fput_entry"' key="file"/>
   </latest>
   <!-- A table that has dropped a file no longer lists it, so the new count comes by itself. -->
-  <latest name="drops" key="file" filter="file present and refs present">
+  <latest name="drops" key="file" filter="file present and refs present" fields="refs">
     <until filter='$name == "__fput_entry"' key="file"/>
   </latest>
   <!-- An inode's size may last have been read through a file that is closed by now. -->
-  <latest name="inodes" each="fds" key="inode" filter="fds present and threads present" max="32"/>
+  <latest name="inodes" each="fds" key="inode" filter="fds present and threads present" max="32" fields="size"/>
   <history name="dup2" same="$tid" before="1" filter='$name == "ksys_dup3_entry"'/>
 </view>
