@@ -93,6 +93,10 @@ export function checkAddressSpace(folder) {
   assert.deepEqual(states(pictures[5], child), ['writable', shared, shared, absent]);
   assert.equal(withPrefix(pictures[5], 'page-').filter(isMarked).length, 1);
 
+  const code = named('space_fault').find(({ fields }) => fields.flags & 0x100 && BigInt(fields.new_pte) & 1n);
+  const frame = ((BigInt(code.fields.new_pte) >> 12n) & 0xffffffffn).toString(16);
+  assert.deepEqual(pagesOf(draw(code), code.pid), [{ state: 'read-only', frame }]);
+
   const rows = (picture, pid) => withPrefix(picture, `area-${pid}-`).map(texts);
   assert.deepEqual(rows(draw(named('space_exec')[0]), child).map((row) => row[2]), ['[stack]']);
   const maps = [...printed.matchAll(/^0*(\w+)-(\w+) (\S{4}) \S+ \S+ \S+ *(?:.*\/)?(.*)$/gm)].map(([, start, end, access, name]) => {

@@ -30,9 +30,9 @@
   <xsl:variable name="relative" select="math:highest($kin/@rank)[1]/.."/>
   <xsl:variable name="is-child" select="$relative/../@name = 'parent'"/>
 
-  <!-- The mapping that holds this address is opened, to show four of its pages. -->
+  <!-- The mapping that holds this address is opened, to show four of its pages. A fork opens the one written last. -->
   <xsl:variable name="address" select="td:number(td:choose(contains($event/@name, '_fork') or contains($event/@name, '_child'),
-                                                           $data/history[@name = 'fault']/event, $event)/field[@name = 'address'])"/>
+                                                           $data/history[@name = 'write']/event, $event)/field[@name = 'address'])"/>
 
   <xsl:variable name="column-list"><xsl:apply-templates select="$current | $relative" mode="column"/></xsl:variable>
   <xsl:variable name="columns" select="exsl:node-set($column-list)/*"/>
@@ -79,22 +79,24 @@
           name="{field[@name = 'name']}{td:choose($kind = 0, 'anonymous', td:choose($kind = 3, '[heap]', td:choose($kind = 4, '[stack]', '')))}"
           pages="{td:choose($is-listed, concat(count($pages), ' of '), '')}{$length}"
           tint="{td:choose($kind = 1, 'td-blue', td:choose($kind = 2, '', 'td-green'))}"
-          changed="{$is-new or ($is-own and $is-open and $at and not($is-listed and $is-fault))}"/>
+          changed="{$is-new or ($is-own and $is-open and $at and not($is-fault))}"/>
 
     <xsl:variable name="touched" select="floor(($address - td:number($start)) div 4096)"/>
-    <xsl:for-each select="$four[$is-open and $is-listed]">
-      <xsl:variable name="page" select="$touched - $touched mod 4 + 4 - position()"/>
-      <xsl:variable name="pte" select="$pages[field[1] = $page]/field[@name = 'pte']"/>
+    <xsl:variable name="faulted" select="$event[$is-own and not($is-listed)]/field[@name = 'new_pte']"/>
+    <xsl:for-each select="$four[$is-open][$is-listed or ($faulted and position() = 1)]">
+      <xsl:variable name="page" select="td:choose($faulted, $touched, $touched - $touched mod 4 + 4 - position())"/>
+      <xsl:variable name="pte" select="$pages[field[1] = $page]/field[@name = 'pte'] | $faulted[td:and(., 1) = 1]"/>
       <xsl:variable name="was" select="$old/field[@name = 'pages']/item[field[1] = $page]/field[@name = 'pte']"/>
       <xsl:variable name="hex" select="td:hex(td:add($start, 4096 * $page))"/>
       <xsl:if test="$page &lt; $length">
         <page key="{$pid}-{$hex}" at="{$hex}" address="…{substring($hex, string-length($hex) - 4)}" frame="{td:choose($pte, my:frame($pte), '')}"
               label="{td:choose(my:is-zeros($pte, $area) and $pte, 'zeros', my:frame($pte))}"
-              state="{td:choose(not($pte), 'not present', td:choose(td:and($pte, 2), 'writable', td:choose($access >= 8, 'read-only', 'read-only, copy on write')))}"
-              changed="{$is-own and $pte and td:choose($is-fault, $page = $touched, not($was) or td:and($was, 2) != td:and($pte, 2))}"/>
+              state="{td:choose(not($pte), 'not present', td:choose(td:and($pte, 2), 'writable', td:choose($access >= 8 or not(td:and($access, 2)), 'read-only', 'read-only, copy on write')))}"
+              changed="{$is-own and td:choose($is-fault, $page = $touched, $pte and (not($was) or td:and($was, 2) != td:and($pte, 2)))}"/>
       </xsl:if>
     </xsl:for-each>
   </xsl:template>
+  <!-- Any four nodes, to loop over. -->
   <xsl:variable name="four" select="(/descendant::*)[position() &lt;= 4]"/>
 
   <xsl:template match="id('caption')">
@@ -103,6 +105,8 @@
   </xsl:template>
   <xsl:template match="id('headline')"><td:draw text="substring-before(., '|')"/></xsl:template>
   <xsl:template match="id('lesson')"><td:draw text="substring-after(., '|')"/></xsl:template>
+  <xsl:template match="id('access')"><td:draw text="@access"/></xsl:template>
+  <xsl:template match="id('number')"><td:draw text="@label"/></xsl:template>
   <xsl:template match="id('memory')"><td:draw show="$columns/page"/></xsl:template>
   <xsl:template match="id('page') | id('maps-to') | id('frame') | id('rest')"/>
   <xsl:template match="id('process')"><td:draw repeat="$columns" move-x="@x" link="@rank"/></xsl:template>

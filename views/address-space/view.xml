@@ -7,5 +7,5 @@
   <history name="own" same="owner" before="2" filter="space present"/>
   <history name="parent" same="parent" key="owner" before="1" filter="space present"/>
   <history name="child" same="owner" key="parent" before="1" filter="space present"/>
-  <history name="fault" same="$pid" before="1" filter='$name == "space_fault_return"'/>
+  <history name="write" same="$pid" before="1" filter='$name == "space_fault_return" and flags &amp; 1'/>
 </view>

@@ -53,9 +53,10 @@
 
   <xsl:template match="id('runnable-box') | id('running-box')"><td:draw height="{120 + $growth}"/></xsl:template>
   <xsl:template match="id('lower')"><td:draw move-y="$growth"/></xsl:template>
-  <xsl:template match="id('other-cpus')"><td:draw show="$data/cpus/cpu[5]"/></xsl:template>
+  <xsl:template match="id('other-cpus')"><td:draw show="$data/cpus/cpu[5]" text="concat(count($cpus), ' of ', count($data/cpus/cpu), ' CPUs')"/></xsl:template>
   <xsl:template match="id('cpu')"><td:draw repeat="$cpus" key="@id" move-y="$pitch * (@id mod 4)"/></xsl:template>
-  <xsl:template match="id('queue-rest')"><td:draw show="@waiting > 2"/></xsl:template>
+  <xsl:template match="id('queue-rest')"><td:draw show="@waiting > 2" text="concat('+', @waiting - 2)"/></xsl:template>
+  <xsl:template match="id('name')"><td:draw text="@comm"/></xsl:template>
   <xsl:template match="id('vacant')">
     <td:draw hide="thread[@role = 'running']/@tid > 0" text="td:choose(thread[@role = 'running'], 'idle', 'unknown')"/>
   </xsl:template>
