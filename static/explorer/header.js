@@ -1,6 +1,6 @@
 // The bar at the top: which trace this is, how far it is indexed, and what is wrong with it.
 import { serverUrl } from '../lib/api.js';
-import { byId, failure, fill, make, show, toast } from '../lib/dom.js';
+import { byId, failure, fill, make, sentence, show, toast } from '../lib/dom.js';
 import { formatCount, formatPercent, plural, traceFacts } from '../lib/format.js';
 import { react } from '../lib/signal.js';
 import { selected, trace, traceError } from './model.js';
@@ -64,7 +64,7 @@ function showNotices({ warnings, losses, lost }) {
   fill(
     byId('notices'),
     warnings.length > 0 && make('h2', {}, 'Warnings'),
-    ...warnings.map((warning) => make('p', {}, warning)),
+    ...warnings.map(sentence),
     losses.length > 0 && make('h2', {}, 'Where events were lost'),
     losses.length > 0 && make('div', 'menu', ...losses.map(lossButton)),
   );

@@ -67,14 +67,21 @@ function mountMaximiser(button) {
     [state],
     () => state.value.maximised === pane,
     (maximised) => {
-      byId(pane).classList.toggle('maximised', maximised);
       if (maximised) setIcon(button, 'restore', 'Show all panes (Esc)');
       else setIcon(button, 'maximise', `Maximise the ${pane}`);
     },
   );
 }
 
+/** @param {string | null} name */
+function showMaximised(name) {
+  const pane = name && byId(name);
+  byId('panes').classList.toggle('one-pane', Boolean(pane));
+  for (const element of all('.pane, .pane-row')) element.classList.toggle('maximised', element.contains(pane || null));
+}
+
 export function mountPanes() {
+  react([state], () => state.value.maximised, showMaximised);
   all('.splitter').forEach(mountSplitter);
   all('[data-maximise]').forEach(mountMaximiser);
 }

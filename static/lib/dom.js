@@ -39,7 +39,8 @@ export const iconButton = (name, label, onclick) =>
   setIcon(make('button', { className: 'tool', onclick }), name, label);
 
 /** The server's sentences start in lower case. One that starts with a name must stay so. @param {string} text */
-const sentence = (text) => make('p', /^(an?|the|this|there|no|it|bad|cannot) /.test(text) ? 'capital' : '', text);
+export const sentence = (text) =>
+  make('p', /^(an?|the|this|there|no|it|bad|cannot) /.test(text) ? 'capital' : '', text);
 
 /**
  * What a pane says when it has nothing to show.
@@ -57,16 +58,20 @@ export function failure(title, ...body) {
   return Object.assign(message('warning', title, ...body), { className: 'message failed', role: 'alert' });
 }
 
+const MAX_POPOVER_PX = 520;
+
 /** Makes each popover open below its button, inside the window. */
 export function anchorPopovers() {
   for (const button of all('[popovertarget]')) {
     const popover = byId(button.getAttribute('popovertarget') ?? '');
+    // A click in a view's frame does not reach the page, but takes its focus.
+    addEventListener('blur', () => popover.togglePopover(false));
     popover.addEventListener('beforetoggle', () => {
       const { top, bottom, right } = button.getBoundingClientRect();
       const below = innerHeight - bottom > Math.min(top, 280);
       popover.style.top = below ? `${bottom + 6}px` : 'auto';
       popover.style.bottom = below ? 'auto' : `${innerHeight - top + 6}px`;
-      popover.style.maxHeight = `${(below ? innerHeight - bottom : top) - 16}px`;
+      popover.style.maxHeight = `${Math.min(MAX_POPOVER_PX, (below ? innerHeight - bottom : top) - 16)}px`;
       popover.style.setProperty('--anchor-right', `${right}px`);
     });
   }

@@ -91,6 +91,16 @@ test('the source opens coloured at its line, with the whole file, notes and cand
 
   await press(page, 'ArrowDown');
   await source.getByText('No source for this event').waitFor();
+
+  // This source is scanned too quickly to catch, so the first answers are made up.
+  const scan = { state: 'scanning', progress: 0.25, message: 'A quarter is read.' };
+  await page.route('**/source?*', (route) => route.fulfill({ status: 202, json: scan }));
+  await press(page, ',');
+  await source.getByText(scan.message).waitFor();
+  assert.equal(await source.getByRole('progressbar').getAttribute('value'), '0.25');
+  await page.unrouteAll({ behavior: 'wait' });
+  await source.getByText(scan.message).waitFor({ state: 'detached' });
+  assert.match(await markedLine(page), /^static int pour/);
 });
 
 test('the line of the user’s program is shown with the kernel’s source', async (t) => {

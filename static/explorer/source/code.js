@@ -85,8 +85,8 @@ export class CodeView {
     this.#sheets = [sheet, ...this.#sheets.filter((kept) => kept !== sheet)].slice(0, KEPT_FILES);
     this.#line = line ?? null;
     if (line) {
-      sheet.element.prepend(this.#mark, this.#extent);
-      sheet.element.style.setProperty('--line', String(line));
+      if (this.#mark.parentNode !== sheet.element) sheet.element.prepend(this.#mark, this.#extent);
+      for (const mark of [this.#mark, this.#extent]) mark.style.setProperty('--line', String(line));
       this.#extent.style.setProperty('--lines', String(Math.max(line, endLine ?? 0) - line + 1));
     }
     if (moved) this.reveal();

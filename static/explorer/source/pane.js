@@ -36,7 +36,7 @@ function candidateChooser({ candidates, candidate }, { stateKey, choice }) {
     make('option', { selected: index === candidate }, `${file}:${line}`, name && ` in ${name}`),
   );
   const select = make('select', { onchange: () => update({ [stateKey]: select.selectedIndex }) }, ...options);
-  return make('label', 'candidates', choice(candidates.length), select);
+  return make('label', 'slot-bar candidates', choice(candidates.length), select);
 }
 
 /** @param {Scan | ApiError} answer */
@@ -59,11 +59,11 @@ function makePart(name, role) {
   const element = make(
     'div',
     { className: 'source-part', id: `source-${name}`, hidden: true },
+    cover,
     heading,
     chooser,
     code.element,
     notes,
-    cover,
   );
   let chosenFrom = '';
 
@@ -82,7 +82,7 @@ function makePart(name, role) {
     if (!answer) return;
     show(cover, !isSource(answer) && explain(answer));
     if (!isSource(answer)) return;
-    show(heading, ...(withHeading ? placeNodes(answer) : []));
+    show(heading, ...(withHeading && answer.candidates.length <= 1 ? placeNodes(answer) : []));
     showCandidates(answer);
     show(notes, ...answer.notes.map((note) => make('p', { title: note }, icon('info'), make('span', {}, note))));
     code.show(answer);

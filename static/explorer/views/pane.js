@@ -74,7 +74,7 @@ function mountData() {
   const code = new CodeView('The view’s $data');
   const cover = make('div', { className: 'cover', hidden: true });
   const load = loader(slot);
-  slot.append(code.element, cover);
+  slot.append(cover, code.element);
   byId('view-data').onclick = () => update({ data: !state.value.data });
   react(
     [offers, state, views],

@@ -53,9 +53,9 @@ export class Stage {
     this.element = make(
       'div',
       'stage',
+      this.#cover,
       this.#frame,
       make('div', 'zoom-tools', zoomOut, this.#fit, zoomIn),
-      this.#cover,
     );
     this.slot = slot;
     new ResizeObserver(() => this.#place()).observe(this.#frame);
