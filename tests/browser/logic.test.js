@@ -155,7 +155,7 @@ test('chunks hold the whole file, and never part of a comment or a macro', () =>
     for (const chunk of chunks) {
       assert.equal(lines.slice(chunk.firstLine - 1, chunk.firstLine - 1 + chunk.lines).join('\n'), chunk.text);
       assert.equal(chunk.text.split('open').length, chunk.text.split('close').length);
-      assert.ok(chunk.lines < 90);
+      assert.ok(chunk.lines < 50);
     }
   }
 });

@@ -80,7 +80,7 @@ test('the source opens coloured at its line, with the whole file, notes and cand
   assert.equal(await markedLine(page), 'static int pour(int n, const char *what)');
   assert.equal(await source.locator('.token-function').textContent(), 'pour');
   assert.match(await source.locator('.notes:visible').innerText(), /9\.8\.0.*9\.9\.9|9\.9\.9.*9\.8\.0/);
-  assert.ok((await source.locator('.finished').count()) < 5, 'only what is in sight is coloured');
+  assert.ok((await source.locator('.finished').count()) < 8, 'only what is in sight is coloured');
   assert.equal(await source.locator('b').count(), 0);
 
   await source.getByRole('group', { name: 'Source code', exact: true }).press('End');

@@ -39,9 +39,9 @@ export async function newPage(browser, { width = 1440, height = 900, theme = 'li
 export async function settled(page) {
   await page.waitForFunction(() => {
     const documents = [document, ...[...document.querySelectorAll('iframe')].map((frame) => frame.contentDocument)];
-    const moving = documents.flatMap((each) => each?.getAnimations() ?? []);
-    const ends = (animation) => animation.effect.getComputedTiming().endTime !== Infinity;
-    return !document.querySelector('[aria-busy="true"]') && !moving.some(ends);
+    const animations = documents.flatMap((each) => each?.getAnimations() ?? []);
+    const moving = animations.filter((animation) => animation.effect.getComputedTiming().endTime !== Infinity);
+    return !document.querySelector('[aria-busy="true"]') && moving.length === 0;
   });
 }
 

@@ -1,4 +1,4 @@
-const CHUNK_LINES = 80;
+const CHUNK_LINES = 40;
 
 /** A line end, or something within which a line end or a comment's opening means nothing. */
 const C_PIECES = /\n|\\\r?\n|\/\*[^]*?(?:\*\/|$)|\/\/.*|"(?:\\[^]|[^"\\\n])*"|'(?:\\.|[^'\\\n])+'/g;

@@ -107,10 +107,13 @@ export class CodeView {
     const [sheet] = this.#sheets;
     const { scrollTop, clientHeight } = this.element;
     if (!sheet || !clientHeight) return;
-    const from = (scrollTop - clientHeight) / this.#linePx;
-    const to = (scrollTop + 2 * clientHeight) / this.#linePx;
+    const from = (scrollTop - clientHeight / 2) / this.#linePx;
+    const to = (scrollTop + 1.5 * clientHeight) / this.#linePx;
     for (const chunk of sheet.chunks) {
-      if (chunk.firstLine <= to && chunk.firstLine + chunk.lines >= from) finishChunk(chunk, sheet.grammarName);
+      const near = chunk.firstLine <= to && chunk.firstLine + chunk.lines >= from;
+      // Left to itself, the browser would lay out a chunk one frame late.
+      chunk.element.classList.toggle('near', near);
+      if (near) finishChunk(chunk, sheet.grammarName);
     }
   }
 }
