@@ -2,9 +2,9 @@
 /*
  * What the recorder and the module say to each other through /dev/tracedeck.
  *
- * One process at a time opens the device, calls TD_SETUP, declares events, attaches points and calls TD_START.
- * It then takes packets out with TD_READ whenever poll() says so. Closing the device removes every probe.
- * Pointers travel as __u64, and everything is in native byte order.
+ * One process at a time opens the device, calls TD_SETUP, declares events, attaches points and calls
+ * TD_START. It then takes packets out with TD_READ whenever poll() says so. Closing the device removes every
+ * probe. Pointers travel as __u64, and everything is in native byte order.
  */
 #ifndef TRACEDECK_ABI_H
 #define TRACEDECK_ABI_H
@@ -46,7 +46,13 @@ struct td_packet {
 	__u32 packet_bits;
 };
 
-enum td_context { TD_IN_TASK, TD_IN_SOFTIRQ, TD_IN_HARDIRQ, TD_IN_NMI, TD_CONTEXTS };
+enum td_context {
+	TD_IN_TASK,
+	TD_IN_SOFTIRQ,
+	TD_IN_HARDIRQ,
+	TD_IN_NMI,
+	TD_CONTEXTS
+};
 
 /* An event is this, the task's name with its NUL, an 8-bit enum td_context, and what its program wrote. */
 struct td_event_header {
@@ -65,11 +71,11 @@ struct td_late_entry {
 
 /* The events in which the recording describes itself. They go to TD_STATUS_CHANNEL. */
 enum td_status_event {
-	TD_EVENT_START,    /* 8-bit enum td_reason */
-	TD_EVENT_STOP,     /* the same */
+	TD_EVENT_START,	   /* 8-bit enum td_reason */
+	TD_EVENT_STOP,	   /* the same */
 	TD_EVENT_OVERFLOW, /* 8-bit channel */
 	TD_EVENT_RESUME,   /* 8-bit channel, 64-bit count of the events lost since the overflow */
-	TD_EVENT_ERROR,    /* a string */
+	TD_EVENT_ERROR,	   /* a string */
 	/* Only the recorder writes these. */
 	TD_EVENT_FLUSH,
 	TD_EVENT_FILTER,
@@ -90,10 +96,15 @@ enum td_reason {
 	TD_REASONS,
 };
 
-enum td_state { TD_PREPARING, TD_WAITING, TD_RECORDING, TD_STOPPED };
+enum td_state {
+	TD_PREPARING,
+	TD_WAITING,
+	TD_RECORDING,
+	TD_STOPPED
+};
 
 struct td_channel_setup {
-	__u32 packets;   /* for each CPU; a power of two */
+	__u32 packets;	 /* for each CPU; a power of two */
 	__u32 overwrite; /* when full, give up the oldest events instead of the newest */
 };
 
@@ -127,13 +138,18 @@ enum td_point_kind {
 	TD_POINT_TRACEPOINT,
 	TD_POINT_SYSCALL,
 	TD_POINT_TIMER,
-	TD_POINT_ONCE,        /* runs on TD_FIRE */
+	TD_POINT_ONCE,	      /* runs on TD_FIRE */
 	TD_POINT_EACH_THREAD, /* runs on TD_FIRE, for each thread */
 	TD_POINT_KINDS,
 };
 
 /* Whose hits in task context count. Those in interrupt context always do. */
-enum td_scope { TD_SCOPE_FOLLOWED, TD_SCOPE_ALL_BUT_RECORDER, TD_SCOPE_ALL, TD_SCOPES };
+enum td_scope {
+	TD_SCOPE_FOLLOWED,
+	TD_SCOPE_ALL_BUT_RECORDER,
+	TD_SCOPE_ALL,
+	TD_SCOPES
+};
 
 #define TD_POINT_MAY_WAIT 0x1  /* its module is not loaded: attach when it is */
 #define TD_POINT_TRACEABLE 0x2 /* refuse a function that was compiled not to be traced */
@@ -207,7 +223,7 @@ struct td_read {
 	__u32 channel;
 	__u32 cpu; /* ENODEV if it has no buffers */
 	__u64 bytes;
-	__u64 size;               /* of bytes, at least TD_PACKET_BYTES; answer: how many were filled */
+	__u64 size;		  /* of bytes, at least TD_PACKET_BYTES; answer: how many were filled */
 	__u64 overwritten_events; /* answer: in this stream so far */
 };
 
@@ -228,16 +244,16 @@ struct td_symbol {
 #define TD_SET_EVENT _IOW(TD_IOCTL, 1, struct td_event) /* at any time */
 #define TD_ATTACH _IOWR(TD_IOCTL, 2, struct td_point_request)
 #define TD_FOLLOW _IOW(TD_IOCTL, 3, struct td_follow) /* a process, and those that it forks from now on */
-#define TD_START _IO(TD_IOCTL, 4)                     /* takes TD_RECORDING or TD_WAITING */
-#define TD_STOP _IO(TD_IOCTL, 5)                      /* takes an enum td_reason */
+#define TD_START _IO(TD_IOCTL, 4)		      /* takes TD_RECORDING or TD_WAITING */
+#define TD_STOP _IO(TD_IOCTL, 5)		      /* takes an enum td_reason */
 #define TD_FIRE _IOWR(TD_IOCTL, 6, struct td_fire)
 #define TD_STATUS _IOR(TD_IOCTL, 7, struct td_status) /* also resets what poll() says */
-#define TD_FLUSH _IO(TD_IOCTL, 8)                     /* ends a packet, empty or not, in each readable stream */
-#define TD_FREEZE _IO(TD_IOCTL, 9)                    /* takes 1 or 0; overwriting channels are readable while 1 */
-#define TD_READ _IOWR(TD_IOCTL, 10, struct td_read)   /* whole packets */
+#define TD_FLUSH _IO(TD_IOCTL, 8)  /* ends a packet, empty or not, in each readable stream */
+#define TD_FREEZE _IO(TD_IOCTL, 9) /* takes 1 or 0; overwriting channels are readable while 1 */
+#define TD_READ _IOWR(TD_IOCTL, 10, struct td_read) /* whole packets */
 #define TD_WRITE_STATUS _IOW(TD_IOCTL, 11, struct td_status_request)
 #define TD_REPORT _IOW(TD_IOCTL, 12, struct td_array) /* fills struct td_point_report, by point id */
-#define TD_ADDRESSES _IO(TD_IOCTL, 13)                /* takes a struct td_addresses to fill */
+#define TD_ADDRESSES _IO(TD_IOCTL, 13)		      /* takes a struct td_addresses to fill */
 #define TD_SYMBOL _IOWR(TD_IOCTL, 14, struct td_symbol)
 #define TD_OCCURRED _IO(TD_IOCTL, 15) /* takes __u8[TD_MAX_EVENTS] to fill: 1 for each event that was hit */
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0
 /*
- * Only its own CPU writes to a ring, but writers interrupt one another. Each reads the head, then the clock, and
- * claims its space by exchanging the head, so times never step back. An interrupted writer's bytes are not there
- * yet, so only the outermost one hands packets to the reader.
+ * Only its own CPU writes to a ring, but writers interrupt one another. Each reads the head, then the clock,
+ * and claims its space by exchanging the head, so times never step back. An interrupted writer's bytes are
+ * not there yet, so only the outermost one hands packets to the reader.
  */
 #include "buffer.h"
 
@@ -112,7 +112,8 @@ static __always_inline void leave(struct td_ring *ring)
 /* An open packet counts as full against the size limit, since nothing is checked while it fills. */
 static void charge_packet(void)
 {
-	if (td_session.limited && atomic64_sub_return(TD_PACKET_BYTES, &td_session.bytes_left) < TD_PACKET_BYTES)
+	if (td_session.limited &&
+	    atomic64_sub_return(TD_PACKET_BYTES, &td_session.bytes_left) < TD_PACKET_BYTES)
 		td_stop(TD_BY_SIZE);
 }
 

@@ -208,7 +208,8 @@ static int copy_and_serve(unsigned int command, unsigned long value)
 		return -EFAULT;
 
 	error = serve(command, value);
-	if ((!error || error == -ENOEXEC) && (_IOC_DIR(command) & _IOC_READ) && copy_to_user(pointer, &argument, size))
+	if ((!error || error == -ENOEXEC) && (_IOC_DIR(command) & _IOC_READ) &&
+	    copy_to_user(pointer, &argument, size))
 		return -EFAULT;
 	return error;
 }

@@ -35,7 +35,8 @@ struct td_workplace {
 
 DECLARE_PER_CPU(struct td_workplace[TD_CONTEXTS], td_workplaces);
 
-/* Turns preemption off. Returns what to give to td_leave(), which is true if this context was busy already. */
+/* Turns preemption off. Returns what to give to td_leave(), which is true if this context was busy already.
+ */
 static __always_inline bool td_enter(enum td_context context)
 {
 	bool was_busy;
@@ -79,8 +80,8 @@ static __always_inline void td_write(struct td_event event, enum td_context cont
 }
 
 /*
- * Writes an event with a ready payload of at most TD_MAX_EVENT_BYTES, if it is due and the task filter lets it
- * pass. Any context and any time, even with the device closed.
+ * Writes an event with a ready payload of at most TD_MAX_EVENT_BYTES, if it is due and the task filter lets
+ * it pass. Any context and any time, even with the device closed.
  */
 void td_emit(u16 id, enum td_scope scope, const void *payload, u32 size);
 

@@ -45,7 +45,8 @@ static __always_inline bool enter(struct td_point *point, const struct td_hit *h
 		return false;
 	if (point->request.saved_count)
 		memset(hit->saved, 0, point->request.saved_count * sizeof(u64));
-	wanted = !point->prologue.length || td_program_run(&point->prologue, hit, workplace->scratch, &unused) >= 0;
+	wanted = !point->prologue.length ||
+		 td_program_run(&point->prologue, hit, workplace->scratch, &unused) >= 0;
 	if (wanted && !point->request.min_duration_ns)
 		td_run_actions(&point->on_entry, hit, workplace, context);
 	td_hit_end(workplace);
@@ -75,7 +76,9 @@ static int on_entry(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
 	struct kretprobe *kretprobe = get_kretprobe(instance);
 	struct call *call = (struct call *)instance->data;
-	struct td_hit hit = { .inputs = (u64 *)regs, .saved = call->saved, .addresses = td_session.addresses };
+	struct td_hit hit = { .inputs = (u64 *)regs,
+			      .saved = call->saved,
+			      .addresses = td_session.addresses };
 	enum td_context context;
 	struct td_point *point;
 
@@ -96,8 +99,9 @@ static int on_entry(struct kretprobe_instance *instance, struct pt_regs *regs)
 NOKPROBE_SYMBOL(on_entry);
 
 /* A stream cannot go back in time, so the recorder moves these events to where they belong. */
-static void write_late_entries(const struct td_point *point, const struct call *call, const struct td_hit *hit,
-			       struct td_workplace *workplace, enum td_context context)
+static void write_late_entries(const struct td_point *point, const struct call *call,
+			       const struct td_hit *hit, struct td_workplace *workplace,
+			       enum td_context context)
 {
 	struct {
 		struct td_late_entry entry;

@@ -50,14 +50,16 @@ static u32 input_count(const struct td_point_request *request)
 	}
 }
 
-static int load_program(struct td_program *program, const struct td_code *code, struct td_point_request *request)
+static int load_program(struct td_program *program, const struct td_code *code,
+			struct td_point_request *request)
 {
 	const char *refusal;
 	void *copy;
 
 	if (code->length > TD_MAX_INSTRUCTIONS)
 		return -E2BIG;
-	copy = vmemdup_user(u64_to_user_ptr(code->instructions), code->length * sizeof(struct td_instruction));
+	copy = vmemdup_user(u64_to_user_ptr(code->instructions),
+			    code->length * sizeof(struct td_instruction));
 	if (IS_ERR(copy))
 		return PTR_ERR(copy);
 	program->code = copy;
@@ -140,7 +142,8 @@ static bool lies_in(const struct td_point *point, const struct module *module)
 {
 	if (is_kprobe(point))
 		return within_module((unsigned long)point->kretprobe.kp.addr, module);
-	return point->request.kind == TD_POINT_TRACEPOINT && within_module((unsigned long)point->tracepoint, module);
+	return point->request.kind == TD_POINT_TRACEPOINT &&
+	       within_module((unsigned long)point->tracepoint, module);
 }
 
 /* Detaches the points in a module, or all if it is NULL, and waits for their handlers. */
@@ -228,7 +231,8 @@ void td_points_module_coming(struct module *module, enum td_point_kind kind)
 		if (error)
 			td_emit_status(TD_EVENT_ERROR, message,
 				       scnprintf(message, sizeof(message), "cannot probe %s:%s (error %d)",
-						 module->name, point->request.symbol, -error) + 1);
+						 module->name, point->request.symbol, -error) +
+					       1);
 	}
 }
 
@@ -254,7 +258,8 @@ static void fire(struct td_point *point, const u64 *inputs)
 			continue;
 		size = td_program_run(&action->program, &hit, workplace->scratch, &payload);
 		if (size >= 0)
-			td_buffer_write(td_class_of(action, *action->event, workplace), TD_IN_TASK, payload, size);
+			td_buffer_write(td_class_of(action, *action->event, workplace), TD_IN_TASK, payload,
+					size);
 	}
 	if (workplace)
 		td_hit_end(workplace);
@@ -325,7 +330,8 @@ int td_points_create(void)
 		for (int context = 0; context < TD_CONTEXTS; context++) {
 			struct td_workplace *workplace = per_cpu_ptr(&td_workplaces[context], cpu);
 
-			workplace->scratch = kvmalloc_node(sizeof(struct td_scratch), GFP_KERNEL, cpu_to_node(cpu));
+			workplace->scratch =
+				kvmalloc_node(sizeof(struct td_scratch), GFP_KERNEL, cpu_to_node(cpu));
 			if (!workplace->scratch)
 				return -ENOMEM;
 		}

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT OR GPL-2.0 */
-/* A point is a place where programs run. point.c has what all kinds share; each kind attaches in its own file. */
+/* A point is a place where programs run. point.c has what all kinds share; each kind attaches in its own
+ * file. */
 #ifndef TRACEDECK_POINT_H
 #define TRACEDECK_POINT_H
 

@@ -13,7 +13,7 @@ struct td_session {
 	int state;
 	pid_t recorder;
 	struct td_event *events; /* by id; NULL before TD_SETUP */
-	u8 *occurred; /* likewise */
+	u8 *occurred;		 /* likewise */
 	unsigned long *followed; /* a bit for each process id */
 	struct td_addresses *addresses;
 	u32 channel_count;

@@ -78,7 +78,8 @@ void td_timer_detach(struct td_point *point)
 
 int td_timers_init(void)
 {
-	int state = cpuhp_setup_state_multi(CPUHP_AP_ONLINE_DYN, "tracedeck:online", start_on_cpu, stop_on_cpu);
+	int state =
+		cpuhp_setup_state_multi(CPUHP_AP_ONLINE_DYN, "tracedeck:online", start_on_cpu, stop_on_cpu);
 
 	if (state < 0)
 		return state;

@@ -62,8 +62,8 @@ static void on_few_arguments(void *data, u64 a, u64 b, u64 c, u64 d, u64 e)
 	td_hit(point, &point->on_entry, inputs);
 }
 
-static void on_many_arguments(void *data, u64 a, u64 b, u64 c, u64 d, u64 e, u64 f, u64 g, u64 h, u64 i, u64 j,
-			      u64 k, u64 l)
+static void on_many_arguments(void *data, u64 a, u64 b, u64 c, u64 d, u64 e, u64 f, u64 g, u64 h, u64 i,
+			      u64 j, u64 k, u64 l)
 {
 	const u64 inputs[TD_MAX_TRACEPOINT_ARGUMENTS] = { a, b, c, d, e, f, g, h, i, j, k, l };
 	struct td_point *point = data;
@@ -73,7 +73,8 @@ static void on_many_arguments(void *data, u64 a, u64 b, u64 c, u64 d, u64 e, u64
 
 static void *handler_of(const struct td_point *point)
 {
-	return point->request.input_count <= FEW_ARGUMENTS ? (void *)on_few_arguments : (void *)on_many_arguments;
+	return point->request.input_count <= FEW_ARGUMENTS ? (void *)on_few_arguments
+							   : (void *)on_many_arguments;
 }
 
 int td_tracepoint_attach(struct td_point *point)

@@ -25,15 +25,20 @@ typedef struct {
 	const char *advice;
 } Quantity;
 
-static const Unit sizes[] = { { "", 1 }, { "K", KIB }, { "M", MIB }, { "G", KIB * MIB }, { "T", MIB * MIB }, { 0 } };
-static const Unit times[] = { { "ns", 1 },  { "us", 1e3 }, { "ms", 1e6 },   { "s", 1e9 },
+static const Unit sizes[] = { { "", 1 },         { "K", KIB },      { "M", MIB },
+	                      { "G", KIB *MIB }, { "T", MIB *MIB }, { 0 } };
+static const Unit times[] = { { "ns", 1 }, { "us", 1e3 }, { "ms", 1e6 },   { "s", 1e9 },
 	                      { "", 1e9 }, { "m", 60e9 }, { "h", 3600e9 }, { 0 } };
 
-static const Quantity buffer_size = { "--buffer-size", sizes, TD_MIN_PACKETS * TD_PACKET_BYTES,
-	                              (double)TD_MAX_PACKETS * TD_PACKET_BYTES, "a size from 256K to 1G, such as 16M" };
-static const Quantity max_size = { "--max-size", sizes, MIB, 1024 * MIB * MIB, "a size from 1M to 1024T, such as 500M" };
-static const Quantity duration = { "--duration", times, 1e6, 1000 * 3600e9, "a time from 1ms to 1000h, such as 10s" };
-static const Quantity min_duration = { "--min-duration", times, 1, 3600e9, "a time from 1ns to 1h, such as 100us" };
+static const Quantity buffer_size = { "--buffer-size", sizes, TD_MIN_PACKETS *TD_PACKET_BYTES,
+	                              (double)TD_MAX_PACKETS *TD_PACKET_BYTES,
+	                              "a size from 256K to 1G, such as 16M" };
+static const Quantity max_size = { "--max-size", sizes, MIB, 1024 * MIB *MIB,
+	                           "a size from 1M to 1024T, such as 500M" };
+static const Quantity duration = { "--duration", times, 1e6, 1000 * 3600e9,
+	                           "a time from 1ms to 1000h, such as 10s" };
+static const Quantity min_duration = { "--min-duration", times, 1, 3600e9,
+	                               "a time from 1ns to 1h, such as 100us" };
 
 typedef struct {
 	SessionOptions session;
@@ -48,9 +53,9 @@ typedef struct {
 static void request_clear(Request *request)
 {
 	SessionOptions *session = &request->session;
-	char **lists[] = { session->probes,   session->functions, session->call_graphs, session->markers, session->debug_paths,
-		           session->command,  session->disabled,  session->channels,    session->snapshot_on,
-		           session->start_on, session->stop_on,   request->pids };
+	char **lists[] = { session->probes,      session->functions, session->call_graphs, session->markers,
+		           session->debug_paths, session->command,   session->disabled,    session->channels,
+		           session->snapshot_on, session->start_on,  session->stop_on,     request->pids };
 	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
 		g_strfreev(lists[i]);
 	g_array_unref(session->pids);
@@ -73,12 +78,14 @@ static bool parse_quantity(const Quantity *quantity, const char *text, uint64_t 
 	double number = g_ascii_strtod(text, &suffix);
 	for (const Unit *unit = quantity->units; unit->suffix; unit++) {
 		double scaled = number * unit->factor;
-		if (g_ascii_strcasecmp(suffix, unit->suffix) == 0 && scaled >= quantity->least && scaled <= quantity->most) {
+		if (g_ascii_strcasecmp(suffix, unit->suffix) == 0 && scaled >= quantity->least &&
+		    scaled <= quantity->most) {
 			*value = scaled;
 			return true;
 		}
 	}
-	return td_fail(error, TD_ERROR_USAGE, "%s takes %s, not '%s'", quantity->option, quantity->advice, text);
+	return td_fail(error, TD_ERROR_USAGE, "%s takes %s, not '%s'", quantity->option, quantity->advice,
+	               text);
 }
 
 static bool parse_values(Request *request, GError **error)
@@ -155,8 +162,9 @@ static bool parse_options(Request *request, int *argc, char ***argv, GError **er
 	/* clang-format on */
 	const CliSyntax syntax = {
 		.operands = "-o DIR [-- COMMAND...]",
-		.summary = "Records what the kernel does for COMMAND, or for every process until Ctrl-C.\n"
-		           "An EVENT may hold * and ?. 'tracedeck record control' changes a running recording.",
+		.summary =
+		        "Records what the kernel does for COMMAND, or for every process until Ctrl-C.\n"
+		        "An EVENT may hold * and ?. 'tracedeck record control' changes a running recording.",
 		.example = "tracedeck record --vm --function do_sys_openat2 -o t -- cat /etc/passwd",
 		.options = options,
 	};
@@ -177,7 +185,8 @@ static bool parse(Request *request, int argc, char **argv, GError **error)
 	if (!parse_options(request, &option_count, &operands, error))
 		return false;
 	if (option_count > 1)
-		return td_fail(error, TD_ERROR_USAGE, "'%s' is not an option; put -- before the command", operands[1]);
+		return td_fail(error, TD_ERROR_USAGE, "'%s' is not an option; put -- before the command",
+		               operands[1]);
 	if (!parse_values(request, error) || !vm_options_check(&request->vm, error))
 		return false;
 	const char *conflict = find_conflict(request);

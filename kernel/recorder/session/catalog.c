@@ -6,7 +6,10 @@
 #include "recorder/session/metadata.h"
 #include "recorder/session/status.h"
 
-enum { DEFAULT_CHANNEL = TD_STATUS_CHANNEL + 1, MAX_CHANNEL_NAME = 64 };
+enum {
+	DEFAULT_CHANNEL = TD_STATUS_CHANNEL + 1,
+	MAX_CHANNEL_NAME = 64
+};
 
 static const char status_name[] = "status", late_name[] = "entries";
 
@@ -66,7 +69,8 @@ static int rules_apply(const GArray *rules, const char *name, int otherwise)
 static int find_channel(const Catalog *catalog, const char *name)
 {
 	guint index;
-	return g_ptr_array_find_with_equal_func(catalog->channels, name, g_str_equal, &index) ? (int)index : -1;
+	return g_ptr_array_find_with_equal_func(catalog->channels, name, g_str_equal, &index) ? (int)index
+	                                                                                      : -1;
 }
 
 static bool add_channel(Catalog *catalog, const char *name, GError **error)
@@ -77,13 +81,15 @@ static bool add_channel(Catalog *catalog, const char *name, GError **error)
 		               "'%s' cannot name a channel; use up to %d letters, digits, '-' and '_'", name,
 		               MAX_CHANNEL_NAME);
 	if (g_str_equal(name, status_name) || g_str_equal(name, late_name))
-		return td_fail(error, TD_ERROR_USAGE, "the channel '%s' is the recorder's own; choose another name", name);
+		return td_fail(error, TD_ERROR_USAGE,
+		               "the channel '%s' is the recorder's own; choose another name", name);
 	if (find_channel(catalog, name) >= 0)
 		return true;
 	if (catalog->channels->len == TD_MAX_CHANNELS)
-		return td_fail(error, TD_ERROR_LIMIT,
-		               "a recording has at most %d channels, its own included; let some events share one",
-		               TD_MAX_CHANNELS);
+		return td_fail(
+		        error, TD_ERROR_LIMIT,
+		        "a recording has at most %d channels, its own included; let some events share one",
+		        TD_MAX_CHANNELS);
 	g_ptr_array_add(catalog->channels, g_strdup(name));
 	return true;
 }
@@ -92,7 +98,8 @@ static bool add_route(Catalog *catalog, const char *route, GError **error)
 {
 	g_auto(GStrv) parts = g_strsplit(route, "=", 2);
 	if (g_strv_length(parts) != 2 || !*parts[1])
-		return td_fail(error, TD_ERROR_USAGE, "--channel takes NAME=EVENT, as in 'sched=sched_*', not '%s'", route);
+		return td_fail(error, TD_ERROR_USAGE,
+		               "--channel takes NAME=EVENT, as in 'sched=sched_*', not '%s'", route);
 	if (!add_channel(catalog, parts[0], error))
 		return false;
 	rules_add(catalog->routes, parts[1], find_channel(catalog, parts[0]));
@@ -201,8 +208,8 @@ int catalog_add(Catalog *catalog, const PlanEvent *event, int channel, GError **
 {
 	unsigned id = TD_STATUS_EVENTS + catalog->classes->len;
 	if (id == TD_MAX_EVENTS) {
-		td_fail(error, TD_ERROR_LIMIT, "a recording has at most %d kinds of event; narrow the wildcards",
-		        TD_MAX_EVENTS);
+		td_fail(error, TD_ERROR_LIMIT,
+		        "a recording has at most %d kinds of event; narrow the wildcards", TD_MAX_EVENTS);
 		return -1;
 	}
 	struct td_event entry = {
@@ -222,7 +229,8 @@ int catalog_add(Catalog *catalog, const PlanEvent *event, int channel, GError **
 bool catalog_save(Catalog *catalog, GError **error)
 {
 	const GString *text = catalog->text;
-	if (fd_write_all(catalog->metadata, text->str + catalog->saved_bytes, text->len - catalog->saved_bytes)) {
+	if (fd_write_all(catalog->metadata, text->str + catalog->saved_bytes,
+	                 text->len - catalog->saved_bytes)) {
 		catalog->saved_bytes = text->len;
 		return true;
 	}
@@ -269,12 +277,13 @@ static bool check_pattern(const Catalog *catalog, const char *pattern, GError **
 			return true;
 	const char *nearest = text_nearest(pattern, names, catalog->names->len);
 	if (nearest)
-		return td_fail(error, TD_ERROR_NOT_FOUND, "this recording has no event '%s' (did you mean '%s'?)",
-		               pattern, nearest);
-	return td_fail(error, TD_ERROR_NOT_FOUND,
-	               "this recording has no event '%s'; name one of its probes' events, such as FUNCTION_entry, "
-"or announce a mark with --marker",
-	               pattern);
+		return td_fail(error, TD_ERROR_NOT_FOUND,
+		               "this recording has no event '%s' (did you mean '%s'?)", pattern, nearest);
+	return td_fail(
+	        error, TD_ERROR_NOT_FOUND,
+	        "this recording has no event '%s'; name one of its probes' events, such as FUNCTION_entry, "
+	        "or announce a mark with --marker",
+	        pattern);
 }
 
 bool catalog_check_patterns(const Catalog *catalog, GError **error)

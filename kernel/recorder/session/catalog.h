@@ -7,7 +7,9 @@
 #include "recorder/spec/plan.h"
 
 /* As catalog_add()'s channel. */
-enum { CATALOG_USUAL_CHANNEL = -1 };
+enum {
+	CATALOG_USUAL_CHANNEL = -1
+};
 
 typedef struct Catalog Catalog;
 

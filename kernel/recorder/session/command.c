@@ -16,7 +16,11 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
-enum { MAX_GROUPS = 1024, PATIENCE_MS = 2000, CANNOT_RUN = 127 };
+enum {
+	MAX_GROUPS = 1024,
+	PATIENCE_MS = 2000,
+	CANNOT_RUN = 127
+};
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
 
@@ -56,8 +60,8 @@ Command *command_new(char **argv, GError **error)
 	command->inherited = -1;
 	command->program = g_find_program_in_path(argv[0]);
 	if (!command->program) {
-		td_fail(error, TD_ERROR_NOT_FOUND, "there is no program '%s' to run; check its name, its mode and PATH",
-		        argv[0]);
+		td_fail(error, TD_ERROR_NOT_FOUND,
+		        "there is no program '%s' to run; check its name, its mode and PATH", argv[0]);
 		return NULL;
 	}
 	command->environment = g_get_environ();
@@ -97,7 +101,8 @@ static G_NORETURN void run_child(const Command *command, const GArray *private, 
 		close(g_array_index(private, int, i));
 	sigprocmask(SIG_SETMASK, mask, NULL);
 	if ((!command->traced || ptrace(PTRACE_TRACEME, 0, NULL, NULL) == 0) && become_user(command)) {
-		/* A process stops after its system call has been reported, so the first one recorded is execve(). */
+		/* A process stops after its system call has been reported, so the first one recorded is
+		 * execve(). */
 		if (!command->traced)
 			kill(getpid(), SIGSTOP);
 		execvpe(command->program, command->argv, command->environment);
@@ -175,9 +180,11 @@ static bool run_to_main(Command *command, GError **error)
 		.remove_on_exec = 1,
 		.sigtrap = 1,
 	};
-	g_auto(Fd) breakpoint = syscall(SYS_perf_event_open, &attributes, command->pid, -1, -1, PERF_FLAG_FD_CLOEXEC);
+	g_auto(Fd) breakpoint =
+	        syscall(SYS_perf_event_open, &attributes, command->pid, -1, -1, PERF_FLAG_FD_CLOEXEC);
 	if (breakpoint < 0 || ptrace(PTRACE_CONT, command->pid, NULL, NULL) != 0)
-		return td_fail(error, TD_ERROR_SYSTEM, "cannot set a breakpoint in %s (%s); record without --from-main",
+		return td_fail(error, TD_ERROR_SYSTEM,
+		               "cannot set a breakpoint in %s (%s); record without --from-main",
 		               command->argv[0], g_strerror(errno));
 	return wait_until_held(command, error);
 }
@@ -221,7 +228,8 @@ char *command_reap(Command *command)
 	if (WIFSIGNALED(status))
 		return g_strdup_printf("%s was ended by signal %d (%s)", command->argv[0], WTERMSIG(status),
 		                       g_strsignal(WTERMSIG(status)));
-	return status ? g_strdup_printf("%s ended with status %d", command->argv[0], WEXITSTATUS(status)) : NULL;
+	return status ? g_strdup_printf("%s ended with status %d", command->argv[0], WEXITSTATUS(status))
+	              : NULL;
 }
 
 int process_watch(int pid)
@@ -241,7 +249,8 @@ void command_free(Command *command)
 	if (!command)
 		return;
 	/* An interactive shell ignores SIGTERM. */
-	if (command->pid && (ends_on(command, command->released ? SIGTERM : SIGKILL) || ends_on(command, SIGHUP)))
+	if (command->pid &&
+	    (ends_on(command, command->released ? SIGTERM : SIGKILL) || ends_on(command, SIGHUP)))
 		g_free(command_reap(command));
 	g_strfreev(command->environment);
 	g_free(command->program);

@@ -1,4 +1,5 @@
-/* The user's COMMAND. It inherits the descriptors that are not close-on-exec, and under sudo is the user's again. */
+/* The user's COMMAND. It inherits the descriptors that are not close-on-exec, and under sudo is the user's
+ * again. */
 #pragma once
 
 #include "base/error.h"

@@ -9,9 +9,12 @@
 #include <sys/stat.h>
 #include <sys/un.h>
 
-enum { MAX_MESSAGE = 4096 };
+enum {
+	MAX_MESSAGE = 4096
+};
 
-const char *const control_verbs[] = { "status", "flush", "stop", "add-pid", "remove-pid", "enable", "disable", NULL };
+const char *const control_verbs[] = { "status",     "flush",  "stop",    "add-pid",
+	                              "remove-pid", "enable", "disable", NULL };
 
 static const struct sockaddr_un address = { AF_UNIX, "/run/tracedeck.control" };
 
@@ -53,7 +56,8 @@ static gboolean on_request(int client, G_GNUC_UNUSED GIOCondition condition, voi
 		g_autofree char *reply = control->handler(control->data, verb, subject, &error);
 		send_message(client, reply ? 0 : 1 + error->code, reply ? reply : error->message);
 		if (verb == CONTROL_STOP) {
-			/* The client waits for control_free() to hang up, so that it returns to a finished trace. */
+			/* The client waits for control_free() to hang up, so that it returns to a finished
+			 * trace. */
 			control->source = 0;
 			return G_SOURCE_REMOVE;
 		}
@@ -81,9 +85,11 @@ Control *control_listen(ControlHandler *handler, void *data, GError **error)
 	control->listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
 	/* A socket that is there already was left by a recorder that was killed. */
 	unlink(address.sun_path);
-	if (control->listener < 0 || bind(control->listener, (const struct sockaddr *)&address, sizeof address) != 0 ||
+	if (control->listener < 0 ||
+	    bind(control->listener, (const struct sockaddr *)&address, sizeof address) != 0 ||
 	    chmod(address.sun_path, 0600) != 0 || listen(control->listener, SOMAXCONN) != 0) {
-		td_fail_errno(error, "'tracedeck record control' will not work, since %s cannot be made", address.sun_path);
+		td_fail_errno(error, "'tracedeck record control' will not work, since %s cannot be made",
+		              address.sun_path);
 		return NULL;
 	}
 	control->source = g_unix_fd_add(control->listener, G_IO_IN, on_client, control);
@@ -111,7 +117,8 @@ char *control_send(ControlVerb verb, const char *subject, GError **error)
 			td_fail(error, TD_ERROR_SYSTEM, "only root can control a recording; use sudo");
 		else
 			td_fail(error, TD_ERROR_NOT_FOUND,
-			        "no recording is running here; one that uses --vm is controlled from inside its guest");
+			        "no recording is running here; one that uses --vm is controlled from inside "
+			        "its guest");
 		return NULL;
 	}
 	uint8_t outcome = 0;

@@ -1,4 +1,5 @@
-/* How `tracedeck record control` reaches the running recorder: one request and one reply on a root-only socket. */
+/* How `tracedeck record control` reaches the running recorder: one request and one reply on a root-only
+ * socket. */
 #pragma once
 
 #include "base/error.h"

@@ -13,30 +13,34 @@ bool device_check_user(GError **error)
 {
 	if (geteuid() == 0)
 		return true;
-	return td_fail(error, TD_ERROR_SYSTEM,
-	               "recording the running kernel needs root; use sudo, or add --vm to record in a throwaway "
-	               "guest");
+	return td_fail(
+	        error, TD_ERROR_SYSTEM,
+	        "recording the running kernel needs root; use sudo, or add --vm to record in a throwaway "
+	        "guest");
 }
 
 static bool is_locked_down(const char *level)
 {
 	g_autofree char *levels = NULL;
-	return g_file_get_contents("/sys/kernel/security/lockdown", &levels, NULL, NULL) && strstr(levels, level);
+	return g_file_get_contents("/sys/kernel/security/lockdown", &levels, NULL, NULL) &&
+	       strstr(levels, level);
 }
 
 static bool explain_load_failure(const char *path, int cause, GError **error)
 {
 	bool locked = is_locked_down("[integrity]") || is_locked_down("[confidentiality]");
 	if (cause == EKEYREJECTED || cause == ENOKEY || (cause == EPERM && locked))
-		return td_fail(error, TD_ERROR_SYSTEM,
-		               "the kernel is locked down (Secure Boot) and takes only signed modules; sign %s with "
-		               "a key enrolled by mokutil, turn Secure Boot off, or add --vm",
-		               path);
+		return td_fail(
+		        error, TD_ERROR_SYSTEM,
+		        "the kernel is locked down (Secure Boot) and takes only signed modules; sign %s with "
+		        "a key enrolled by mokutil, turn Secure Boot off, or add --vm",
+		        path);
 	if (cause == EPERM || cause == ENOSYS)
 		return td_fail(error, TD_ERROR_SYSTEM,
 		               "this system does not let even root load modules (a container, or "
 		               "kernel.modules_disabled); record on the host, or add --vm");
-	return td_fail(error, TD_ERROR_SYSTEM, "the kernel refused the module %s (%s); see dmesg, or add --vm", path,
+	return td_fail(error, TD_ERROR_SYSTEM,
+	               "the kernel refused the module %s (%s); see dmesg, or add --vm", path,
 	               g_strerror(cause));
 }
 
@@ -55,13 +59,15 @@ static bool load_module(Device *device, GError **error)
 static bool explain_open_failure(int cause, GError **error)
 {
 	if (cause == EBUSY)
-		return td_fail(error, TD_ERROR_SYSTEM,
-		               "another recording is running; wait for it, or end it with 'tracedeck record control "
-		               "stop'");
+		return td_fail(
+		        error, TD_ERROR_SYSTEM,
+		        "another recording is running; wait for it, or end it with 'tracedeck record control "
+		        "stop'");
 	if (cause == EPERM && is_locked_down("[confidentiality]"))
-		return td_fail(error, TD_ERROR_SYSTEM,
-		               "the kernel is locked down for confidentiality, which forbids probes; boot with "
-		               "lockdown=integrity, or add --vm");
+		return td_fail(
+		        error, TD_ERROR_SYSTEM,
+		        "the kernel is locked down for confidentiality, which forbids probes; boot with "
+		        "lockdown=integrity, or add --vm");
 	return td_fail(error, TD_ERROR_SYSTEM,
 	               "cannot open " DEVICE_PATH " (%s); record as root outside any container, or add --vm",
 	               g_strerror(cause));
@@ -106,10 +112,12 @@ bool device_setup(Device *device, struct td_setup *setup, GError **error)
 		return true;
 	if (errno == ENOMEM)
 		return td_fail(error, TD_ERROR_LIMIT,
-		               "the buffers would take over half of the free memory; choose a smaller --buffer-size");
+		               "the buffers would take over half of the free memory; choose a smaller "
+		               "--buffer-size");
 	if (errno == EPROTO || errno == ENOTTY || errno == ENXIO)
-		return td_fail(error, TD_ERROR_SYSTEM,
-		               "the loaded module is from another version of tracedeck; run 'rmmod tracedeck'");
+		return td_fail(
+		        error, TD_ERROR_SYSTEM,
+		        "the loaded module is from another version of tracedeck; run 'rmmod tracedeck'");
 	return td_fail_errno(error, "the module cannot set up a recording");
 }
 
@@ -119,7 +127,8 @@ bool device_follow(Device *device, int pid, bool followed, GError **error)
 	if (ioctl(device->fd, TD_FOLLOW, &request) == 0)
 		return true;
 	if (errno == EDEADLK)
-		return td_fail(error, TD_ERROR_USAGE, "process %d is the recorder, which never records itself", pid);
+		return td_fail(error, TD_ERROR_USAGE,
+		               "process %d is the recorder, which never records itself", pid);
 	return td_fail(error, TD_ERROR_NOT_FOUND, "there is no process %d; 'ps -e' lists them", pid);
 }
 

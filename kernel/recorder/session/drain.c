@@ -6,7 +6,9 @@
 #include <sys/resource.h>
 
 /* Small enough to stay in the processor's cache between the read and the write. */
-enum { READ_BYTES = 4 * TD_PACKET_BYTES };
+enum {
+	READ_BYTES = 4 * TD_PACKET_BYTES
+};
 
 struct Drain {
 	Device *device;
@@ -49,7 +51,8 @@ Drain *drain_new(Device *device, Output *output, const Catalog *catalog, const s
 		if (!has_buffers(drain, cpu))
 			continue;
 		for (guint channel = 0; channel < channels->len; channel++) {
-			Stream *stream = stream_open(output, channels->pdata[channel], channel, cpu, setup->now_ns, error);
+			Stream *stream = stream_open(output, channels->pdata[channel], channel, cpu,
+			                             setup->now_ns, error);
 			if (!stream)
 				return NULL;
 			g_ptr_array_add(drain->streams, stream);
@@ -109,7 +112,8 @@ bool drain_run(Drain *drain, GError **error)
 	bool had_failed = drain->failed;
 	for (guint i = 0; i < drain->streams->len; i++) {
 		Stream *stream = drain->streams->pdata[i];
-		unsigned reads = drain->setup.channels[stream->last.channel].packets / (READ_BYTES / TD_PACKET_BYTES);
+		unsigned reads =
+		        drain->setup.channels[stream->last.channel].packets / (READ_BYTES / TD_PACKET_BYTES);
 		while (reads-- > 0 && read_once(drain, stream, error))
 			;
 	}
@@ -134,7 +138,8 @@ bool drain_finish(Drain *drain, uint64_t end_ns, GError **error)
 	bool had_failed = drain->failed;
 	for (guint i = 0; i < drain->streams->len; i++) {
 		Stream *stream = drain->streams->pdata[i];
-		if (is_late(drain, stream) && !late_entries_write(drain->late, stream, unless_failed(drain, error)))
+		if (is_late(drain, stream) &&
+		    !late_entries_write(drain->late, stream, unless_failed(drain, error)))
 			drain->failed = true;
 		if (!stream_finish(stream, end_ns, unless_failed(drain, error)) ||
 		    !close_stream(stream, unless_failed(drain, error)))

@@ -21,8 +21,8 @@ void drain_free(Drain *drain);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Drain, drain_free)
 
 /*
- * Writes the complete packets, at most one buffer's worth for each stream. Once this has failed, only the status
- * channel is still written, and the rest is counted as dropped.
+ * Writes the complete packets, at most one buffer's worth for each stream. Once this has failed, only the
+ * status channel is still written, and the rest is counted as dropped.
  */
 bool drain_run(Drain *drain, GError **error);
 void drain_give_up(Drain *drain);

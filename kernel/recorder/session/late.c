@@ -41,7 +41,8 @@ static const char *add_event(LateEntries *entries, const char *event)
 	memcpy(&header, event, sizeof header);
 	memcpy(&late, context + context_size, sizeof late);
 
-	Entry entry = { late.time_ns, entries->bytes->len, sizeof header + context_size + late.size, late.cpu };
+	Entry entry = { late.time_ns, entries->bytes->len, sizeof header + context_size + late.size,
+		        late.cpu };
 	g_array_append_val(entries->entries, entry);
 	header.time_ns = late.time_ns;
 	g_string_append_len(entries->bytes, (const char *)&header, sizeof header);

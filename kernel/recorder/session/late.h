@@ -1,6 +1,7 @@
 /*
- * With --min-duration, the module writes a call's entry only once the call has proved long enough. Those events
- * wait here until the recording ends, and are then written at the time and on the CPU where they happened.
+ * With --min-duration, the module writes a call's entry only once the call has proved long enough. Those
+ * events wait here until the recording ends, and are then written at the time and on the CPU where they
+ * happened.
  */
 #pragma once
 

@@ -22,8 +22,9 @@ static void append_trace(GString *out)
 	g_autofree char *uuid = g_uuid_string_random();
 	g_string_append(out, "/* CTF 1.8 */\n\n");
 	for (int bits = 8; bits <= 64; bits *= 2)
-		g_string_append_printf(out, "typealias integer { size = %d; align = 8; signed = false; } := uint%d_t;\n",
-		                       bits, bits);
+		g_string_append_printf(
+		        out, "typealias integer { size = %d; align = 8; signed = false; } := uint%d_t;\n",
+		        bits, bits);
 	g_string_append(out, "typealias integer { size = 32; align = 8; signed = true; } := int32_t;\n\n"
 	                     "trace {\n\tmajor = 1;\n\tminor = 8;\n");
 	append_text(out, "uuid", uuid);
@@ -68,22 +69,22 @@ static void append_clock(GString *out, int64_t offset_ns)
 	                       (offset_ns - fraction) / second, fraction);
 }
 
-static const char stream_layout[] =
-        "\tpacket.context := struct {\n"
-        "\t\tuint32_t cpu_id;\n"
-        "\t\tinteger { size = 64; align = 64; signed = false; map = clock.monotonic.value; } timestamp_begin;\n"
-        "\t\ttimestamp_t timestamp_end;\n"
-        "\t\tuint64_t events_discarded;\n"
-        "\t\tuint32_t content_size;\n"
-        "\t\tuint32_t packet_size;\n"
-        "\t};\n"
-        "\tevent.header := struct { uint16_t id; timestamp_t timestamp; };\n"
-        "\tevent.context := struct {\n"
-        "\t\tint32_t _pid;\n"
-        "\t\tint32_t _tid;\n"
-        "\t\tstring _procname;\n"
-        "\t\tenum : uint8_t { task, softirq, hardirq, nmi } _context;\n"
-        "\t};\n";
+static const char stream_layout[] = "\tpacket.context := struct {\n"
+                                    "\t\tuint32_t cpu_id;\n"
+                                    "\t\tinteger { size = 64; align = 64; signed = false; map = "
+                                    "clock.monotonic.value; } timestamp_begin;\n"
+                                    "\t\ttimestamp_t timestamp_end;\n"
+                                    "\t\tuint64_t events_discarded;\n"
+                                    "\t\tuint32_t content_size;\n"
+                                    "\t\tuint32_t packet_size;\n"
+                                    "\t};\n"
+                                    "\tevent.header := struct { uint16_t id; timestamp_t timestamp; };\n"
+                                    "\tevent.context := struct {\n"
+                                    "\t\tint32_t _pid;\n"
+                                    "\t\tint32_t _tid;\n"
+                                    "\t\tstring _procname;\n"
+                                    "\t\tenum : uint8_t { task, softirq, hardirq, nmi } _context;\n"
+                                    "\t};\n";
 
 void metadata_append_start(GString *out, unsigned channel_count, int64_t clock_offset_ns)
 {

@@ -1,4 +1,5 @@
-/* What the user asked of a recording. Lists are NULL-terminated, or NULL. A pattern is a glob of event names. */
+/* What the user asked of a recording. Lists are NULL-terminated, or NULL. A pattern is a glob of event names.
+ */
 #pragma once
 
 #include "base/error.h"

@@ -7,7 +7,9 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-enum { RESERVE_BYTES = 256 * 1024 };
+enum {
+	RESERVE_BYTES = 256 * 1024
+};
 
 struct Output {
 	char *folder;
@@ -43,8 +45,8 @@ static bool check_empty(const char *folder, GError **error)
 {
 	g_autoptr(GPtrArray) names = paths_list(folder, error);
 	if (names && names->len > 0)
-		return td_fail(error, TD_ERROR_INPUT, "the folder %s is not empty; remove it or choose another with -o",
-		               folder);
+		return td_fail(error, TD_ERROR_INPUT,
+		               "the folder %s is not empty; remove it or choose another with -o", folder);
 	return names != NULL;
 }
 
@@ -57,8 +59,8 @@ Output *output_open(const char *folder, GError **error)
 	output->created = !g_file_test(folder, G_FILE_TEST_EXISTS);
 	output->fd = g_mkdir_with_parents(folder, 0777) == 0 ? open(folder, O_DIRECTORY | O_CLOEXEC) : -1;
 	if (output->fd < 0) {
-		td_fail(error, TD_ERROR_SYSTEM, "cannot create the folder %s (%s); choose another with -o", folder,
-		        g_strerror(errno));
+		td_fail(error, TD_ERROR_SYSTEM, "cannot create the folder %s (%s); choose another with -o",
+		        folder, g_strerror(errno));
 		return NULL;
 	}
 	if (!check_empty(folder, error))
@@ -110,8 +112,9 @@ void output_free(Output *output)
 bool output_fail(const Output *output, GError **error)
 {
 	bool full = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
-	return td_fail(error, TD_ERROR_SYSTEM, "cannot write to %s (%s); %s", output->folder, g_strerror(errno),
-	               full ? "make room, or bound the trace with --max-size" : "choose another folder with -o");
+	return td_fail(
+	        error, TD_ERROR_SYSTEM, "cannot write to %s (%s); %s", output->folder, g_strerror(errno),
+	        full ? "make room, or bound the trace with --max-size" : "choose another folder with -o");
 }
 
 /* The folder may be an unprivileged user's, so no link in it is ever followed. */

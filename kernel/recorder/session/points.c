@@ -5,7 +5,11 @@
 #include <errno.h>
 #include <signal.h>
 
-enum { CALLS_IN_ALL = 32768, FEWEST_CALLS = 64, NAMES_SHOWN = 3 };
+enum {
+	CALLS_IN_ALL = 32768,
+	FEWEST_CALLS = 64,
+	NAMES_SHOWN = 3
+};
 
 struct Points {
 	const SessionOptions *options;
@@ -35,7 +39,8 @@ Points *points_plan(const SessionOptions *options, GError **error)
 	if (options->user_callers)
 		plan_want_user_callers(plan);
 
-	bool names_none = !options->probes && !options->functions && !options->call_graphs && !options->markers;
+	bool names_none =
+	        !options->probes && !options->functions && !options->call_graphs && !options->markers;
 	if ((names_none && !plan_add_probes(plan, "default", error)) ||
 	    !add_each(plan, plan_add_probes, options->probes, error) ||
 	    !add_each(plan, plan_add_function, options->functions, error))
@@ -46,8 +51,9 @@ Points *points_plan(const SessionOptions *options, GError **error)
 
 	points->all = plan_points(plan);
 	if (points->all->len > TD_MAX_POINTS) {
-		td_fail(error, TD_ERROR_LIMIT, "%u probes are more than the limit of %d; narrow the wildcards",
-		        points->all->len, TD_MAX_POINTS);
+		td_fail(error, TD_ERROR_LIMIT,
+		        "%u probes are more than the limit of %d; narrow the wildcards", points->all->len,
+		        TD_MAX_POINTS);
 		return NULL;
 	}
 	const GPtrArray *warnings = plan_warnings(plan);
@@ -121,7 +127,8 @@ static void describe(const Points *points, guint id, struct td_point_request *re
 		.offset = point->offset,
 		.period_ns = point->period_ns,
 		.min_duration_ns = id >= points->first_call_graph ? points->options->min_duration_ns : 0,
-		.syscall = point->syscall_number == PLAN_OTHER_SYSCALLS ? TD_OTHER_SYSCALLS : point->syscall_number,
+		.syscall = point->syscall_number == PLAN_OTHER_SYSCALLS ? TD_OTHER_SYSCALLS
+		                                                        : point->syscall_number,
 		.input_count = point->input_count,
 		.saved_count = point->saved_count,
 		.max_calls = points->max_calls,
@@ -160,7 +167,8 @@ static GArray *declare_events(const PlanPoint *point, bool enters_late, Catalog 
 		else if (enters_late && !event->at_return)
 			channel = catalog_late_channel(catalog);
 		int id = catalog_add(catalog, event, channel, error);
-		if (id < 0 || (event->marked_fields_tsdl && !declare_marked_class(event, channel, catalog, error)))
+		if (id < 0 ||
+		    (event->marked_fields_tsdl && !declare_marked_class(event, channel, catalog, error)))
 			return NULL;
 		if (point->optional && !runs_on_request(point))
 			catalog_make_optional(catalog, id);
@@ -212,12 +220,13 @@ static bool check_left_out(const Points *points, GError **error)
 	guint count = 0;
 	for (guint id = 0; id < points->all->len; id++)
 		if (!points->accepted[id] && count++ < NAMES_SHOWN)
-			g_string_append_printf(names, "%s%s", names->len ? ", " : "", name_of(points->all->pdata[id]));
+			g_string_append_printf(names, "%s%s", names->len ? ", " : "",
+			                       name_of(points->all->pdata[id]));
 	if (count > NAMES_SHOWN)
 		g_string_append_printf(names, " and %u more", count - NAMES_SHOWN);
 	if (count && count == points->all->len)
-		return td_fail(error, TD_ERROR_INPUT, "the kernel forbids probes on %s; probe their callers instead",
-		               names->str);
+		return td_fail(error, TD_ERROR_INPUT,
+		               "the kernel forbids probes on %s; probe their callers instead", names->str);
 	if (count)
 		points->options->warn("recording without %s, which this kernel cannot probe", names->str);
 	return true;
@@ -279,7 +288,8 @@ uint64_t points_report_missed(Points *points)
 	for (guint id = 0; id < points->all->len; id++) {
 		uint64_t missed = points->reports[id].missed;
 		if (missed > earlier[id].missed)
-			status_missed(points->device, name_of(points->all->pdata[id]), missed - earlier[id].missed);
+			status_missed(points->device, name_of(points->all->pdata[id]),
+			              missed - earlier[id].missed);
 		total += missed;
 	}
 	return total;
@@ -290,8 +300,10 @@ void points_warn_of_absent(const Points *points)
 	g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
 	for (guint id = 0; id < points->all->len; id++) {
 		const PlanPoint *point = points->all->pdata[id];
-		if (points->accepted[id] && !points->reports[id].was_attached && g_hash_table_add(named, point->module))
-			points->options->warn("%s was never probed; load the module %s before or while recording",
-			                      name_of(point), point->module);
+		if (points->accepted[id] && !points->reports[id].was_attached &&
+		    g_hash_table_add(named, point->module))
+			points->options->warn(
+			        "%s was never probed; load the module %s before or while recording",
+			        name_of(point), point->module);
 	}
 }

@@ -218,7 +218,8 @@ static bool change_filter(Session *session, ControlVerb verb, const char *subjec
 		return catalog_switch(session->catalog, subject, verb == CONTROL_ENABLE, error);
 	guint64 pid;
 	if (!g_ascii_string_to_unsigned(subject, 10, 1, G_MAXINT, &pid, NULL))
-		return td_fail(error, TD_ERROR_USAGE, "%s takes a process id, not '%s'", control_verbs[verb], subject);
+		return td_fail(error, TD_ERROR_USAGE, "%s takes a process id, not '%s'", control_verbs[verb],
+		               subject);
 	return device_follow(session->device, pid, verb == CONTROL_ADD_PID, error);
 }
 
@@ -254,7 +255,8 @@ static bool catch_signals(Session *session, sigset_t *earlier_mask, GError **err
 	for (size_t i = 0; i < G_N_ELEMENTS(caught); i++) {
 		struct sigaction action;
 		/* nohup means it. */
-		if (caught[i] != SIGHUP || sigaction(SIGHUP, NULL, &action) != 0 || action.sa_handler != SIG_IGN)
+		if (caught[i] != SIGHUP || sigaction(SIGHUP, NULL, &action) != 0 ||
+		    action.sa_handler != SIG_IGN)
 			sigaddset(&mask, caught[i]);
 	}
 	sigprocmask(SIG_BLOCK, &mask, earlier_mask);
@@ -282,8 +284,9 @@ static bool choose_processes(Session *session, const sigset_t *command_mask, GEr
 	for (guint i = 0; i < options->pids->len; i++)
 		if (!follow(session, g_array_index(options->pids, int, i), !session->command, error))
 			return false;
-	return !session->command || (command_start(session->command, options->from_main, command_mask, error) &&
-	                             follow(session, command_pid(session->command), true, error));
+	return !session->command ||
+	       (command_start(session->command, options->from_main, command_mask, error) &&
+	        follow(session, command_pid(session->command), true, error));
 }
 
 static struct td_setup setup_for(const SessionOptions *options, unsigned channel_count)
@@ -309,10 +312,11 @@ static int declare_marker(const PlanEvent *event, void *catalog, GError **error)
 
 static bool start_markers(Session *session, GError **error)
 {
-	session->markers =
-	        markers_new(session->device->fd, session->options->markers, declare_marker, session->catalog, error);
+	session->markers = markers_new(session->device->fd, session->options->markers, declare_marker,
+	                               session->catalog, error);
 	if (session->markers && session->command)
-		command_inherit(session->command, markers_descriptor(session->markers), TRACEDECK_MARK_VARIABLE);
+		command_inherit(session->command, markers_descriptor(session->markers),
+		                TRACEDECK_MARK_VARIABLE);
 	return session->markers != NULL;
 }
 
@@ -351,8 +355,8 @@ static bool prepare(Session *session, GError **error)
 	    !device_setup(session->device, &setup, error) ||
 	    !catalog_open(session->catalog, session->device, session->output, setup.clock_offset_ns, error) ||
 	    !points_attach(session->points, session->device, session->catalog, error) ||
-	    !start_markers(session, error) || !catalog_check_patterns(session->catalog, error) || !describe_trace(session, error) ||
-	    !choose_processes(session, &command_mask, error))
+	    !start_markers(session, error) || !catalog_check_patterns(session->catalog, error) ||
+	    !describe_trace(session, error) || !choose_processes(session, &command_mask, error))
 		return false;
 
 	g_autoptr(GError) no_control = NULL;
@@ -407,7 +411,8 @@ static void finish(Session *session)
 
 bool session_record(const SessionOptions *options, GError **error)
 {
-	g_auto(Session) session = { .options = options, .descriptors = g_array_new(false, false, sizeof(int)) };
+	g_auto(Session) session = { .options = options,
+		                    .descriptors = g_array_new(false, false, sizeof(int)) };
 	if (!plan(&session, error) || !prepare(&session, error))
 		return false;
 	run(&session);

@@ -2,8 +2,7 @@
 
 #include "recorder/session/metadata.h"
 
-#define REASON                                                                                               \
-	"\t\tenum : uint8_t { request, \"event\", signal, exit, duration, size, error } _reason;\n"
+#define REASON "\t\tenum : uint8_t { request, \"event\", signal, exit, duration, size, error } _reason;\n"
 #define CHANNEL "\t\tchannel_t _channel;\n"
 
 static const struct {
@@ -14,10 +13,13 @@ static const struct {
 	[TD_EVENT_START] = { "tracedeck_start", REASON, "The recording starts." },
 	[TD_EVENT_STOP] = { "tracedeck_stop", REASON, "The recording stops." },
 	[TD_EVENT_OVERFLOW] = { "tracedeck_overflow", CHANNEL,
-	                        "This CPU's buffer for the channel is full: its events are lost from here on." },
+	                        "This CPU's buffer for the channel is full: its events are lost from here "
+	                        "on." },
 	[TD_EVENT_RESUME] = { "tracedeck_resume", CHANNEL "\t\tuint64_t _lost;\n",
-	                      "This CPU's buffer for the channel has room again, after losing this many events." },
-	[TD_EVENT_ERROR] = { "tracedeck_error", "\t\tstring _message;\n", "Something went wrong with the recording." },
+	                      "This CPU's buffer for the channel has room again, after losing this many "
+	                      "events." },
+	[TD_EVENT_ERROR] = { "tracedeck_error", "\t\tstring _message;\n",
+	                     "Something went wrong with the recording." },
 	[TD_EVENT_FLUSH] = { "tracedeck_flush", REASON, "What the buffers hold is written to the disk." },
 	[TD_EVENT_FILTER] = { "tracedeck_filter", "\t\tstring _change;\n\t\tstring _subject;\n",
 	                      "From here on, a process or some events are recorded, or no longer are." },
@@ -44,8 +46,9 @@ bool status_save_dictionary(Output *output, GError **error)
 {
 	g_autoptr(GString) text = g_string_new("<dictionary>\n");
 	for (unsigned id = 0; id < TD_STATUS_EVENTS; id++)
-		g_string_append_printf(text, "  <event name=\"%s\">\n    <description>%s</description>\n  </event>\n",
-		                       classes[id].name, classes[id].description);
+		g_string_append_printf(
+		        text, "  <event name=\"%s\">\n    <description>%s</description>\n  </event>\n",
+		        classes[id].name, classes[id].description);
 	g_string_append(text, "</dictionary>\n");
 	return output_save(output, "dictionary/recorder.xml", text, error);
 }

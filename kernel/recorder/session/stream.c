@@ -36,8 +36,8 @@ static bool write_empty_packet(Stream *stream, uint64_t end_ns, GError **error)
 	return write_packet(stream, (const uint8_t *)&empty, error);
 }
 
-Stream *stream_open(Output *output, const char *channel_name, unsigned channel, unsigned cpu, uint64_t begin_ns,
-                    GError **error)
+Stream *stream_open(Output *output, const char *channel_name, unsigned channel, unsigned cpu,
+                    uint64_t begin_ns, GError **error)
 {
 	g_autofree char *name = g_strdup_printf("%s_%u", channel_name, cpu);
 	g_autoptr(Stream) stream = g_new(Stream, 1);
@@ -47,7 +47,8 @@ Stream *stream_open(Output *output, const char *channel_name, unsigned channel, 
 		.last = { .magic = TD_CTF_MAGIC, .channel = channel, .cpu = cpu, .end_ns = begin_ns },
 	};
 	/* Losses are counted from one packet to the next, so the first must have none. */
-	return stream->fd >= 0 && write_empty_packet(stream, begin_ns, error) ? g_steal_pointer(&stream) : NULL;
+	return stream->fd >= 0 && write_empty_packet(stream, begin_ns, error) ? g_steal_pointer(&stream)
+	                                                                      : NULL;
 }
 
 void stream_free(Stream *stream)
@@ -59,7 +60,8 @@ void stream_free(Stream *stream)
 
 bool stream_finish(Stream *stream, uint64_t end_ns, GError **error)
 {
-	return missing_events(stream) == stream->last.lost_events || write_empty_packet(stream, end_ns, error);
+	return missing_events(stream) == stream->last.lost_events ||
+	       write_empty_packet(stream, end_ns, error);
 }
 
 void stream_drop(Stream *stream, const uint8_t *packet)

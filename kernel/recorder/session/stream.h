@@ -18,8 +18,8 @@ typedef struct {
 } Stream;
 
 /* Creates the file CHANNEL_CPU, which begins at begin_ns. */
-Stream *stream_open(Output *output, const char *channel_name, unsigned channel, unsigned cpu, uint64_t begin_ns,
-                    GError **error);
+Stream *stream_open(Output *output, const char *channel_name, unsigned channel, unsigned cpu,
+                    uint64_t begin_ns, GError **error);
 void stream_free(Stream *stream);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stream, stream_free)
 

@@ -23,7 +23,8 @@ static char *describe(const Summary *summary)
 char *summary_so_far(const Summary *summary)
 {
 	g_autofree char *figures = describe(summary);
-	return g_strdup_printf("%s: %s", summary->started ? "Recording" : "Waiting for the --start-on event", figures);
+	return g_strdup_printf("%s: %s", summary->started ? "Recording" : "Waiting for the --start-on event",
+	                       figures);
 }
 
 static void advise(const Summary *summary, const SessionOptions *options)
@@ -31,17 +32,24 @@ static void advise(const Summary *summary, const SessionOptions *options)
 	if (!summary->started)
 		options->warn("the --start-on event never came, so nothing was recorded");
 	if (summary->totals.overflowed)
-		options->warn("%" PRIu64 " events found their buffer full, most in the channel '%s'; to lose fewer, raise "
-		              "--buffer-size (now %" PRIu64 "K), record fewer events or processes, or write to a faster "
-		              "disk; --channel keeps a flood away from rare events",
-		              summary->totals.overflowed, summary->totals.worst_channel, options->buffer_bytes / 1024);
+		options->warn(
+		        "%" PRIu64
+		        " events found their buffer full, most in the channel '%s'; to lose fewer, raise "
+		        "--buffer-size (now %" PRIu64
+		        "K), record fewer events or processes, or write to a faster "
+		        "disk; --channel keeps a flood away from rare events",
+		        summary->totals.overflowed, summary->totals.worst_channel,
+		        options->buffer_bytes / 1024);
 	if (summary->unbuffered)
-		options->warn("%" PRIu64 " events were lost on CPUs that were plugged in while recording; start after "
+		options->warn("%" PRIu64
+		              " events were lost on CPUs that were plugged in while recording; start after "
 		              "adding them",
 		              summary->unbuffered);
 	if (summary->missed)
-		options->warn("probes could not run on %" PRIu64 " hits, which came within another probe or among too "
-		              "many calls at once; the tracedeck_missed events name them, and fewer probes miss fewer",
+		options->warn("probes could not run on %" PRIu64
+		              " hits, which came within another probe or among too "
+		              "many calls at once; the tracedeck_missed events name them, and fewer probes "
+		              "miss fewer",
 		              summary->missed);
 }
 
@@ -54,7 +62,8 @@ void summary_tell(const Summary *summary, const SessionOptions *options)
 	};
 	const char *ending = endings[summary->end_reason];
 	g_autofree char *figures = describe(summary);
-	g_autofree char *sentence = g_strdup_printf("Recorded %s%s: %s.", options->folder, ending ? ending : "", figures);
+	g_autofree char *sentence =
+	        g_strdup_printf("Recorded %s%s: %s.", options->folder, ending ? ending : "", figures);
 	options->inform(sentence);
 	advise(summary, options);
 }

@@ -10,5 +10,6 @@ SymbolFile *symbol_file_new(Device *device, Output *output);
 void symbol_file_free(SymbolFile *symbols);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SymbolFile, symbol_file_free)
 
-/* Looks up the addresses that are new, while their modules are still loaded, and saves the file if it grew. */
+/* Looks up the addresses that are new, while their modules are still loaded, and saves the file if it grew.
+ */
 bool symbol_file_save(SymbolFile *symbols, GError **error);

@@ -1,6 +1,6 @@
 // Whose events are recorded, and changing that while recording.
 import assert from 'node:assert/strict';
-import { recorded, reasons, values } from './scenario.js';
+import { assertRefusals, recorded, reasons, values } from './scenario.js';
 
 export default [
   {
@@ -34,10 +34,15 @@ export default [
       assert.deepEqual(values(step, 'workload_step_return', 'ret'), [12]);
       assert.deepEqual(
         recorded(step, 'tracedeck_filter').map(({ fields }) => `${fields.change} ${fields.subject}`),
-        [`add-pid ${a}`, `add-pid ${b}`, `add-pid ${c}`, `remove-pid ${a}`, 'enable *_return', 'disable workload_step_entry'],
+        [
+          ...[a, b, c].map((pid) => `add-pid ${pid}`),
+          `remove-pid ${a}`,
+          'enable *_return',
+          'disable workload_step_entry',
+        ],
       );
       assert.deepEqual(reasons(step, 'tracedeck_stop'), ['request']);
-      assert.match(step.stdout, /did you mean 'workload_step_entry'.*\nstatus 1\n.*no process 999999.*\nstatus 1\n.*no recording is running.*\nstatus 1/);
+      assertRefusals(step, [/^1 .*did you mean 'workload_step_entry'/, /^1 .*no process 999999/, /^1 no recording is/]);
     },
   },
   {

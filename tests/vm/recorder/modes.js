@@ -48,7 +48,8 @@ export default [
     name: 'a flight recorder writes the newest events on a signal, a command and an event',
     script: `
       cat /proc/workload >/dev/null
-      start ${flood} --function workload:workload_rare --flight-recorder --buffer-size 256K --snapshot-on workload_rare_entry
+      start ${flood} --function workload:workload_rare \\
+        --flight-recorder --buffer-size 256K --snapshot-on workload_rare_entry
       burst() { taskset 1 bash -c "work flood $1; $2"; }
       grew() { (($(stat -c %s t/events_0) > size + 100000)); }
       burst 20001; sleep 0.3; size=$(stat -c %s t/events_0); echo $size
@@ -86,7 +87,8 @@ export default [
       assert.deepEqual(values(step, 'workload_rare_entry', 'number'), [7]);
       const { lost } = summary(log(step));
       const [overflow, resume] = events(join(step.folder, 't'), '--filter', 'channel present');
-      assert.deepEqual([overflow.name, overflow.cpu, overflow.fields.channel.labels], ['tracedeck_overflow', 0, ['events']]);
+      assert.deepEqual([overflow.name, overflow.cpu], ['tracedeck_overflow', 0]);
+      assert.deepEqual(overflow.fields.channel.labels, ['events']);
       assert.deepEqual([resume.name, resume.fields.lost], ['tracedeck_resume', lost]);
       assert.ok(lost > 10000);
       assert.equal(babeltrace(step).lost, lost);
@@ -105,7 +107,8 @@ export default [
       const own = recorded(step, 'tracedeck_*').length;
       assert.ok(Number(step.stdout) > 2 * floodSize);
       assert.equal(trace.events - own + trace.lost_events, Number(step.stdout));
-      assert.deepEqual(summary(step.stderr), { events: trace.events, lost: trace.lost_events, missed: 0, overwritten: 0 });
+      const expected = { events: trace.events, lost: trace.lost_events, missed: 0, overwritten: 0 };
+      assert.deepEqual(summary(step.stderr), expected);
       assert.deepEqual(trace.warnings.filter((warning) => !/lost/.test(warning)), []);
     },
   },

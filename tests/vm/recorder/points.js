@@ -49,12 +49,13 @@ export default [
     name: 'timers, offsets, tracepoints and the start and end each give events, in the right context',
     script: `record --probes ${here('points.xml')} -- bash -c 'work step 4; work flood 2000; sleep 0.2'`,
     check(step) {
-      const ticks = recorded(step, 'tick');
-      assert.deepEqual(new Set(ticks.map((event) => `${event.cpu} ${contextOf(event)}`)), new Set(['0 hardirq', '1 hardirq']));
+      const ticks = recorded(step, 'tick').map((event) => `${event.cpu} ${contextOf(event)}`);
+      assert.deepEqual(new Set(ticks), new Set(['0 hardirq', '1 hardirq']));
       assert.deepEqual(recorded(step, 'inside').map(contextOf), ['task']);
       for (const event of recorded(step, 'workload_flood'))
         assert.equal(contextOf(event), event.fields.number < 0 ? 'hardirq' : 'task');
-      assert.deepEqual(values(step, 'workload_flood', 'number').filter((number) => number >= 0), [...Array(2000).keys()]);
+      const numbers = values(step, 'workload_flood', 'number').filter((number) => number >= 0);
+      assert.deepEqual(numbers, [...Array(2000).keys()]);
       assert.deepEqual(recorded(step, 'at_*').map((event) => event.name), ['at_start', 'at_end']);
     },
   },

@@ -13,7 +13,10 @@
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define EXPECT(cause, request, argument) expect(__LINE__, cause, request, (uintptr_t)(argument))
 
-enum { EVENT = TD_STATUS_EVENTS, REQUESTS_PER_ROUND = 1000 };
+enum {
+	EVENT = TD_STATUS_EVENTS,
+	REQUESTS_PER_ROUND = 1000
+};
 
 static int device, failures;
 static uint64_t seed = 1, attached, bytes_read;
@@ -123,7 +126,8 @@ static uint32_t below(uint32_t bound)
 
 static struct td_point_request random_point(void)
 {
-	static const char *const symbols[] = { "do_sys_openat2", "ksys_read", "sched_switch", "sys_enter", "" };
+	static const char *const symbols[] = { "do_sys_openat2", "ksys_read", "sched_switch", "sys_enter",
+		                               "" };
 	for (size_t i = 0; i < COUNT(code); i++)
 		code[i] = (struct td_instruction){
 			.op = below(TD_OPS),
@@ -134,7 +138,9 @@ static struct td_point_request random_point(void)
 			.n = below(6),
 			.imm = below(2) ? below(64) : seed,
 		};
-	action = (struct td_action_request){ { (uintptr_t)code, below(COUNT(code)) }, EVENT + below(4), !below(4) };
+	action = (struct td_action_request){ { (uintptr_t)code, below(COUNT(code)) },
+		                             EVENT + below(4),
+		                             !below(4) };
 	struct td_point_request point = {
 		.id = below(48),
 		.kind = below(TD_POINT_KINDS),
@@ -172,19 +178,22 @@ static void send_at_random(void)
 	struct td_point_request point = random_point();
 	switch (below(10)) {
 	case 0:
-		return send_spoiled(TD_SET_EVENT, &(struct td_event){ EVENT + below(4), below(2), TD_EVENT_ENABLED });
+		return send_spoiled(TD_SET_EVENT,
+		                    &(struct td_event){ EVENT + below(4), below(2), TD_EVENT_ENABLED });
 	case 1:
 		return send_spoiled(TD_FIRE, &(struct td_fire){ .point = below(48) });
 	case 2:
 		return send_spoiled(TD_FOLLOW, &(struct td_follow){ below(200), below(2) });
 	case 3:
-		return send_spoiled(TD_WRITE_STATUS, &(struct td_status_request){ below(9), below(1100), "" });
+		return send_spoiled(TD_WRITE_STATUS,
+		                    &(struct td_status_request){ below(9), below(1100), "" });
 	case 4:
 		return send_spoiled(TD_SYMBOL, &(struct td_symbol){ .address = -(uint64_t)below(-1) });
 	case 5:
 		return read_at_random();
 	case 6:
-		ioctl(device, below(2) ? TD_FLUSH : _IOC(below(4), TD_IOCTL, below(64), below(2048)), below(4));
+		ioctl(device, below(2) ? TD_FLUSH : _IOC(below(4), TD_IOCTL, below(64), below(2048)),
+		      below(4));
 		return;
 	default:
 		return send_spoiled(TD_ATTACH, &point);

@@ -5,17 +5,9 @@ import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { recorderModule } from '../../support/guest.js';
 import { root, scratch } from '../../support/tracedeck.js';
-import { babeltrace, here, reasons, recorded, summary, thorough, values } from './scenario.js';
+import { assertRefusals, babeltrace, here, reasons, recorded, summary, thorough, values } from './scenario.js';
 
 const cycles = thorough ? 100 : 4;
-
-/** The messages and exit statuses that the script's refused() calls printed. */
-const refusals = (step) => [...step.stdout.matchAll(/^tracedeck: (.*)\nstatus (\d+)$/gm)].map(([, text, status]) => `${status} ${text}`);
-
-function assertRefusals(step, patterns) {
-  assert.equal(refusals(step).length, patterns.length, step.stdout);
-  refusals(step).forEach((refusal, index) => assert.match(refusal, patterns[index]));
-}
 
 export default [
   {
@@ -104,7 +96,8 @@ export default [
       finish
       online 1`,
     check(step) {
-      assert.deepEqual(recorded(step, 'workload_rare_entry').map((event) => [event.cpu, event.fields.number]), [[1, 1], [1, 2]]);
+      const calls = recorded(step, 'workload_rare_entry');
+      assert.deepEqual(calls.map((event) => [event.cpu, event.fields.number]), [[1, 1], [1, 2]]);
       assert.ok(recorded(step, 'tick').some((event) => event.cpu === 1));
       assert.equal(babeltrace(step).warnings, '');
     },

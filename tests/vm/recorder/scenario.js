@@ -56,5 +56,12 @@ export function summary(text) {
   const line = text.match(/^Recorded t.*$/m)?.[0];
   assert.ok(line, text);
   const figure = (word) => Number(line.match(new RegExp(`(\\d+) ${word}`))?.[1] ?? 0);
-  return { events: figure('events'), lost: figure('lost'), missed: figure('missed'), overwritten: figure('overwritten') };
+  return Object.fromEntries(['events', 'lost', 'missed', 'overwritten'].map((word) => [word, figure(word)]));
+}
+
+/** Matches "STATUS MESSAGE" of each of the script's refused() calls. */
+export function assertRefusals(step, patterns) {
+  const refusals = [...step.stdout.matchAll(/^tracedeck: (.*)\nstatus (\d+)$/gm)];
+  assert.equal(refusals.length, patterns.length, step.stdout);
+  refusals.forEach(([, message, status], index) => assert.match(`${status} ${message}`, patterns[index]));
 }

@@ -98,7 +98,8 @@ static ssize_t workload_write(struct file *file, const char __user *from, size_t
 	char text[32] = "", verb[16];
 	long number;
 
-	if (copy_from_user(text, from, min(size, sizeof(text) - 1)) || sscanf(text, "%15s %ld", verb, &number) != 2)
+	if (copy_from_user(text, from, min(size, sizeof(text) - 1)) ||
+	    sscanf(text, "%15s %ld", verb, &number) != 2)
 		return -EINVAL;
 	if (strcmp(verb, "step") == 0)
 		workload_step(number);
