@@ -85,6 +85,9 @@ test('the start of the story stays after a long loop', () => {
   const trace = traceOf(['begin=/x', 'fetch=5', 'begin:7', ...Array.from({ length: 1000 }, (_, i) => `step=${i}`)]);
   assert.deepEqual(picture(trace, imported(saved(xmi(story))), 1002).slice(0, 4),
     ['past begin(path="/x")', 'past disk:fetch(n=5)', 'past 7', 'current step(n=999)']);
+  const refetching = traceOf(['begin=/x', 'fetch=5', 'begin:7', ...Array(300).fill(['step=1', 'fetch=6']).flat()]);
+  assert.deepEqual(picture(refetching, imported(saved(xmi(story))), 602).slice(1, 6),
+    ['past disk:fetch', 'past 7', 'past step(n=1)', 'future reuse', 'current disk:fetch(n=6)']);
 });
 
 test('long values are cut, so that the picture keeps its size from step to step', () => {

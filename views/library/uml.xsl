@@ -12,7 +12,8 @@
   <xsl:variable name="mapping" select="/.."/>
 
   <xsl:variable name="uml:recent" select="$data/history[@name = 'messages']/event"/>
-  <xsl:variable name="uml:older" select="$data/latest[@name = 'messages']/event[@rank &lt; $uml:recent[1]/@rank]"/>
+  <xsl:variable name="uml:first-rank" select="number($uml:recent/@rank)"/>
+  <xsl:variable name="uml:older" select="$data/latest[@name = 'messages']/event[@rank &lt; $uml:first-rank]"/>
 
   <!-- The mapping as a flat list. A step has its number, and the number of the outermost loop around it. -->
   <xsl:variable name="uml:step-list">
@@ -26,7 +27,8 @@
       </xsl:copy>
     </xsl:for-each>
   </xsl:variable>
-  <xsl:variable name="uml:steps" select="exsl:node-set($uml:step-list)/*"/>
+  <xsl:variable name="uml:step-root" select="exsl:node-set($uml:step-list)"/>
+  <xsl:variable name="uml:steps" select="$uml:step-root/*"/>
   <xsl:key name="uml:steps-of" match="message | reply | result" use="@event"/>
 
   <!-- Of several steps for one event: the very next, else one in the same loop, else a later one, else the first. -->
@@ -34,8 +36,9 @@
     <xsl:param name="steps"/>
     <xsl:param name="at"/>
     <xsl:variable name="here" select="$uml:steps[$at]"/>
+    <xsl:variable name="following" select="$here/following-sibling::*[@event != ''][1]/@n"/>
     <xsl:variable name="later" select="$steps[@n > $at]"/>
-    <xsl:variable name="next" select="$later[@n = $here/following-sibling::*[@event != ''][1]/@n or @loop = $here/@loop]"/>
+    <xsl:variable name="next" select="$later[@n = $following or @loop = $here/@loop]"/>
     <xsl:variable name="again" select="$steps[@loop = $here/@loop][last()]"/>
     <func:result select="number(td:choose($next, $next, td:choose($again, $again, td:choose($later, $later, $steps)))/@n)"/>
   </func:function>
@@ -44,7 +47,7 @@
   <xsl:template match="event" mode="uml:walk">
     <xsl:param name="at" select="0"/>
     <xsl:variable name="this" select="."/>
-    <xsl:for-each select="$uml:steps[1]">
+    <xsl:for-each select="$uml:step-root">
       <xsl:variable name="steps" select="key('uml:steps-of', $this/@name)"/>
       <xsl:variable name="n">
         <xsl:choose>
@@ -59,7 +62,12 @@
     </xsl:for-each>
   </xsl:template>
   <xsl:variable name="uml:visit-list"><xsl:apply-templates select="$uml:recent[1]" mode="uml:walk"/></xsl:variable>
-  <xsl:variable name="uml:visits" select="exsl:node-set($uml:visit-list)/*"/>
+  <xsl:key name="uml:visits-to" match="visit" use="@n"/>
+
+  <!-- The last visit to each step, oldest first. -->
+  <xsl:variable name="uml:visits" select="exsl:node-set($uml:visit-list)/*[count(. | key('uml:visits-to', @n)[last()]) = 1]"/>
+  <xsl:variable name="uml:ranks" select="concat(' ', td:join($uml:visits/@rank, ' '), ' ')"/>
+  <xsl:variable name="uml:visitors" select="$uml:recent[contains($uml:ranks, concat(' ', @rank, ' '))]"/>
   <xsl:variable name="uml:current" select="$uml:steps[@n = $uml:visits[last()]/@n]"/>
 
   <!-- The event that a step shows. Each turn of a loop makes its later steps future again, until the loop is over. -->
@@ -68,14 +76,19 @@
     <xsl:variable name="n" select="number($step/@n)"/>
     <xsl:variable name="is-over" select="$step/@loop and $uml:current[@n > $n][not(@loop = $step/@loop)]"/>
     <xsl:variable name="visit" select="td:choose($is-over, $uml:visits[@n = $n], $uml:visits[@n &lt;= $n])[last()]"/>
-    <func:result select="$uml:recent[$visit/@n = $n][@rank = $visit/@rank] |
-                         $uml:older[not($visit) and $uml:visits][@name = $step/@event]"/>
+    <xsl:variable name="rank" select="string($visit[@n = $n]/@rank)"/>
+    <func:result select="td:choose($visit, $uml:visitors[@rank = $rank], $uml:older[@name = $step/@event])"/>
   </func:function>
 
-  <!-- A step that names no event is past once a later one is reached. -->
+  <!--
+    A step that names no event is past once a later one is reached. So is one from before the recent events that has
+    lost its own to a newer one of the same name.
+  -->
+  <xsl:variable name="uml:last-old" select="$uml:steps[@event = $uml:older/@name][not(@n >= $uml:visits/@n)][last()]"/>
   <func:function name="uml:is-past">
     <xsl:param name="step"/>
-    <func:result select="uml:event-of($step) or (not($step/@event != '') and $step/@n &lt; $uml:current/@n)"/>
+    <func:result select="(not($step/@event != '') and $step/@n &lt; $uml:current/@n) or uml:event-of($step) or
+                         ($step/@n &lt; $uml:last-old/@n and $step/@event = $uml:visitors/@name)"/>
   </func:function>
 
   <xsl:template match="field" mode="uml:value">

@@ -45,7 +45,7 @@
 
   <function name="uhci_hcd:uhci_irq" system-wide="true">
     <description>The controller interrupts the CPU: a transfer has ended.</description>
-    <entry/>
+    <entry if="hcd->self.bandwidth_int_reqs > 0"/>
   </function>
   <function name="usbcore:usb_hcd_giveback_urb" system-wide="true">
     <description>The controller's driver returns a finished request to the USB core.</description>

@@ -12,6 +12,6 @@
   <match priority="1" filter='&events;'/>
   <template href="template.svg"/>
   <transform href="transform.xsl"/>
-  <history name="messages" filter='&events;' before="400"/>
+  <history name="messages" filter='&events;' before="250"/>
   <latest name="messages" filter='&events;' key="$name"/>
 </view>

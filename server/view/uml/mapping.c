@@ -116,7 +116,7 @@ char *mapping_write_view(const Diagram *diagram, const char *id)
 	              "  <match filter='&events;'/>\n"
 	              "  <template href=\"template.svg\"/>\n"
 	              "  <transform href=\"transform.xsl\"/>\n"
-	              "  <history name=\"messages\" filter='&events;' before=\"400\"/>\n"
+	              "  <history name=\"messages\" filter='&events;' before=\"250\"/>\n"
 	              "  <latest name=\"messages\" filter='&events;' key=\"$name\" max=\"2000\"/>\n"
 	              "</view>\n",
 	              id, diagram->name);
