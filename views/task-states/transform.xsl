@@ -61,7 +61,7 @@
     <td:draw hide="thread[@role = 'running']/@tid > 0" text="td:choose(thread[@role = 'running'], 'idle', 'unknown')"/>
   </xsl:template>
   <xsl:template match="id('blocked-count')">
-    <td:draw text="concat(td:choose($data/threads/@omitted > 0, 'at least ', ''), count($blocked), ' in all; the latest are shown')"/>
+    <td:draw text="concat(td:choose($data/threads/@omitted > 0, 'at least ', ''), count($blocked), ' in all', td:choose($blocked/@wait, '; the latest are shown', ''))"/>
   </xsl:template>
 
   <xsl:template match="id('thread')">
