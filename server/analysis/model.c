@@ -15,6 +15,7 @@ typedef struct {
 	GArray *checkpoints;    /* of Replay; the first is at rank 0 */
 	GHashTable *long_calls; /* entry rank to return rank, for the calls that were open at a checkpoint */
 	uint64_t searched_to;   /* long_calls is whole up to this rank, which is past the last checkpoint */
+	Replay recent; /* where the last request was: the next is often there too, or a step further */
 } Model;
 
 struct Models {
@@ -26,6 +27,7 @@ static void model_free(void *data)
 {
 	Model *model = data;
 	g_mutex_clear(&model->lock);
+	replay_clear(&model->recent);
 	g_free(model->rules);
 	g_array_unref(model->checkpoints);
 	g_hash_table_unref(model->long_calls);
@@ -73,7 +75,7 @@ static void update_rules(Model *model, const Store *store)
 	model->rules = calls_make_rules(store);
 	model->class_count = store_class_count(store);
 	g_hash_table_remove_all(model->long_calls);
-	model->searched_to = 0;
+	model->searched_to = model->recent.rank = 0;
 	g_array_append_vals(g_array_set_size(model->checkpoints, 0), &(Replay){ state_new(), 0, 0 }, 1);
 }
 
@@ -126,10 +128,13 @@ static Replay seek(Model *model, const Store *store, uint64_t rank, uint64_t *st
 	while (checkpoint->rank > rank)
 		checkpoint--;
 	*stretch_end = rank_of_next(checkpoint);
-	Replay replay = resume(checkpoint);
-	replay_to(&replay, model->rules, store, rank);
-	replay_losses(&replay, store);
-	return replay;
+	if (model->recent.rank <= checkpoint->rank || model->recent.rank > rank) {
+		replay_clear(&model->recent);
+		model->recent = resume(checkpoint);
+	}
+	replay_to(&model->recent, model->rules, store, rank);
+	replay_losses(&model->recent, store);
+	return resume(&model->recent);
 }
 
 State *model_state_at(Models *models, const Store *store, uint64_t rank)
