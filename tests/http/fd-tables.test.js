@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
+import { hex, list, s64, string, struct, u32, writeTrace } from '../support/ctf.js';
 import { align, assertCountsAddUp, assertMatchesFdinfo, readReports, steps, tableOf } from '../support/fd-tables.js';
 import { output, sample, scratch } from '../support/tracedeck.js';
 
@@ -75,7 +76,7 @@ test('threads share one table, which outlives one of them', () => {
   assert.deepEqual(left.tables.map((table) => [table.owners, table.open.length]), [[`workload ${tid}`, 4]]);
 });
 
-test('a file keeps its id for life, and a later one at its address gets another', () => {
+test('a file keeps its id for life', () => {
   const ended = new Set();
   for (const [index, step] of all.entries()) {
     const ids = step.files.map((file) => file.id);
@@ -85,6 +86,36 @@ test('a file keeps its id for life, and a later one at its address gets another'
     }
     assert.deepEqual(ids.filter((id) => ended.has(id)), []);
   }
+});
+
+test('an open file at the address of a freed one is a new file', async () => {
+  const numbers = { fd: u32, cloexec: u32, pos: s64, flags: u32, refs: u32, ino: u32, mode: u32, size: s64 };
+  const fds = list(struct({ ...numbers, file: hex, inode: hex, path: string }));
+  const snapshot = { fd: u32, ret: s64, table: hex, fds, threads: list(struct({ tid: u32, pid: u32, comm: string, table: hex })) };
+  const table = (...paths) => ({
+    ...{ fd: 0, ret: 0, table: 0x10, threads: [{ tid: 7, pid: 7, comm: 'cat', table: 0x10 }] },
+    fds: paths.map((path) => ({ fd: 0, cloexec: 0, pos: 0, flags: 0, refs: 1, ino: 1, mode: 0o100644, size: 0, file: 0x20, inode: 0x30, path })),
+  });
+  const story = [
+    ['do_sys_openat2_return', table('/first')],
+    ['filp_close_return', { file: 0x20, refs: 0 }],
+    ['close_fd_return', table()],
+    ['__fput_entry', { file: 0x20, user_stack: [] }],
+    ['do_sys_openat2_return', table('/second')],
+  ];
+  const trace = writeTrace({
+    classes: {
+      do_sys_openat2_return: snapshot,
+      close_fd_return: snapshot,
+      filp_close_return: { file: hex, refs: u32 },
+      __fput_entry: { file: hex, user_stack: list(u32) },
+    },
+    events: story.map(([name, fields], time) => ({ name, fields, time })),
+  });
+  const files = (await steps(trace)).map((step) => step.files[0]);
+  const expected = [['/first', '1', 'first'], ['/first', '0', 'no descriptor'], ['/first', '0', 'freed'], ['/second', '1', 'new']];
+  assert.deepEqual(files.map(({ path, refs, note }) => [path, refs, note]), expected);
+  assert.deepEqual(files.map(({ id }) => id === files[0].id), [true, true, true, false]);
 });
 
 test('every step says what happened in whole sentences, and marks something', () => {

@@ -36,6 +36,7 @@
     <td:draw repeat="slot" move-y="22 * (position() - 1) + 16 * count(../@sharers)" highlight="@marked = 1" dim="@free"
              class="{td:choose(@gone, 'fd-gone', '')}"/>
   </xsl:template>
+  <xsl:template match="id('fd-key')"><td:draw text="@key"/></xsl:template>
   <xsl:template match="id('more')"><td:draw show="@more > 0" move-y="22 * count(slot) + 16 * count(@sharers)"/></xsl:template>
   <xsl:template match="id('points')">
     <td:draw repeat="$tables[@near = 1]/slot[key('record', @file)/@gone = 0]" key="concat(../@key, '-', @key)"
@@ -51,7 +52,11 @@
     </td:draw>
   </xsl:template>
   <xsl:template match="id('file-box') | id('inode-box')"><td:draw height="{td:choose($crowded, 22, 40)}"/></xsl:template>
-  <xsl:template match="id('flags')"><td:draw move-x="20 * $crowded" td:fit="{148 - 20 * $crowded - td:width(@short-pos, 15, 'bold')}"/></xsl:template>
+  <xsl:template match="id('flags')"><td:draw text="@flags" move-x="20 * $crowded" td:fit="{148 - 20 * $crowded - td:width(@short-pos, 15, 'bold')}"/></xsl:template>
+  <xsl:template match="id('pos')"><td:draw text="@short-pos"/></xsl:template>
+  <xsl:template match="id('refs')"><td:draw text="@refs"/></xsl:template>
+  <xsl:template match="id('old-pos')"><td:draw text="td:choose(@old-pos > 99999, 'moved', concat('was ', @old-pos))"/></xsl:template>
+  <xsl:template match="id('old-refs')"><td:draw text="concat('was ', @old-refs)"/></xsl:template>
   <xsl:template match="id('file-details')"><td:draw hide="$crowded"/></xsl:template>
   <xsl:template match="id('file-note')">
     <xsl:variable name="it" select="td:item()"/>
@@ -98,5 +103,7 @@
   <xsl:template match="id('other-file')">
     <td:draw repeat="$far-files" move-x="358 * floor((position() - 1) div 46)" move-y="19 * ((position() - 1) mod 46)"/>
   </xsl:template>
+  <xsl:template match="id('other-letter')"><td:draw text="@letter"/></xsl:template>
+  <xsl:template match="id('other-details')"><td:draw text="concat(@flags, ', pos ', @short-pos, ', refs ', @refs)"/></xsl:template>
   <xsl:template match="id('file-letter')"/>
 </xsl:stylesheet>
