@@ -5,11 +5,11 @@ set -euo pipefail
 lttng_folder=$1 rounds=$2
 tracing=/sys/kernel/tracing trace=/run/trace
 
-declare -A operation=([arguments]=read [string]=open [return]=read [syscall]=close [switch]=switch)
+declare -A operation=([arguments]=read [string]=write [return]=read [syscall]=close [switch]=switch)
 # shellcheck disable=SC2016
 declare -A kprobes=(
 	[arguments]='p:bench/in vfs_read file=$arg1:x64 count=$arg3:u64 pos=+0($arg4):s64'
-	[string]='p:bench/in do_sys_openat2 dfd=$arg1:s32 filename=+0($arg2):ustring flags=+0($arg3):x64'
+	[string]='p:bench/in vfs_write text=+0($arg2):ustring count=$arg3:u64'
 	[return]='p:bench/in vfs_read count=$arg3:u64
 r:bench/out vfs_read ret=$retval:s64'
 )
@@ -68,12 +68,13 @@ with_lttng_and_contexts() {
 start_lttng() {
 	local modules
 	modules=/lib/modules/$(uname -r)
-	rm "$modules"
+	mv "$modules" "$modules.debian"
 	mkdir "$modules"
-	cp "$lttng_folder"/modules/*.ko "$modules"
-	depmod 2>/dev/null
+	cp "$lttng_folder"/modules/*.ko "$modules.debian"/modules.{order,builtin,builtin.modinfo} "$modules"
+	depmod
 	export PATH=$lttng_folder/usr/bin:$PATH LTTNG_HOME=/run
 	export LD_LIBRARY_PATH=$lttng_folder/usr/lib/x86_64-linux-gnu
+	export LTTNG_SESSION_CONFIG_XSD_PATH=$lttng_folder/usr/share/xml/lttng
 	lttng-sessiond --daemonize --kmod-probes=sched,statedump \
 		--consumerd64-path="$(find "$lttng_folder" -name lttng-consumerd)"
 }

@@ -1,21 +1,20 @@
 /*
- * Usage: recorder-load read|open|close|switch
- * Repeats one kernel operation and prints how many it did and the nanoseconds that one took. The figure is
- * that of the quickest of many short batches, which leaves out the times when the host ran something else.
+ * Usage: recorder-load read|write|close|switch
+ * Repeats one kernel operation and prints how many it did and the nanoseconds that one took. The figure is the
+ * median of many short batches, which leaves out the times when the host ran something else.
  */
 #include <fcntl.h>
+#include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
-enum {
-	BATCHES = 200,
-	BATCH = 250
-};
+enum { BATCHES = 1000, BATCH = 25 };
 
+/* The operations do as little as they can, so that little but the probe is measured. */
 static int zero;
 
 static void read_byte(void)
@@ -25,11 +24,11 @@ static void read_byte(void)
 		_exit(1);
 }
 
-/* These two fail early, so that little but the probe is measured. */
-static void open_nothing(void)
+static void write_text(void)
 {
-	char name[] = "some/folder/some-file.txt";
-	(void)openat(-1, name, O_RDONLY);
+	char text[] = "some/folder/some-file.txt";
+	if (write(zero, text, sizeof text) < 0)
+		_exit(1);
 }
 
 static void close_nothing(void)
@@ -37,10 +36,17 @@ static void close_nothing(void)
 	close(-1);
 }
 
-/* To the other process, and back. */
+/* To the other thread, and back. */
 static void switch_twice(void)
 {
 	sched_yield();
+}
+
+static void *switch_back(void *unused)
+{
+	while (sched_yield() == 0)
+		continue;
+	return unused;
 }
 
 static double now_ns(void)
@@ -50,44 +56,43 @@ static double now_ns(void)
 	return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
 }
 
-static double quickest_ns(void (*operation)(void))
+static int compare_times(const void *a, const void *b)
 {
-	double quickest = 1e18;
+	return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double median_ns(void (*operation)(void))
+{
+	static double taken[BATCHES];
 	for (int batch = 0; batch < BATCHES; batch++) {
 		double start = now_ns();
 		for (int i = 0; i < BATCH; i++)
 			operation();
-		double taken = now_ns() - start;
-		if (taken < quickest)
-			quickest = taken;
+		taken[batch] = now_ns() - start;
 	}
-	return quickest / BATCH;
+	qsort(taken, BATCHES, sizeof *taken, compare_times);
+	return taken[BATCHES / 2] / BATCH;
 }
 
 int main(int argc, char **argv)
 {
 	const char *name = argc > 1 ? argv[1] : "";
 	void (*operation)(void) = !strcmp(name, "read")    ? read_byte
-	                          : !strcmp(name, "open")  ? open_nothing
+	                          : !strcmp(name, "write") ? write_text
 	                          : !strcmp(name, "close") ? close_nothing
 	                                                   : switch_twice;
 	cpu_set_t cpus;
 	CPU_ZERO(&cpus);
 	CPU_SET(1, &cpus);
-	zero = open("/dev/zero", O_RDONLY);
+	zero = open("/dev/zero", O_RDWR);
+	pthread_t partner;
 	/* First in, first out: each yield then switches, and the tracers' daemons keep to the other CPU. */
 	if (sched_setaffinity(0, sizeof cpus, &cpus) != 0 ||
-	    sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 1 }) != 0) {
+	    sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 1 }) != 0 ||
+	    (operation == switch_twice && pthread_create(&partner, NULL, switch_back, NULL) != 0)) {
 		perror("recorder-load");
 		return 1;
 	}
-	pid_t partner = operation == switch_twice ? fork() : -1;
-	if (partner == 0)
-		for (;;)
-			sched_yield();
-	double ns = quickest_ns(operation);
-	if (partner > 0)
-		kill(partner, SIGKILL);
-	printf("%d %.1f\n", BATCHES * BATCH, ns);
+	printf("%d %.1f\n", BATCHES * BATCH, median_ns(operation));
 	return 0;
 }

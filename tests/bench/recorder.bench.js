@@ -14,9 +14,8 @@ const probes = {
   arguments: `<function name="vfs_read"><entry>
     <field name="file" from="file"/><field name="count" from="count"/><field name="pos" from="*pos"/>
   </entry></function>`,
-  string: `<function name="do_sys_openat2"><entry>
-    <field name="dfd" from="dfd"/><field name="filename" from="filename" as="user-string"/>
-    <field name="flags" from="how->flags"/>
+  string: `<function name="vfs_write"><entry>
+    <field name="text" from="buf" as="user-string"/><field name="count" from="count"/>
   </entry></function>`,
   return: `<function name="vfs_read">
     <entry><field name="count" from="count"/></entry><return><field name="ret" from="$return"/></return>
@@ -46,7 +45,7 @@ function buildLttng() {
 /** The lines of recorder-guest.sh, as lists of words. */
 function measureInGuest() {
   const folder = scratch();
-  execFileSync('cc', ['-O2', '-D_GNU_SOURCE', '-o', join(folder, 'load'), join(here, 'recorder-load.c')]);
+  execFileSync('cc', ['-O2', '-pthread', '-D_GNU_SOURCE', '-o', join(folder, 'load'), join(here, 'recorder-load.c')]);
   for (const [name, xml] of Object.entries(probes)) {
     writeFileSync(join(folder, `${name}.xml`), `<probes name="${name}">${xml}</probes>`);
   }
