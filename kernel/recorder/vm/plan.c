@@ -205,7 +205,7 @@ static void warn(const char *sentence)
 typedef struct {
 	RelayEnd end;
 	int status;
-	bool locked_up_booting;
+	bool raced_booting;
 } Outcome;
 
 static Outcome boot(const QemuSetup *setup, Job *job, bool with_input, GError **error)
@@ -216,8 +216,8 @@ static Outcome boot(const QemuSetup *setup, Job *job, bool with_input, GError **
 		return outcome;
 	int timeout_s = setup->kvm ? KVM_BOOT_TIMEOUT_S : EMULATED_BOOT_TIMEOUT_S;
 	outcome.end = relay_run(qemu->port, job, with_input, timeout_s, &outcome.status, error);
-	outcome.locked_up_booting = outcome.end == RELAY_UNBORN && qemu_locked_up(qemu);
-	g_autofree char *oops = outcome.locked_up_booting ? NULL : qemu_find_oops(qemu);
+	outcome.raced_booting = outcome.end == RELAY_UNBORN && qemu_lost_a_race(qemu);
+	g_autofree char *oops = outcome.raced_booting ? NULL : qemu_find_oops(qemu);
 	if (oops)
 		warn(oops);
 	if (outcome.end == RELAY_SILENT)
@@ -242,8 +242,7 @@ int guest_plan_run(const GuestPlan *plan, Job *job, bool with_input, GError **er
 		warn("KVM does not work here, so the guest is emulated; set TRACEDECK_ACCEL=tcg to skip the "
 		     "wait");
 	/* The command has not begun in any of these cases. */
-	if (outcome.locked_up_booting ||
-	    (kvm && (outcome.end == RELAY_SILENT || outcome.end == RELAY_UNBORN))) {
+	if (outcome.raced_booting || (kvm && (outcome.end == RELAY_SILENT || outcome.end == RELAY_UNBORN))) {
 		g_clear_error(error);
 		setup.kvm = false;
 		outcome = boot(&setup, job, with_input, error);

@@ -199,10 +199,10 @@ char *qemu_find_oops(const Qemu *qemu)
 	return line ? describe_console("the guest's kernel reported a bug", line, console) : NULL;
 }
 
-bool qemu_locked_up(const Qemu *qemu)
+bool qemu_lost_a_race(const Qemu *qemu)
 {
 	g_autofree char *console = read_log(qemu->console);
-	return strstr(console, "BUG: soft lockup") != NULL;
+	return strstr(console, "BUG: soft lockup") || strstr(console, "int3: ");
 }
 
 /* QEMU's last words, passing over its warnings. */
