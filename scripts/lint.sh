@@ -6,7 +6,8 @@ cd "$(dirname "$0")/.." || exit
 if (($#)); then
 	files=("$@")
 else
-	mapfile -t files < <(git ls-files -co --exclude-standard)
+	# What a recording holds stays as it was recorded.
+	mapfile -t files < <(git ls-files -co --exclude-standard | grep -v '^samples/[^/]*/trace/')
 fi
 status=0
 
@@ -24,7 +25,7 @@ check() {
 # shellcheck disable=SC2317
 clang_tidy() {
 	grep -L -E '^#include <linux/(module|kernel)\.h>' "$@" | grep -v '^kernel/module/' |
-		xargs -r -n 4 -P "$(nproc)" clang-tidy -p build --quiet 2>&1 | { grep -v 'warnings\? generated' || true; }
+		xargs -r -n 4 -P "$(nproc)" clang-tidy -p build --quiet --extra-arg="-I$PWD/kernel/include" 2>&1 | { grep -v 'warnings\? generated' || true; }
 }
 
 # shellcheck disable=SC2317
