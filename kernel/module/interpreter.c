@@ -191,7 +191,7 @@ static void put_path(struct run *run, const struct td_instruction *in, u64 base)
 
 	*run->out = '\0';
 	if (base && !run->failed)
-		outcome = td_path_name(base + in->imm, (char *)run->out, in->n);
+		outcome = td_path_name(in->size ? td_file_path(base) : base, (char *)run->out, in->n);
 	run->steps_left -= TD_WALK_STEPS;
 	finish_text(run, in, outcome, strlen((char *)run->out));
 }

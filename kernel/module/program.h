@@ -84,7 +84,7 @@ enum td_op {
 
 	TD_OP_SYMBOL, /* writes a, and notes it as an address whose symbol the trace needs */
 	TD_OP_BYTES,  /* writes a 16-bit count, the lesser of b and n, and as many bytes from a + imm */
-	TD_OP_PATH,   /* writes the name of the struct path at a + imm, in at most n bytes */
+	TD_OP_PATH,   /* writes the name of the struct path (if size, file) at a, in at most n bytes */
 	TD_OP_STACK,  /* writes a 16-bit count and up to n return addresses of the kernel stack */
 
 	/*

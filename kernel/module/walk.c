@@ -10,6 +10,7 @@
 #include <linux/rbtree.h>
 #include <linux/sched/task_stack.h>
 #include <linux/stacktrace.h>
+#include <linux/version.h>
 
 #include "nofault.h"
 #include "program.h"
@@ -199,6 +200,18 @@ static bool name_pseudo_file(u64 dentry, char *text, u32 size, enum td_outcome *
 	}
 	*outcome = length < size ? TD_WHOLE : TD_CUT;
 	return true;
+}
+
+u64 td_file_path(u64 file)
+{
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 7, 0)
+	fmode_t mode;
+
+	/* A file that overlayfs has opened in a lower layer is followed by the path that the user opened. */
+	if (read_member(&mode, file, struct file, f_mode) && (mode & FMODE_BACKING))
+		return file + sizeof(struct file);
+#endif
+	return file + offsetof(struct file, f_path);
 }
 
 enum td_outcome td_path_name(u64 address, char *text, u32 size)

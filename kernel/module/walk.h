@@ -22,6 +22,9 @@ enum td_outcome {
 	TD_FAILED,
 };
 
+/* The address of the struct path that names a struct file to its user. */
+__u64 td_file_path(__u64 file);
+
 /* Writes the name of a struct path, terminated, in at most size bytes. A cut name keeps its end. */
 enum td_outcome td_path_name(__u64 path, char *name, __u32 size);
 

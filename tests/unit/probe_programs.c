@@ -67,6 +67,11 @@ bool td_next_mapping(u64 mm, u64 address, u64 *found)
 	return td_tree_first(mm + address, found);
 }
 
+u64 td_file_path(u64 file)
+{
+	return file;
+}
+
 enum td_outcome td_path_name(G_GNUC_UNUSED u64 path, char *name, u32 size)
 {
 	memset(name, '/', size - 1);

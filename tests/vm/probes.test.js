@@ -57,10 +57,15 @@ function record(kernel) {
   const guest = ['--vm', '--vm-kernel', kernel, ...modules.flatMap((path) => ['--vm-module', path])];
   const starter = join(scratch(), 'plain.xml');
   output(['probes', 'new', ...guest, '--source', fixtures, '-o', starter, 'plain_greet']);
-  const late = join(scratch(), 'late.sh');
-  writeFileSync(late, 'for name in shapes plain; do echo >/sys/module/$name/parameters/run; done');
+  const trigger = join(scratch(), 'trigger.sh');
+  writeFileSync(trigger, 'for name in shapes plain; do echo >/sys/module/$name/parameters/run; done');
+  // Past the call to the tracer's hook, which in 6.12 follows a landing pad for indirect branches.
+  const place = `shapes_lines+${kernel === '6.1' ? 5 : 9}`;
+  const offset = join(scratch(), 'offset.xml');
+  const fields = '<field name="n"/><field name="context" from="$context"/>';
+  writeFileSync(offset, `<probes><at place="${place}" event="offset">${fields}</at></probes>`);
   const steps = {
-    shapes: `tracedeck record -o t --probes ${fixtures}/shapes.xml --probes ${starter} -- sh ${late}`,
+    shapes: `tracedeck record -o t --probes ${fixtures}/shapes.xml --probes ${starter} --probes ${offset} -- sh ${trigger}`,
     system: `tracedeck record -o t --probes ${fixtures}/system.xml -- ${workload()}`,
     sets: `tracedeck record -o t --probes default --probes memory --function do_sys_openat2 -- sh -c '${workload()}; :'`,
     late: `cp ${recorderModule} shapes.ko
@@ -198,6 +203,7 @@ for (const kernel of kernels) {
     const [{ task, ...fields }] = shapes.fields('plain_greet_entry');
     assert.ok(BigInt(task) > 2n ** 63n);
     assert.deepEqual(fields, { name: 'plain', n: -2, secret: 0 });
+    assert.doesNotMatch(shapes.stderr, /plain_greet/);
     assert.equal(late.fields('shapes_fill_return').length, 1);
   });
 

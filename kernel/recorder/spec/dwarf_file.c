@@ -1,10 +1,9 @@
 #include "recorder/spec/dwarf_file.h"
 
-#include "module/arch.h"
+#include "recorder/spec/dwarf_home.h"
 #include "recorder/spec/dwarf_types.h"
 
 #include <dwarf.h>
-#include <elfutils/libdwfl.h>
 
 enum {
 	MAX_SCOPES = 64
@@ -189,84 +188,6 @@ bool dwarf_file_prototype(DwarfFile *file, const char *name, Location *location)
 	return true;
 }
 
-static bool set_register(Variable *variable, HomeKind home, uint64_t number, int64_t offset)
-{
-	static const uint8_t words[] = TD_ARCH_DWARF_REGISTERS;
-	if (number >= G_N_ELEMENTS(words))
-		return false;
-	variable->home = home;
-	variable->word = variable->high_word = words[number];
-	variable->offset = offset;
-	return true;
-}
-
-static bool evaluate(DwarfFile *file, Scopes *scopes, Dwarf_Addr pc, const Dwarf_Op *op, Variable *variable);
-
-/* Makes the variable the memory at the function's frame base. */
-static bool find_frame_base(DwarfFile *file, Scopes *scopes, Dwarf_Addr pc, Variable *variable)
-{
-	Dwarf_Attribute attribute;
-	Dwarf_Op *ops;
-	size_t count;
-	if (dwarf_getlocation_addr(dwarf_attr(&scopes->dies[0], DW_AT_frame_base, &attribute), pc, &ops,
-	                           &count, 1) != 1 ||
-	    count != 1 || ops->atom == DW_OP_fbreg)
-		return false;
-	g_autofree Dwarf_Frame *frame = NULL;
-	if (ops->atom == DW_OP_call_frame_cfa) {
-		Dwarf_Addr bias;
-		Dwarf_CFI *table = dwfl_module_dwarf_cfi(file->elf, &bias);
-		if (!table || dwarf_cfi_addrframe(table, pc + file->bias - bias, &frame) ||
-		    dwarf_frame_cfa(frame, &ops, &count) || count != 1 || ops->atom == DW_OP_fbreg)
-			return false;
-	}
-	if (!evaluate(file, scopes, pc, ops, variable))
-		return false;
-	variable->home = HOME_MEMORY;
-	return true;
-}
-
-static bool evaluate(DwarfFile *file, Scopes *scopes, Dwarf_Addr pc, const Dwarf_Op *op, Variable *variable)
-{
-	if (op->atom >= DW_OP_reg0 && op->atom <= DW_OP_reg31)
-		return set_register(variable, HOME_INPUT, op->atom - DW_OP_reg0, 0);
-	if (op->atom >= DW_OP_breg0 && op->atom <= DW_OP_breg31)
-		return set_register(variable, HOME_MEMORY, op->atom - DW_OP_breg0, (int64_t)op->number);
-	if (op->atom == DW_OP_bregx)
-		return set_register(variable, HOME_MEMORY, op->number, (int64_t)op->number2);
-	if (op->atom == DW_OP_fbreg && find_frame_base(file, scopes, pc, variable)) {
-		variable->offset += (int64_t)op->number;
-		return true;
-	}
-	bool is_literal = op->atom >= DW_OP_lit0 && op->atom <= DW_OP_lit31;
-	variable->home = HOME_CONSTANT;
-	variable->offset = is_literal ? op->atom - DW_OP_lit0 : (int64_t)op->number;
-	return is_literal || (op->atom >= DW_OP_const1u && op->atom <= DW_OP_consts);
-}
-
-/* Understands a register, a register or the frame plus an offset, and a constant. */
-static void find_home(DwarfFile *file, Scopes *scopes, Dwarf_Addr pc, Dwarf_Die *die, Variable *variable)
-{
-	Dwarf_Attribute attribute;
-	Dwarf_Op *ops;
-	size_t count;
-	if (die_constant(die, &variable->offset)) {
-		variable->home = HOME_CONSTANT;
-		return;
-	}
-	if (dwarf_getlocation_addr(dwarf_attr(die, DW_AT_location, &attribute), pc, &ops, &count, 1) != 1 ||
-	    !count)
-		return;
-	bool is_value = count == 2 && ops[1].atom == DW_OP_stack_value;
-	Variable found = *variable;
-	if ((count != 1 && !is_value) || !evaluate(file, scopes, pc, ops, &found))
-		return;
-	if (is_value && found.home == HOME_MEMORY)
-		found.home = HOME_INPUT;
-	if (found.home == HOME_MEMORY || (found.type->size <= 8 && (is_value || found.home == HOME_INPUT)))
-		*variable = found;
-}
-
 static Variable *variable_named(Location *location, const char *name)
 {
 	for (guint i = 0; i < location->variables->len; i++)
@@ -291,7 +212,8 @@ static void find_variables(DwarfFile *file, Scopes *scopes, int first, Dwarf_Add
 				add_variable(file, &child, location);
 			Variable *variable = variable_named(location, name);
 			*variable = (Variable){ .name = name, .type = dwarf_types_of(file->types, &child) };
-			find_home(file, scopes, pc, &child, variable);
+			dwarf_home_find(&(CodePoint){ file->elf, file->bias, &scopes->dies[0], pc }, &child,
+			                variable);
 		}
 	}
 }

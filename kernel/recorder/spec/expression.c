@@ -384,37 +384,14 @@ static const Operator *find_operator(const Lexer *lexer)
 	return NULL;
 }
 
-/* Compares a byte at a time, so that nothing past a difference is read. A final * matches any rest. */
 static bool compare_string(Parser *parser, const Operator *infix, Operand *operand)
 {
-	const char *text = parser->lexer.text;
 	const CType *type = operand->type;
 	if (infix->precedence != 6)
 		return td_fail(parser->error, TD_ERROR_INPUT, "a string can only follow == or !=");
 	if (type->kind != CTYPE_POINTER || type->target->size > 1)
 		return fail_type(parser->error, type, "is no string; cast it to 'char *'");
-	Emitter *emitter = emitter_of(parser);
-	uint8_t address = emitter_new_pinned(emitter), answer = emitter_new_pinned(emitter);
-	operand_move(emitter, *operand, address);
-	operand_move(emitter, operand_constant(infix->op != TD_OP_EQUAL), answer);
-	guint jumps[TOKEN_MAX_BYTES];
-	size_t count = g_str_has_suffix(text, "*") ? strlen(text) - 1 : strlen(text) + 1;
-	for (size_t i = 0; i < count; i++) {
-		Operand byte = { .type = ctype_integer(1, false),
-			         .source = address,
-			         .offset = (int64_t)i,
-			         .in_memory = true };
-		Operand difference =
-		        operand_binary(emitter, TD_OP_XOR, byte, operand_constant((guchar)text[i]));
-		jumps[i] = emit_jump(emitter, TD_IF_NOT_ZERO, difference.source);
-	}
-	operand_move(emitter, operand_constant(infix->op == TD_OP_EQUAL), answer);
-	for (size_t i = 0; i < count; i++)
-		emitter_land(emitter, jumps[i]);
-	emitter_unpin(emitter, address);
-	emitter_release(emitter, address);
-	emitter_unpin(emitter, answer);
-	*operand = operand_in(answer, &ctype_bool);
+	*operand = operand_compare_string(emitter_of(parser), infix->op, *operand, parser->lexer.text);
 	lexer_advance(&parser->lexer);
 	return true;
 }

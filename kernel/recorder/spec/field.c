@@ -85,21 +85,16 @@ static bool add_string(Field *field, GError **error)
 
 static bool add_path(Field *field, GError **error)
 {
-	CMember path = { 0 };
+	bool is_file = ctype_refers_to(field->value.type, "struct file");
 	uint32_t max = DEFAULT_TEXT_BYTES;
-	if (ctype_refers_to(field->value.type, "struct file"))
-		ctype_find_member(kernel_type(field->draft->scope.kernel, NULL, "struct file"), "f_path",
-		                  &path);
-	else if (!ctype_refers_to(field->value.type, "struct path"))
+	if (!is_file && !ctype_refers_to(field->value.type, "struct path"))
 		return fail_type(field, "but as=\"path\" needs a struct file or a struct path", error);
 	if (!get_max(field, TD_MAX_TEXT_BYTES - 1, &max, error) || !load_address(field, error))
 		return false;
 	uint8_t base = operand_to_source(field->emitter, field->value);
-	emit(field->emitter, (Instruction){ .op = TD_OP_PATH,
-	                                    .a = base,
-	                                    .mark = mark(field),
-	                                    .n = max + 1,
-	                                    .imm = path.bit_offset / 8 });
+	emit(field->emitter,
+	     (Instruction){
+	             .op = TD_OP_PATH, .a = base, .mark = mark(field), .n = max + 1, .size = is_file });
 	draft_declare(field->draft, "string", field->name, "");
 	return true;
 }

@@ -4,6 +4,7 @@ library_sources += files(
   'ctype.c',
   'draft.c',
   'dwarf_file.c',
+  'dwarf_home.c',
   'dwarf_types.c',
   'emitter.c',
   'expression.c',

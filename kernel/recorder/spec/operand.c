@@ -238,3 +238,29 @@ Operand operand_binary(Emitter *emitter, enum td_op op, Operand left, Operand ri
 		left.type = steps ? common : ctype_integer(8, common->is_signed);
 	return left;
 }
+
+/* A byte at a time, so that nothing past a difference is read. */
+Operand operand_compare_string(Emitter *emitter, enum td_op op, Operand string, const char *text)
+{
+	uint8_t address = emitter_new_pinned(emitter), answer = emitter_new_pinned(emitter);
+	operand_move(emitter, string, address);
+	operand_move(emitter, operand_constant(op != TD_OP_EQUAL), answer);
+	size_t count = g_str_has_suffix(text, "*") ? strlen(text) - 1 : strlen(text) + 1;
+	g_autofree guint *jumps = g_new(guint, count);
+	for (size_t i = 0; i < count; i++) {
+		Operand byte = { .type = ctype_integer(1, false),
+			         .source = address,
+			         .offset = (int64_t)i,
+			         .in_memory = true };
+		Operand difference =
+		        operand_binary(emitter, TD_OP_XOR, byte, operand_constant((guchar)text[i]));
+		jumps[i] = emit_jump(emitter, TD_IF_NOT_ZERO, difference.source);
+	}
+	operand_move(emitter, operand_constant(op == TD_OP_EQUAL), answer);
+	for (size_t i = 0; i < count; i++)
+		emitter_land(emitter, jumps[i]);
+	emitter_unpin(emitter, address);
+	emitter_release(emitter, address);
+	emitter_unpin(emitter, answer);
+	return operand_in(answer, &ctype_bool);
+}

@@ -45,3 +45,6 @@ Operand operand_binary(Emitter *emitter, enum td_op op, Operand left, Operand ri
 
 /* The type that C would give to a choice between these two, but 64 bits wide. */
 const CType *operand_common_type(const CType *a, const CType *b);
+
+/* op is TD_OP_EQUAL or TD_OP_NOT_EQUAL. A final * in the text matches any rest. */
+Operand operand_compare_string(Emitter *emitter, enum td_op op, Operand string, const char *text);

@@ -1,6 +1,7 @@
 #include "recorder/spec/plan.h"
 
 #include "base/text.h"
+#include "recorder/spec/body.h"
 #include "recorder/spec/locate.h"
 #include "recorder/spec/point.h"
 #include "recorder/spec/probe_file.h"
@@ -153,7 +154,9 @@ static void warn_about(Plan *plan, const Place *place, const GPtrArray *location
 	const Location *first = locations->pdata[0];
 	if (place->is_pattern || place->has_offset || place->line)
 		return;
-	if (!first->result)
+	xmlNode *entry = node_child(plan->request.element, "entry");
+	bool is_automatic = body_is_empty(plan->request.element);
+	if (!first->result && (is_automatic || node_child(entry, "parameters")))
 		g_ptr_array_add(
 		        plan->warnings,
 		        g_strdup_printf(
@@ -169,8 +172,7 @@ static void warn_about(Plan *plan, const Place *place, const GPtrArray *location
 		                locations->len, place->name, place->name));
 	for (guint i = 0; i < locations->len; i++) {
 		if (((Location *)locations->pdata[i])->is_inlined &&
-		    (!xmlFirstElementChild(plan->request.element) ||
-		     node_child(plan->request.element, "return"))) {
+		    (is_automatic || node_child(plan->request.element, "return"))) {
 			g_ptr_array_add(
 			        plan->warnings,
 			        g_strdup_printf("%s is inlined, and an inlined copy has no return event",

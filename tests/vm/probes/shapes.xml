@@ -100,5 +100,4 @@
   <function name="note@shapes.c"/>
   <function name="shapes_fill@shapes.c"><entry><field name="value" from="*value"/></entry></function>
   <at place="shapes.c:80" event="line"/>
-  <at place="shapes_lines+5" event="offset"><field name="n"/><field name="context" from="$context"/></at>
 </probes>
