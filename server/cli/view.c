@@ -59,13 +59,21 @@ static bool list_views(Views *views, int argc, char **argv, GError **error)
 
 static bool check_view(Views *views, const char *folder, GError **error)
 {
+	if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+		return td_fail(error, TD_ERROR_NOT_FOUND,
+		               "%s is not a folder; name the one that holds view.xml", folder);
 	g_autoptr(View) view = view_load(folder, "option");
 	if (!views_check(views, view, error)) {
 		g_prefix_error(error, "in %s, ", folder);
 		return false;
 	}
+	g_auto(GStrv) lines = g_regex_split_simple("\\s{2,}", view->filter, 0, 0);
+	g_autofree char *filter = g_strstrip(g_strjoinv(" ", lines));
 	print_line("%s is a valid view. It shows %s%s", view->id,
-	           *view->filter ? "the events for which: " : "every event.", view->filter);
+	           *filter ? "the events for which: " : "every event.", filter);
+	g_autoptr(View) sent = view_load(folder, "trace");
+	if (sent->error)
+		print_line("It would not load from a trace's own folder: %s", sent->error);
 	return true;
 }
 

@@ -6,6 +6,7 @@
 #include "view/history.h"
 #include "view/latest.h"
 #include "view/model_xml.h"
+#include "view/scan.h"
 
 #define MAX_INDEXES 64
 
@@ -232,7 +233,7 @@ GString *data_build(DataSource *source, const View *view, const Store *store, co
 		.writer = { out, store, dictionary, entries, NULL },
 		.previous = { previous, store, dictionary, entries, NULL },
 		.event = event,
-		.deadline_us = g_get_monotonic_time() + allowed_ms * 1000,
+		.deadline_us = scan_clock_us() + allowed_ms * 1000,
 	};
 	open_document(&build.writer, event);
 	if (!write_previous_event(&build, view)) {

@@ -8,8 +8,8 @@
 #define MAX_WORKERS 4
 #define WORKER_MEMORY_BYTES (512 << 20)
 
-/* A worker limits its own processor time. This is for one that is stuck on a busy machine. */
-#define WORKER_PATIENCE_MS 10000
+/* A worker limits its own processor time. This is for one that gets none. */
+#define WORKER_PATIENCE_MS 120000
 
 struct Pool {
 	GMutex lock;

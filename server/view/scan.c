@@ -1,6 +1,15 @@
 #include "view/scan.h"
 
-#define TESTS_BETWEEN_CLOCK_READINGS 16
+#include <time.h>
+
+#define TESTS_BETWEEN_CLOCK_READINGS 64
+
+int64_t scan_clock_us(void)
+{
+	struct timespec now;
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+	return now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000;
+}
 
 static bool may_match(const Matcher *matcher, const Block *block)
 {
@@ -20,7 +29,7 @@ int scan_block(const Matcher *matcher, const Block *block, uint32_t begin, uint3
 	for (uint32_t i = begin, tests = 0; i < end; i++) {
 		if (!matcher_admits_class(matcher, block_class_index(block, i)))
 			continue;
-		if (tests++ % TESTS_BETWEEN_CLOCK_READINGS == 0 && g_get_monotonic_time() > deadline_us)
+		if (tests++ % TESTS_BETWEEN_CLOCK_READINGS == 0 && scan_clock_us() > deadline_us)
 			return SCAN_LATE;
 		Event event = block_event(block, i);
 		if (matcher_test(matcher, &event))

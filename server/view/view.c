@@ -1,6 +1,7 @@
 #include "view/view.h"
 
 #include "base/paths.h"
+#include "view/cost.h"
 #include "view/dom.h"
 #include "view/folder.h"
 #include "view/query.h"
@@ -82,6 +83,20 @@ static bool read_child(View *view, const xmlNode *child, GError **error)
 	       (view->match = query_parse_filter(child, error));
 }
 
+static bool check_costs(const xmlNode *root, GError **error)
+{
+	for (const xmlNode *element = root; element; element = dom_next(element, root)) {
+		g_autoptr(Filter) filter = query_parse_filter(element, error);
+		g_autoptr(GError) cause = NULL;
+		if (!filter)
+			return false;
+		if (!cost_check(filter, &cause))
+			return fail_at(error, element, "in the filter of <%s>: %s", dom_name(element),
+			               cause->message);
+	}
+	return true;
+}
+
 static bool read_definition(View *view, GError **error)
 {
 	g_autoptr(xmlDoc) doc = folder_read_xml(view->folder, "view.xml", VIEW_XML_MAX_BYTES, error);
@@ -96,7 +111,7 @@ static bool read_definition(View *view, GError **error)
 		               "the view does not say which events it shows; add <match filter='...'/>");
 	if (!view->template_name)
 		return fail_at(error, root, "the view has no drawing; add <template href=\"template.svg\"/>");
-	return true;
+	return !g_str_equal(view->origin, "trace") || check_costs(root, error);
 }
 
 View *view_load(const char *folder, const char *origin)

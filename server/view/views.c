@@ -11,6 +11,7 @@
 #include <libxml/relaxng.h>
 
 #define MAX_VIEWS_IN_FOLDER 100
+#define MAX_VIEWS_IN_TRACE 20
 #define MAX_LOADED_VIEWS 512
 
 struct Views {
@@ -92,7 +93,8 @@ static void add_folder(Views *views, GPtrArray *list, const char *folder, const 
 	if (!may_enter(folder, origin) || add_view(views, list, folder, origin))
 		return;
 	g_autoptr(GPtrArray) names = paths_list(folder, NULL);
-	for (unsigned i = 0, found = 0; names && i < names->len && found < MAX_VIEWS_IN_FOLDER; i++) {
+	unsigned most = g_str_equal(origin, "trace") ? MAX_VIEWS_IN_TRACE : MAX_VIEWS_IN_FOLDER;
+	for (unsigned i = 0, found = 0; names && i < names->len && found < most; i++) {
 		g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
 		found += add_view(views, list, path, origin);
 	}

@@ -22,7 +22,21 @@ test('every bundled view passes view check', () => {
   const folders = readdirSync(join(root, 'views')).map((name) => join(root, 'views', name));
   const views = folders.filter((folder) => existsSync(join(folder, 'view.xml')));
   assert.ok(views.length >= 2);
-  for (const view of views) assert.match(output(['view', 'check', view]), /is a valid view/);
+  for (const view of views) assert.match(output(['view', 'check', view]), /^\S+ is a valid view[^\n]*\n$/);
+});
+
+test('view check wants a folder', () => {
+  for (const path of [join(scratch(), 'none'), join(writeView({}), 'view.xml')]) refuses(['view', 'check', path], 1, /is not a folder/);
+});
+
+test('view check says which filters are too costly for a view inside a trace', () => {
+  const check = (filter) => output(['view', 'check', writeView({ queries: `<history name="h" filter='${filter}'/>` })]);
+  const tests = (count) => Array(count).fill('x == 1').join(' or ');
+  const regex = (pattern) => `$name matches "${pattern}"`;
+  const simple = ['^/etc/.*\\.conf$', '(?i)^(?:a|b\\d+)_(entry|return)?$', '[]()*+]{2,3}', 'a+|b+'];
+  const costly = ['(a|aa)+b', '.*a.*b', '(a)\\1', '(?=a)b', '(?R)?a', '(*ANY)a', '(a|b)'.repeat(9), 'a?'.repeat(9)];
+  for (const filter of [tests(32), ...simple.map(regex)]) assert.doesNotMatch(check(filter), /would not load/);
+  for (const filter of [tests(33), 'a'.repeat(33), `x${' | x'.repeat(32)}`, ...costly.map(regex)]) assert.match(check(filter), /would not load.*view\.xml:3: /);
 });
 
 test('view check gives the file, the line and the remedy for a fault in view.xml', () => {

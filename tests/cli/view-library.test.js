@@ -79,6 +79,7 @@ test('conditions in labels compare as filters do', () => {
     'ret < 0',
     'ret == -2 and $comm == "s*"',
     'mode == "WRITE" && mode == 1',
+    '$comm == “s*”',
     'flags & 0x40',
     '(flags & 3) or missing',
     'flags & 3 == 1',
@@ -195,6 +196,15 @@ test('a stylesheet of plain XSLT needs no library, and may read and index files 
     'words.xml': '<w>at </w>',
   };
   assert.deepEqual(texts(draw('', '', { transform, files })), ['at 4096']);
+});
+
+test('a plain stylesheet gets the previous state only if it names it', () => {
+  const count = (path) => {
+    const transform = `<svg xmlns:xsl="http://www.w3.org/1999/XSL/Transform" xsl:version="1.0">
+      <text><xsl:value-of select="count(${path})"/></text></svg>`;
+    return texts(render(trace, writeView({ transform, queries: '<latest name="l"/>' }), 0));
+  };
+  assert.deepEqual([count('$data//latest'), count('$data/previous/latest')], [['1'], ['1']]);
 });
 
 test('a themed view takes the colours asked for, and a plain drawing stays on paper', () => {

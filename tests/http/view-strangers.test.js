@@ -6,6 +6,7 @@ import { readFileSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'n
 import { createServer } from 'node:net';
 import { join, relative } from 'node:path';
 import test from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { string, writeTrace } from '../support/ctf.js';
 import { scratch, serve } from '../support/tracedeck.js';
 import { svg, writeView, xsl } from '../support/views.js';
@@ -136,11 +137,30 @@ test('an endless loop or a huge output is stopped, and the server carries on', a
   await refused({ template: svg(`<!--${'x'.repeat(16 << 20)}-->`) }, /larger than the limit/);
 });
 
-test('a filter that is slow on purpose is stopped', async (t) => {
-  const events = Array.from({ length: 4000 }, (_, time) => ({ name: 'a', time, fields: { text: 'a'.repeat(60) } }));
+test('a filter that is slow on purpose is refused, and is not given to the page', async (t) => {
+  const { server, refused } = await start(t);
+  const slow = (field) => `${field} matches "^(a|aa)+[^a]"`;
+  await refused({ filter: 'text matches "h"' }, /view\.xml:2: .*only on \$name and \$site/);
+  await refused({ filter: slow('$name') }, /view\.xml:2: .*simple regular expressions/);
+  await refused({ filter: Array(1000).fill('x').join(' or ') }, /view\.xml:2: .*32 tests/);
+  const queries = [`history name="q"`, `latest name="q"`].map((start) => `<${start} filter='${slow('$name')}'/>`);
+  for (const query of [...queries, `<latest name="q"><until filter='${slow('$name')}'/></latest>`])
+    await refused({ queries: query }, /view\.xml:3: .*simple regular expressions/);
+
+  const folders = Array.from({ length: 200 }, (_, i) => writeView({ id: `a${i}`, parent, filter: slow('text') }));
+  t.after(() => folders.forEach((folder) => rmSync(folder, { recursive: true })));
+  const [{ id }] = await server.indexed();
+  const { views } = await server.json(`/api/traces/${id}/views`);
+  assert.deepEqual(views.filter((view) => view.origin === 'trace').map((view) => view.filter), Array(20).fill(null));
+});
+
+test('indexing a stranger’s state stops at its deadline', async (t) => {
+  const events = Array.from({ length: 4000 }, (_, time) => ({ name: 'a', time, fields: { text: 'a'.repeat(4000) } }));
   const slow = writeTrace({ classes: { a: { text: string } }, events });
-  const filter = Array(100).fill('text matches "^(a|aa)+[^a]"').join(' or ');
-  for (const id of ['history', 'latest']) writeView({ id, parent: join(slow, 'views'), queries: `<${id} name="q" filter='${filter}'/>` });
+  for (const id of ['history', 'latest']) {
+    const queries = [...'bcdefghijklmnopq'].map((last) => `<${id} name="${last}" filter="${'a'.repeat(31)}${last}"/>`);
+    writeView({ id, parent: join(slow, 'views'), queries: queries.join('') });
+  }
   const server = await serve([slow]);
   t.after(server.stop);
   const [{ id }] = await server.indexed();
@@ -148,12 +168,37 @@ test('a filter that is slow on purpose is stopped', async (t) => {
   for (const { error } of await Promise.all(['history', 'latest'].map(get))) assert.match(error, /narrow its filters/);
 });
 
+function workersOf(server) {
+  const tasks = `/proc/${server.pid}/task`;
+  const children = readdirSync(tasks).flatMap((task) => readFileSync(join(tasks, task, 'children'), 'utf8').split(' '));
+  return children.filter((pid) => pid && readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('render-worker'));
+}
+
+/** The processor time, in hundredths of a second, of a process and of its children that have ended. */
+function ticksOf(pid) {
+  const [user, system, ...children] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 15).map(Number);
+  return { own: user + system, children: children[0] + children[1] };
+}
+
+test('time that a render spends waiting for a processor does not count against it', async (t) => {
+  const { server, get, refused } = await start(t);
+  assert.equal((await get('good')).status, 200);
+  const [worker] = workersOf(server).map(Number);
+  const [before, idle] = [ticksOf(server.pid).children, ticksOf(worker).own];
+  const many = `<xsl:variable name="many" select="str:tokenize(str:padding(1000, 'x'), '')"/>`;
+  const refusal = refused(rule('<xsl:for-each select="$many">'.repeat(4) + '</xsl:for-each>'.repeat(4), many), /took too long/);
+  while (ticksOf(worker).own < idle + 3) await setTimeout(5);
+  process.kill(worker, 'SIGSTOP');
+  await setTimeout(2000);
+  process.kill(worker, 'SIGCONT');
+  await refusal;
+  assert.ok(ticksOf(server.pid).children - before >= 90);
+});
+
 test('a worker runs under a system call filter, and is replaced if it is killed while idle', async (t) => {
   const { server, get } = await start(t);
   assert.equal((await get('good')).status, 200);
-  const tasks = `/proc/${server.pid}/task`;
-  const children = readdirSync(tasks).flatMap((task) => readFileSync(join(tasks, task, 'children'), 'utf8').split(' '));
-  const workers = children.filter((pid) => pid && readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('render-worker'));
+  const workers = workersOf(server);
   assert.equal(workers.length, 1);
   const filters = (pid) => Number(/Seccomp_filters:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]);
   assert.equal(filters(workers[0]), filters(server.pid) + 1);

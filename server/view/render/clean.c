@@ -8,55 +8,44 @@
 #define MAX_ELEMENTS 200000
 #define MAX_DEPTH 250
 
-#define SVG_ELEMENTS                                                                                         \
-	"g rect text tspan path title svg a circle ellipse line polygon polyline defs desc style symbol "    \
-	"use image "                                                                                         \
-	"switch foreignObject textPath marker clipPath mask pattern linearGradient radialGradient stop "     \
-	"filter "                                                                                            \
-	"feBlend feColorMatrix feComponentTransfer feComposite feConvolveMatrix feDiffuseLighting "          \
-	"feDisplacementMap feDistantLight feDropShadow feFlood feFuncA feFuncB feFuncG feFuncR "             \
-	"feGaussianBlur "                                                                                    \
-	"feImage feMerge feMergeNode feMorphology feOffset fePointLight feSpecularLighting feSpotLight "     \
-	"feTile "                                                                                            \
-	"feTurbulence"
+/* Each list is searched from its start, so the commonest words come first. */
+static const char svg_elements[] =
+        "g rect text tspan path title svg a circle ellipse line polygon polyline defs desc style symbol "
+        "use image switch foreignObject textPath "
+        "marker clipPath mask pattern linearGradient radialGradient stop filter "
+        "feBlend feColorMatrix feComponentTransfer feComposite feConvolveMatrix feDiffuseLighting "
+        "feDisplacementMap feDistantLight feDropShadow feFlood feFuncA feFuncB feFuncG feFuncR "
+        "feGaussianBlur feImage feMerge feMergeNode feMorphology feOffset fePointLight "
+        "feSpecularLighting feSpotLight feTile feTurbulence";
 
-#define SVG_ATTRIBUTES                                                                                       \
-	"x y id class width height transform d fill stroke rx ry font-size text-anchor style cx cy r x1 y1 " \
-	"x2 y2 "                                                                                             \
-	"dx dy points viewBox preserveAspectRatio version role lang requiredFeatures requiredExtensions "    \
-	"systemLanguage alignment-baseline baseline-shift clip clip-path clip-rule color "                   \
-	"color-interpolation "                                                                               \
-	"color-interpolation-filters color-rendering direction display dominant-baseline fill-opacity "      \
-	"fill-rule "                                                                                         \
-	"filter flood-color flood-opacity font-family font-size-adjust font-stretch font-style "             \
-	"font-variant "                                                                                      \
-	"font-weight image-rendering letter-spacing lighting-color marker-end marker-mid marker-start mask " \
-	"opacity overflow paint-order pointer-events shape-rendering stop-color stop-opacity "               \
-	"stroke-dasharray "                                                                                  \
-	"stroke-dashoffset stroke-linecap stroke-linejoin stroke-miterlimit stroke-opacity stroke-width "    \
-	"text-decoration text-rendering transform-origin unicode-bidi vector-effect visibility "             \
-	"word-spacing "                                                                                      \
-	"writing-mode rotate textLength lengthAdjust startOffset method spacing side pathLength offset fx "  \
-	"fy fr "                                                                                             \
-	"gradientUnits gradientTransform spreadMethod patternUnits patternContentUnits patternTransform "    \
-	"clipPathUnits maskUnits maskContentUnits markerUnits markerWidth markerHeight refX refY orient "    \
-	"media "                                                                                             \
-	"filterUnits primitiveUnits in in2 result mode type values tableValues slope intercept amplitude "   \
-	"exponent operator k1 k2 k3 k4 order kernelMatrix divisor bias targetX targetY edgeMode "            \
-	"preserveAlpha "                                                                                     \
-	"surfaceScale diffuseConstant specularConstant specularExponent scale xChannelSelector "             \
-	"yChannelSelector azimuth elevation z pointsAtX pointsAtY pointsAtZ limitingConeAngle stdDeviation " \
-	"radius baseFrequency numOctaves seed stitchTiles"
+static const char svg_attributes[] =
+        "x y id class width height transform d fill stroke rx ry font-size text-anchor style cx cy r x1 "
+        "y1 x2 y2 dx dy points viewBox preserveAspectRatio version role lang requiredFeatures "
+        "requiredExtensions systemLanguage "
+        "alignment-baseline baseline-shift clip clip-path clip-rule color color-interpolation "
+        "color-interpolation-filters color-rendering direction display dominant-baseline fill-opacity "
+        "fill-rule filter flood-color flood-opacity font-family font-size-adjust font-stretch "
+        "font-style font-variant font-weight image-rendering letter-spacing lighting-color marker-end "
+        "marker-mid marker-start mask opacity overflow paint-order pointer-events shape-rendering "
+        "stop-color stop-opacity stroke-dasharray stroke-dashoffset stroke-linecap stroke-linejoin "
+        "stroke-miterlimit stroke-opacity stroke-width text-decoration text-rendering transform-origin "
+        "unicode-bidi vector-effect visibility word-spacing writing-mode "
+        "rotate textLength lengthAdjust startOffset method spacing side pathLength offset fx fy fr "
+        "gradientUnits gradientTransform spreadMethod patternUnits patternContentUnits patternTransform "
+        "clipPathUnits maskUnits maskContentUnits markerUnits markerWidth markerHeight refX refY orient "
+        "media filterUnits primitiveUnits in in2 result mode type values tableValues slope intercept "
+        "amplitude exponent operator k1 k2 k3 k4 order kernelMatrix divisor bias targetX targetY "
+        "edgeMode preserveAlpha surfaceScale diffuseConstant specularConstant specularExponent scale "
+        "xChannelSelector yChannelSelector azimuth elevation z pointsAtX pointsAtY pointsAtZ "
+        "limitingConeAngle stdDeviation radius baseFrequency numOctaves seed stitchTiles";
 
-#define HTML_ELEMENTS                                                                                        \
-	"div span font br p a b i u s em strong small big sub sup strike code tt pre blockquote center hr "  \
-	"img "                                                                                               \
-	"h1 h2 h3 h4 h5 h6 ul ol li dl dt dd table thead tbody tfoot tr th td caption"
+static const char html_elements[] =
+        "div span font br p a b i u s em strong small big sub sup strike code tt pre blockquote center "
+        "hr img h1 h2 h3 h4 h5 h6 ul ol li dl dt dd table thead tbody tfoot tr th td caption body";
 
-#define HTML_ATTRIBUTES                                                                                      \
-	"id class style color face size align valign dir lang title alt width height border bgcolor "        \
-	"cellpadding "                                                                                       \
-	"cellspacing colspan rowspan start"
+static const char html_attributes[] =
+        "id class style color face size align valign dir lang title alt width height "
+        "border bgcolor cellpadding cellspacing colspan rowspan start";
 
 typedef struct {
 	DataWriter writer;
@@ -122,7 +111,7 @@ static void write_attributes(Cleaner *cleaner, const xmlNode *element, bool is_h
 		} else if (is_annotation(name)) {
 			if (!g_str_equal(name, "data-td-link"))
 				data_write_attribute(&cleaner->writer, name, value);
-		} else if (dom_word_in(name, is_html ? HTML_ATTRIBUTES : SVG_ATTRIBUTES) &&
+		} else if (dom_word_in(name, is_html ? html_attributes : svg_attributes) &&
 		           !strchr(name, ' ')) {
 			write_css(cleaner, name, value);
 		}
@@ -133,11 +122,11 @@ static void write_attributes(Cleaner *cleaner, const xmlNode *element, bool is_h
 static bool is_allowed(const xmlNode *element, bool is_html)
 {
 	if (is_html)
-		return dom_word_in(dom_name(element), HTML_ELEMENTS " body");
+		return dom_word_in(dom_name(element), html_elements);
 	if (dom_is(element, "path") && !g_strcmp0(dom_get(element, "d"), ""))
 		return false;
 	return (!element->ns || dom_in(element->ns, SVG_NAMESPACE)) &&
-	       dom_word_in(dom_name(element), SVG_ELEMENTS);
+	       dom_word_in(dom_name(element), svg_elements);
 }
 
 static void write_element(Cleaner *cleaner, const xmlNode *element, bool is_in_html);

@@ -66,6 +66,9 @@ static Operand parse_operand(Parser *parser)
 	if (accept(parser, "\"") || accept(parser, "'"))
 		return (Operand){ .text = take_until(parser, parser->at[-1] == '"' ? "\"" : "'",
 			                             "a closing quote") };
+	/* Editors curl the quotes that are typed into them. */
+	if (accept(parser, "“"))
+		return (Operand){ .text = take_until(parser, "”", "a closing quote") };
 	if (accept(parser, "{{")) {
 		g_autofree char *expression = take_until(parser, "}}", "}}");
 		return resolve(parser, g_strstrip(expression));

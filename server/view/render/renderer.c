@@ -6,35 +6,27 @@
 #include "view/protocol.h"
 #include "view/render/clean.h"
 #include "view/render/layout.h"
+#include "view/render/memory.h"
 #include "view/render/sandbox.h"
 #include "view/render/transform.h"
+#include "view/scan.h"
 
-#include <libxml/xmlmemory.h>
 #include <signal.h>
 #include <sys/time.h>
-#include <time.h>
 
 #define MAX_COMPILED_VIEWS 16
 
-/* A render is stopped after this long, unless the machine is so busy that it has hardly run. */
-#define TIME_LIMIT_US 1500000
-#define FAIR_SHARE_US 250000
+/* Of processor time, so that other work on the machine does not count against a view. */
+#define TIME_LIMIT_US 1000000
 #define RECHECK_US 50000
 
 static int64_t started_cpu_us;
-
-static int64_t cpu_us(void)
-{
-	struct timespec now;
-	clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-	return now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000;
-}
 
 static void on_time_limit(G_GNUC_UNUSED int signal)
 {
 	static char reply[] =
 	        "?the view took too long and was stopped; look for an endless loop or a huge output";
-	if (cpu_us() - started_cpu_us < FAIR_SHARE_US)
+	if (scan_clock_us() - started_cpu_us < TIME_LIMIT_US)
 		return;
 	reply[0] = REPLY_LIMIT;
 	worker_send_to_parent(reply, sizeof reply - 1);
@@ -46,20 +38,8 @@ static void set_timer(int64_t microseconds)
 	struct itimerval timer = { .it_value = { microseconds / G_USEC_PER_SEC,
 		                                 microseconds % G_USEC_PER_SEC },
 		                   .it_interval = { 0, RECHECK_US } };
-	started_cpu_us = cpu_us();
+	started_cpu_us = scan_clock_us();
 	setitimer(ITIMER_REAL, &timer, NULL);
-}
-
-/* libxslt does not always survive a failed allocation. GLib's end the process, with words that the parent
- * knows. */
-static void *allocate(size_t size)
-{
-	return g_malloc(MAX(size, 1));
-}
-
-static void *reallocate(void *memory, size_t size)
-{
-	return g_realloc(memory, MAX(size, 1));
 }
 
 static bool render(Cache *compiled, const Theme *theme, GBytes *message, GString *out, GError **error)
@@ -98,7 +78,7 @@ static bool answer(Cache *compiled, const Theme *theme, GBytes *message)
 
 bool renderer_serve(GError **error)
 {
-	xmlMemSetup(g_free, allocate, reallocate, g_strdup);
+	memory_install();
 	transform_init();
 	g_autoptr(Theme) theme = theme_load(error);
 	if (!theme)

@@ -75,8 +75,7 @@ static bool check_expression(Template *template, const xmlNode *element, const c
 	if (g_regex_match_simple("^[^|]*\\|\\s*[a-z-]+$", expression, 0, 0))
 		return fail_at(error, element,
 		               "there is no format '%s'; choose raw, display, decimal, hex, octal, errno, "
-		               "errno-text, "
-		               "size or duration",
+		               "errno-text, size or duration",
 		               strchr(expression, '|') + 1 + strspn(strchr(expression, '|') + 1, " "));
 	return expression_check(element, expression, error);
 }
@@ -199,8 +198,8 @@ static bool parse_command(Template *template, const xmlNode *element, const char
 		                     "| highlight \\s+ if \\s+ (?<highlight>.+) | dim \\s+ if \\s+ (?<dim>.+)"
 		                     "| repeat \\s+ for \\s+ (?|{{\\s*(?<repeat>.+?)\\s*}}|(?<repeat>\\S+))"
 		                     "  (?:\\s+(?<direction>down|right))? (?:\\s+(?<gap>-?[\\d.]+))?"
-		                     "| link \\s+ to \\s+ (?|{{\\s*(?<link>.+?)\\s*}}|(?<link>\\S+)) | fit "
-		                     "\\s+ to \\s+ (?<fit>[\\d.]+))$",
+		                     "| link \\s+ to \\s+ (?|{{\\s*(?<link>.+?)\\s*}}|(?<link>\\S+))"
+		                     "| fit \\s+ to \\s+ (?<fit>[\\d.]+))$",
 		                     G_REGEX_EXTENDED | G_REGEX_CASELESS | G_REGEX_DOTALL, 0, NULL);
 	g_autoptr(GMatchInfo) match = NULL;
 	if (!g_regex_match(syntax, text, 0, &match))

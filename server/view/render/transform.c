@@ -20,12 +20,14 @@
 struct Transform {
 	Template *template;
 	xsltStylesheet *stylesheet;
+	bool knows_previous;
 };
 
 /* What the hooks need of the job in hand. */
 static struct {
 	xmlDoc *data; /* until libxslt takes it */
 	GError *load_error;
+	bool knows_previous; /* a file that was read names <previous>, or the library, which reads it */
 	GString *log;
 	xsltSecurityPrefs *security;
 } job;
@@ -82,6 +84,19 @@ static void fail_from_log(const GError *own, const char *file, GError **error)
 		        *cause ? cause : "the stylesheet stopped");
 }
 
+static bool knows_previous(const xmlNode *root)
+{
+	for (const xmlNode *element = root; element; element = dom_next(element, root)) {
+		for (const xmlNs *ns = element->nsDef; ns; ns = ns->next)
+			if (dom_in(ns, TD_NAMESPACE))
+				return true;
+		for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next)
+			if (strstr(dom_value(attribute), "previous"))
+				return true;
+	}
+	return false;
+}
+
 static xmlDoc *read_xml(const char *name, GError **error)
 {
 	g_autoptr(GBytes) text = sandbox_read(name, error);
@@ -121,6 +136,7 @@ static xmlDoc *load(const xmlChar *uri, xmlDict *dict, G_GNUC_UNUSED int options
 	g_autoptr(xmlDoc) doc = read_document((const char *)uri, &job.load_error);
 	if (doc && type != XSLT_LOAD_DOCUMENT && !stylesheet_prepare(doc, &job.load_error))
 		return NULL;
+	job.knows_previous |= doc && type != XSLT_LOAD_DOCUMENT && knows_previous(xmlDocGetRootElement(doc));
 	return doc && type == XSLT_LOAD_STYLESHEET ? copy_into_dictionary(doc, dict) : g_steal_pointer(&doc);
 }
 
@@ -160,6 +176,7 @@ static void begin_job(void)
 {
 	g_clear_error(&job.load_error);
 	g_string_truncate(job.log, 0);
+	job.knows_previous = false;
 }
 
 Transform *transform_compile(const char *template_name, const char *stylesheet_name, GError **error)
@@ -173,6 +190,7 @@ Transform *transform_compile(const char *template_name, const char *stylesheet_n
 	const char *name = *stylesheet_name ? stylesheet_name : LIBRARY_URI;
 	xmlDoc *text = load(BAD_CAST name, NULL, 0, NULL, XSLT_LOAD_START);
 	transform->stylesheet = text ? xsltParseStylesheetDoc(text) : NULL;
+	transform->knows_previous = job.knows_previous;
 	if (!transform->stylesheet)
 		xmlFreeDoc(text);
 	if (transform->stylesheet && !transform->stylesheet->errors && !job.load_error)
@@ -225,6 +243,10 @@ xmlDoc *transform_run(const Transform *transform, const char *data, GError **err
 		fail_from_log(NULL, "$data", error);
 		return NULL;
 	}
+	/* A stylesheet that has not heard of <previous> would find everything twice under $data//latest. */
+	xmlNode *last = xmlLastElementChild(xmlDocGetRootElement(job.data));
+	if (!transform->knows_previous && dom_is(last, "previous"))
+		dom_remove(last);
 	g_autoptr(xmlDoc) result = apply(transform, xmlDocGetRootElement(job.data), error);
 	g_clear_pointer(&job.data, xmlFreeDoc);
 	if (!result || dom_is(xmlDocGetRootElement(result), "svg"))
