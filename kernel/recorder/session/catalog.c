@@ -23,6 +23,7 @@ typedef struct {
 	struct td_event event;
 	size_t text_begin, text_end; /* its declaration */
 	bool optional;
+	bool probed;
 } Class;
 
 struct Catalog {
@@ -217,7 +218,7 @@ int catalog_add(Catalog *catalog, const PlanEvent *event, int channel, GError **
 		.channel = channel == CATALOG_USUAL_CHANNEL ? usual_channel(catalog, event) : channel,
 		.flags = flags_of(catalog, event->name),
 	};
-	Class class = { .event = entry, .text_begin = catalog->text->len };
+	Class class = { .event = entry, .text_begin = catalog->text->len, .probed = event->program != NULL };
 	metadata_append_event(catalog->text, event, id, entry.channel);
 	class.text_end = catalog->text->len;
 	g_array_append_val(catalog->classes, class);
@@ -239,6 +240,15 @@ bool catalog_save(Catalog *catalog, GError **error)
 	if (ftruncate(catalog->metadata, catalog->saved_bytes) == 0)
 		lseek(catalog->metadata, catalog->saved_bytes, SEEK_SET);
 	return false;
+}
+
+bool catalog_is_taken(const Catalog *catalog, const char *name)
+{
+	for (guint i = 0; i < catalog->classes->len; i++)
+		if (g_array_index(catalog->classes, Class, i).probed &&
+		    g_str_equal(catalog->names->pdata[i], name))
+			return true;
+	return g_str_has_prefix(name, "tracedeck_");
 }
 
 void catalog_make_optional(Catalog *catalog, int id)

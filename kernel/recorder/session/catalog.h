@@ -36,6 +36,9 @@ int catalog_add(Catalog *catalog, const PlanEvent *event, int channel, GError **
 /* Writes the classes added since the last call. Their events must not reach the disk before this. */
 bool catalog_save(Catalog *catalog, GError **error);
 
+/* Whether a probe's event, or one of the recorder's own, has this name. */
+bool catalog_is_taken(const Catalog *catalog, const char *name);
+
 /* Lets catalog_prune() take the class out of the metadata if the module never wrote it. */
 void catalog_make_optional(Catalog *catalog, int id);
 

@@ -50,6 +50,14 @@ static bool check_empty(const char *folder, GError **error)
 	return names != NULL;
 }
 
+/* A trace holds kernel addresses and other people's data, so it is its owner's alone. */
+static bool make_folder(const char *folder)
+{
+	g_autofree char *whole = g_canonicalize_filename(folder, NULL);
+	g_autofree char *parent = g_path_get_dirname(whole);
+	return g_mkdir_with_parents(parent, 0777) == 0 && (mkdir(folder, 0700) == 0 || errno == EEXIST);
+}
+
 Output *output_open(const char *folder, GError **error)
 {
 	g_autoptr(Output) output = g_new0(Output, 1);
@@ -57,7 +65,7 @@ Output *output_open(const char *folder, GError **error)
 	output->made = g_ptr_array_new_with_free_func(g_free);
 	output->reserve = -1;
 	output->created = !g_file_test(folder, G_FILE_TEST_EXISTS);
-	output->fd = g_mkdir_with_parents(folder, 0777) == 0 ? open(folder, O_DIRECTORY | O_CLOEXEC) : -1;
+	output->fd = make_folder(folder) ? open(folder, O_DIRECTORY | O_CLOEXEC) : -1;
 	if (output->fd < 0) {
 		td_fail(error, TD_ERROR_SYSTEM, "cannot create the folder %s (%s); choose another with -o",
 		        folder, g_strerror(errno));
@@ -132,7 +140,7 @@ static int open_parent(Output *output, const char *name)
 
 static int create_in(int parent, const char *name)
 {
-	int fd = parent < 0 ? -1 : openat(parent, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+	int fd = parent < 0 ? -1 : openat(parent, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 	if (fd >= 0)
 		hand_over(fd);
 	return fd;

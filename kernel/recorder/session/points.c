@@ -150,7 +150,8 @@ static bool declare_marked_class(const PlanEvent *event, int channel, Catalog *c
 	PlanEvent marked = *event;
 	marked.fields_tsdl = event->marked_fields_tsdl;
 	int id = catalog_add(catalog, &marked, channel, error);
-	if (id >= 0)
+	/* The module does not note the occurrence of what it writes on request. */
+	if (id >= 0 && channel != TD_STATUS_CHANNEL)
 		catalog_make_optional(catalog, id);
 	return id >= 0;
 }

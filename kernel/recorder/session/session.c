@@ -307,6 +307,11 @@ static struct td_setup setup_for(const SessionOptions *options, unsigned channel
 
 static int declare_marker(const PlanEvent *event, void *catalog, GError **error)
 {
+	/* Or an unprivileged command could pass its words off as the kernel's, and pull its triggers. */
+	if (catalog_is_taken(catalog, event->name)) {
+		td_fail(error, TD_ERROR_INPUT, "a probe's event has that name; choose another");
+		return -1;
+	}
 	return catalog_add(catalog, event, CATALOG_USUAL_CHANNEL, error);
 }
 

@@ -15,10 +15,12 @@ export default [
     script: `
       record --function 'workload:workload_step' --function workload:workload_rare \\
         --start-on workload_rare_entry --stop-on workload_rare_entry \\
-        -- bash -c 'work step 1; work rare 2; work step 3; work rare 4; work step 5; exec sleep 1000'`,
+        -- bash -c 'tracedeck mark workload_rare_entry number=0
+          work step 1; work rare 2; work step 3; work rare 4; work step 5; exec sleep 1000'`,
     check(step) {
       assert.deepEqual(values(step, '*_entry', 'number'), [2, 3, 4]);
       assert.deepEqual(reasons(step, 'tracedeck_st*'), ['event', 'event']);
+      assert.match(step.stderr, /a probe's event has that name/);
     },
   },
   {

@@ -57,6 +57,7 @@ export default [
       const numbers = values(step, 'workload_flood', 'number').filter((number) => number >= 0);
       assert.deepEqual(numbers, [...Array(2000).keys()]);
       assert.deepEqual(recorded(step, 'at_*').map((event) => event.name), ['at_start', 'at_end']);
+      assert.equal(recorded(step, 'at_end')[0].fields.marks.length, 1);
     },
   },
   {
@@ -79,9 +80,10 @@ export default [
     script: `
       SUDO_UID=65534 SUDO_GID=65534 tracedeck record -o /run/owned --function do_sys_openat2 -- id -u
       find /run/owned ! -user 65534
+      stat -c %a /run/owned /run/owned/metadata
       mv /run/owned/metadata .`,
     check(step) {
-      assert.equal(step.stdout, '65534\n');
+      assert.equal(step.stdout, '65534\n700\n600\n');
       assert.ok(statSync(join(step.folder, 'metadata')).size > 0);
     },
   },
