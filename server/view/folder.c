@@ -83,6 +83,8 @@ static void on_error(void *parser, xmlError *cause)
 		               "are closed");
 	else if (cause->code == XML_ERR_NAME_REQUIRED && strstr(message, "EntityRef"))
 		refuse(parser, "XML does not allow a bare '&'; write &amp; for it, or 'and' for &&");
+	else if (strstr(message, "AttValue length too long"))
+		refuse(parser, "an attribute is longer than 10 MB; make the embedded image smaller");
 	else if (!is_harmless)
 		refuse(parser, message);
 }

@@ -3,8 +3,8 @@
 #include "view/scan.h"
 
 /* Work is counted in key updates; a block's scan costs about as much as this many. */
-#define BLOCK_WORK 512
-#define FIRST_CHECKPOINT_WORK 4096
+#define BLOCK_WORK 64
+#define FIRST_CHECKPOINT_WORK 512
 #define MAX_SAVED_ENTRIES (1 << 18)
 
 typedef struct {

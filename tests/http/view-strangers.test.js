@@ -135,6 +135,7 @@ test('an endless loop or a huge output is stopped, and the server carries on', a
   const uses = Array.from({ length: 10 }, (_, i) => `<g id="g${i + 1}">${`<use href="#g${i}"/>`.repeat(10)}</g>`);
   await refused({ template: svg(`<rect id="g0"/>${uses.join('')}`) }, /too large/);
   await refused({ template: svg(`<!--${'x'.repeat(16 << 20)}-->`) }, /larger than the limit/);
+  await refused({ template: svg(`<image href="${'x'.repeat(11e6)}"/>`) }, /make the embedded image smaller/);
 });
 
 test('a filter that is slow on purpose is refused, and is not given to the page', async (t) => {

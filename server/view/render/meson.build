@@ -12,7 +12,6 @@ library_sources += files(
   'geometry.c',
   'layout.c',
   'lettering.c',
-  'memory.c',
   'number.c',
   'renderer.c',
   'sandbox.c',

@@ -6,11 +6,11 @@
 #include "view/protocol.h"
 #include "view/render/clean.h"
 #include "view/render/layout.h"
-#include "view/render/memory.h"
 #include "view/render/sandbox.h"
 #include "view/render/transform.h"
 #include "view/scan.h"
 
+#include <libxml/xmlmemory.h>
 #include <signal.h>
 #include <sys/time.h>
 
@@ -40,6 +40,17 @@ static void set_timer(int64_t microseconds)
 		                   .it_interval = { 0, RECHECK_US } };
 	started_cpu_us = scan_clock_us();
 	setitimer(ITIMER_REAL, &timer, NULL);
+}
+
+/* libxslt does not always survive a failed allocation. GLib's end the process, in words the parent knows. */
+static void *allocate(size_t size)
+{
+	return g_malloc(MAX(size, 1));
+}
+
+static void *reallocate(void *memory, size_t size)
+{
+	return g_realloc(memory, MAX(size, 1));
 }
 
 static bool render(Cache *compiled, const Theme *theme, GBytes *message, GString *out, GError **error)
@@ -78,7 +89,7 @@ static bool answer(Cache *compiled, const Theme *theme, GBytes *message)
 
 bool renderer_serve(GError **error)
 {
-	memory_install();
+	xmlMemSetup(g_free, allocate, reallocate, g_strdup);
 	transform_init();
 	g_autoptr(Theme) theme = theme_load(error);
 	if (!theme)

@@ -225,9 +225,12 @@ static bool parse_command(Template *template, const xmlNode *element, const char
 
 static bool is_commands(const char *label)
 {
-	return label && g_regex_match_simple(
-	                        "^\\s*((show|hide|highlight|dim)\\s+if|repeat\\s+for|(link|fit)\\s+to)\\b",
-	                        label, G_REGEX_CASELESS, 0);
+	static GRegex *start;
+	if (!start)
+		start = g_regex_new(
+		        "^\\s*((show|hide|highlight|dim)\\s+if|repeat\\s+for|(link|fit)\\s+to)\\b",
+		        G_REGEX_CASELESS, 0, NULL);
+	return label && g_regex_match(start, label, 0, NULL);
 }
 
 /* Each editor keeps an object's label in another place. One that would show as a tooltip is removed. */
