@@ -45,7 +45,9 @@ const badge = (problem) => problem && make('span', 'problem', PROBLEMS[problem] 
 
 /** @param {Detail} detail */
 function leaf({ name, text, note, type, description, filter, problem }) {
-  const remarks = [note && make('span', 'note', note), type && make('span', 'type', type)];
+  // A line of flag names may break after each bar.
+  const pieces = note?.split(/(?<=\|)/).flatMap((piece) => [piece, make('wbr')]);
+  const remarks = [pieces && make('span', 'note', ...pieces), type && make('span', 'type', type)];
   return make(
     'div',
     'detail',

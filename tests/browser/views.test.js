@@ -5,6 +5,7 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { test } from 'node:test';
 import { settled } from '../support/browser.js';
+import { sample } from '../support/tracedeck.js';
 import { isSelected, kitchenTrace, picture, press, query, session, viewFiles, writeFiles } from './fixtures.js';
 
 const CUP = `<style>rect { fill: rgb(255, 0, 0) }</style>
@@ -100,6 +101,16 @@ test('between steps elements move and fade, unless the reader wants no motion', 
   await press(still, 'ArrowRight');
   await picture(still).getByText('after 6').waitFor();
   assert.equal(await still.evaluate(() => window.paused.length), 0);
+});
+
+test('a picture too large to read whole starts close to its highlight', async (t) => {
+  const page = await (await session(t, [sample('usb-mouse')])).open('?view=usb-mouse&filter=usb_mouse_disconnect');
+  const label = await picture(page).locator('.uml-current .uml-label').first().boundingBox();
+  const pane = await page.locator('#view-main iframe').boundingBox();
+  assert.ok(label.y > pane.y && label.y + label.height < pane.y + pane.height);
+  await page.locator('#view-main .scale', { hasText: '80%' }).click();
+  await page.locator('#view-main .scale', { hasText: /^[1-5]\d%/ }).click();
+  await page.locator('#view-main .scale', { hasText: '80%' }).waitFor();
 });
 
 test('a picture pans, zooms, fits and is saved', async (t) => {

@@ -6,6 +6,8 @@ import { SCALE } from '../url.js';
 /** @typedef {{x: number, y: number}} Point */
 
 const MARGIN_PX = 12;
+const SMALLEST_LEGIBLE_SCALE = 0.6;
+const CLOSE_UP_SCALE = 0.8;
 
 /**
  * A small drawing grows only as far as a large pane warrants.
@@ -20,6 +22,24 @@ export function fitted(drawing, panePx) {
     (panePx.height - 2 * MARGIN_PX) / drawing.height,
   );
   return { scale: Math.max(SCALE.min, Math.min(fitting, largest)), x: drawing.width / 2, y: drawing.height / 2 };
+}
+
+/**
+ * A drawing too large to read when fitted is shown close to its point of interest. Null for any other.
+ * @param {Size} drawing
+ * @param {Size} panePx
+ * @param {Point | null} interest
+ * @returns {Camera | null}
+ */
+export function closeUp(drawing, panePx, interest) {
+  if (!interest || fitted(drawing, panePx).scale >= SMALLEST_LEGIBLE_SCALE) return null;
+  /** @param {number} at @param {number} length @param {number} paneLengthPx */
+  function within(at, length, paneLengthPx) {
+    const half = Math.min((paneLengthPx / 2 - MARGIN_PX) / CLOSE_UP_SCALE, length / 2);
+    return Math.max(half, Math.min(at, length - half));
+  }
+  const x = within(interest.x, drawing.width, panePx.width);
+  return { scale: CLOSE_UP_SCALE, x, y: within(interest.y, drawing.height, panePx.height) };
 }
 
 /** @param {Camera} camera @param {number} rightPx @param {number} downPx @returns {Camera} */

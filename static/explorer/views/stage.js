@@ -7,7 +7,7 @@ import { react } from '../../lib/signal.js';
 import { handleKey } from '../keys.js';
 import { eventPath } from '../model.js';
 import { amend, selecting, state, update } from '../store.js';
-import { confined, cssTransform, fitted, panned, zoomed } from './camera.js';
+import { closeUp, confined, cssTransform, fitted, panned, zoomed } from './camera.js';
 import { parseDrawing } from './drawing.js';
 import { watchGestures } from './gestures.js';
 import { TIMING, measurePoses, transition, wantsMotion } from './transition.js';
@@ -37,6 +37,8 @@ export class Stage {
   });
   /** Holds the drawing within the frame. @type {HTMLElement | null} */
   #paper = null;
+  /** The middle of what the drawing highlights. @type {import('./camera.js').Point | null} */
+  #interest = null;
   #ready;
   #load;
   #cameraKey;
@@ -91,8 +93,12 @@ export class Stage {
     this.#move((camera) => zoomed(camera, factor, anchorPx));
   }
 
+  /** Where the default is a close-up, goes back and forth between that and the whole drawing. */
   fit() {
-    amend({ [this.#cameraKey]: null });
+    const size = this.shown?.drawing.size;
+    const whole = size && closeUp(size, this.#sizePx, this.#interest) ? fitted(size, this.#sizePx) : null;
+    const isWhole = whole?.scale.toFixed(2) === state.value[this.#cameraKey]?.scale.toFixed(2);
+    amend({ [this.#cameraKey]: isWhole ? null : whole });
   }
 
   get #sizePx() {
@@ -101,7 +107,8 @@ export class Stage {
 
   /** @param {import('./camera.js').Size} size */
   #camera(size) {
-    return confined(state.value[this.#cameraKey] ?? fitted(size, this.#sizePx), size);
+    const chosen = state.value[this.#cameraKey];
+    return confined(chosen ?? closeUp(size, this.#sizePx, this.#interest) ?? fitted(size, this.#sizePx), size);
   }
 
   /** @param {(camera: Camera) => Camera} change */
@@ -180,6 +187,7 @@ export class Stage {
     this.shown = { picture, drawing };
     this.#frame.title = picture.title;
     show(this.#cover);
+    this.#interest = middleOfHighlight(drawing) ?? (continues ? this.#interest : null);
     this.#place();
     if (continues && old.picture.rank !== picture.rank) this.#followHighlight(drawing.svg);
     if (!old || !before) return;
@@ -187,6 +195,17 @@ export class Stage {
     if (getComputedStyle(paper).transform !== oldTransform)
       paper.animate([{ transform: oldTransform, offset: 0 }], TIMING);
   }
+}
+
+/** In drawing units; null if nothing is highlighted. @param {import('./drawing.js').Drawing} drawing */
+function middleOfHighlight({ svg, size }) {
+  const box = (svg.querySelector('.uml-current .uml-label') ?? svg.querySelector(HIGHLIGHTED))?.getBoundingClientRect();
+  if (!box || !(box.width || box.height)) return null;
+  const whole = svg.getBoundingClientRect();
+  return {
+    x: (((box.left + box.right) / 2 - whole.left) / whole.width) * size.width,
+    y: (((box.top + box.bottom) / 2 - whole.top) / whole.height) * size.height,
+  };
 }
 
 /**
