@@ -3,6 +3,9 @@
 #include "source/beneath.h"
 #include "source/symbols.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 #define BUNDLED_PATH "kernel/dictionary.xml"
 #define MAX_TRACE_FILES 64
 
@@ -46,7 +49,11 @@ static bool add_text(GPtrArray **entries, const char *path, GBytes *text, GError
 static bool add_file(GPtrArray **entries, const char *path, GError **error)
 {
 	g_autofree char *real = realpath(path, NULL);
-	g_autoptr(GBytes) text = real ? beneath_read("/", real + 1, DICTIONARY_MAX_BYTES) : NULL;
+	if (!real || access(real, R_OK) != 0)
+		return td_fail(error, TD_ERROR_NOT_FOUND,
+		               "cannot read the dictionary %s (%s); check its name and permissions", path,
+		               g_strerror(errno));
+	g_autoptr(GBytes) text = beneath_read("/", real + 1, DICTIONARY_MAX_BYTES);
 	return add_text(entries, path, text, error);
 }
 

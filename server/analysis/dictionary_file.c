@@ -2,6 +2,7 @@
 
 #include "base/cleanup.h"
 
+#include <errno.h>
 #include <libxml/parser.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlParserCtxt, xmlFreeParserCtxt)
@@ -47,10 +48,13 @@ static bool read_number(const xmlNode *node, const char *name, uint64_t *number,
 {
 	g_autofree char *text = attribute(node, name);
 	char *end = NULL;
+	errno = 0;
 	if (text)
 		*number = g_ascii_strtoull(text, &end, 0);
-	return !text || (*text && !*end) ||
-	       fail_at(node, error, "%s=\"%s\" is not a number; write it as 64, 0x40 or 0100", name, text);
+	return !text || (*text && !*end && errno == 0) ||
+	       fail_at(node, error,
+	               "%s=\"%s\" is not a number that fits 64 bits; write it as 64, 0x40 or 0100", name,
+	               text);
 }
 
 static bool read_named_bits(const xmlNode *node, GArray *list, GError **error)

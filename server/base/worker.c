@@ -120,10 +120,10 @@ static bool report_death(Worker *worker, GError **error)
 	g_autofree char *words = last_words(worker);
 	if (strstr(words, "failed to allocate"))
 		return td_fail(error, TD_ERROR_LIMIT, "ran out of memory");
-	const char *how = !WIFSIGNALED(status)          ? "ended early"
-	                  : WTERMSIG(status) == SIGABRT ? "aborted"
-	                  : WTERMSIG(status) == SIGKILL ? "was killed"
-	                                                : "crashed";
+	int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+	if (signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP)
+		return td_fail(error, TD_ERROR_SYSTEM, "was killed");
+	const char *how = !signal ? "ended early" : signal == SIGABRT ? "aborted" : "crashed";
 	return td_fail(error, TD_ERROR_INPUT, "%s%s%s", how, *words ? ": " : "", words);
 }
 

@@ -17,8 +17,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 
 /*
  * After either call fails, the worker is dead. The error is TD_ERROR_LIMIT when it ran out of time or memory
- * or its message was too large, else TD_ERROR_INPUT. The message is a phrase without a subject, such as
- * "aborted: <its last words>", for the caller to put into a sentence.
+ * or its message was too large, TD_ERROR_SYSTEM when it was killed from outside, else TD_ERROR_INPUT. The
+ * message is a phrase without a subject, such as "aborted: <its last words>", for the caller to put into a
+ * sentence.
  */
 bool worker_send(Worker *worker, const void *message, size_t size, GError **error);
 GBytes *worker_receive(Worker *worker, size_t max_size, int timeout_ms, GError **error);

@@ -77,7 +77,7 @@ static void update(ServedTrace *trace, Store *store, double progress, GError *fa
 static bool show_progress(const char *index_folder, double fraction, void *data)
 {
 	ServedTrace *trace = data;
-	Store *store = store_open(index_folder, trace->files->folder, NULL);
+	Store *store = index_folder ? store_open(index_folder, trace->files->folder, NULL) : NULL;
 	if (store)
 		update(trace, store, fraction, NULL);
 	return !trace->shelf->is_closing;
@@ -97,7 +97,11 @@ static void index_trace(void *data, G_GNUC_UNUSED void *pool_data)
 {
 	ServedTrace *trace = data;
 	GError *failure = NULL;
-	Store *store = ingest_open(trace->files, show_progress, trace, &failure);
+	Store *store = NULL;
+	if (trace->shelf->is_closing)
+		td_fail(&failure, TD_ERROR_SYSTEM, "indexing was stopped");
+	else
+		store = ingest_open(trace->files, show_progress, trace, &failure);
 	finish(trace, store, failure);
 }
 
@@ -217,6 +221,9 @@ json_t *served_trace_describe(ServedTrace *trace, bool full)
 Store *served_trace_store(ServedTrace *trace, GError **error)
 {
 	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&trace->lock);
+	/* A trace that someone waits for goes before those that nobody has opened. */
+	if (!trace->store && !trace->failure)
+		g_thread_pool_move_to_front(trace->shelf->indexers, trace);
 	while (!trace->store && !trace->failure)
 		g_cond_wait(&trace->changed, &trace->lock);
 	if (trace->store)

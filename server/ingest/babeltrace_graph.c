@@ -58,6 +58,11 @@ static char *describe_problem(const char *folder, off_t log_start)
 		        folder);
 
 	g_autofree char *stream = find_in_log(log_start, "Cannot add stream file `(.*)` to");
+	if (stream && strstr(cause, "Cannot convert clock cycles"))
+		return g_strdup_printf(
+		        "the times of %s do not fit 64 bits of nanoseconds; correct the clock's "
+		        "offset or frequency in %s/metadata",
+		        stream, folder);
 	if (stream)
 		return g_strdup_printf("cannot read %s as a stream (%s); if it is not one, move it out of "
 		                       "the trace's folder",

@@ -48,10 +48,21 @@ static char *describe_death(const CtfTrace *trace, const GError *cause)
 	                       trace->folder, cause->message);
 }
 
-/* The traces that do not kill a worker by being opened. */
-static GPtrArray *surviving_traces(const TraceFiles *files, GPtrArray *warnings)
+/* Passes on a failure that says nothing about the trace, and so must not enter its index as damage. */
+static bool is_interruption(const GError *cause, GError **error)
 {
-	GPtrArray *survivors = g_ptr_array_new();
+	if (cause->domain == TD_ERROR && cause->code != TD_ERROR_SYSTEM)
+		return false;
+	td_fail(error, TD_ERROR_SYSTEM,
+	        "the reading process was interrupted (%s); check that memory is free, and try again",
+	        cause->message);
+	return true;
+}
+
+/* The traces that do not kill a worker by being opened. */
+static GPtrArray *surviving_traces(const TraceFiles *files, GPtrArray *warnings, GError **error)
+{
+	g_autoptr(GPtrArray) survivors = g_ptr_array_new();
 	for (unsigned i = 0; i < files->traces->len; i++) {
 		g_autoptr(GPtrArray) one = g_ptr_array_new();
 		g_ptr_array_add(one, files->traces->pdata[i]);
@@ -61,10 +72,12 @@ static GPtrArray *surviving_traces(const TraceFiles *files, GPtrArray *warnings)
 		        worker ? worker_receive(worker, MAX_BATCH_BYTES, ANSWER_TIMEOUT_MS, &cause) : NULL;
 		if (answer)
 			g_ptr_array_add(survivors, one->pdata[0]);
+		else if (is_interruption(cause, error))
+			return NULL;
 		else
 			g_ptr_array_add(warnings, describe_death(one->pdata[0], cause));
 	}
-	return survivors;
+	return g_steal_pointer(&survivors);
 }
 
 /* Every worker opens every trace, and so numbers the streams alike. */
@@ -96,12 +109,17 @@ static bool open_traces(BabeltraceReader *self, const TraceFiles *files, GError 
 {
 	GPtrArray *warnings = self->reader.warnings;
 	g_autoptr(GError) cause = NULL;
-	if (!start_children(self, files, files->traces, &cause)) {
-		g_autoptr(GPtrArray) survivors =
-		        files->traces->len > 1 ? surviving_traces(files, warnings) : NULL;
-		if (!survivors || !start_children(self, files, survivors, NULL))
-			g_ptr_array_add(warnings, describe_death(files->traces->pdata[0], cause));
+	if (!start_children(self, files, files->traces, &cause) && files->traces->len > 1) {
+		g_autoptr(GPtrArray) survivors = surviving_traces(files, warnings, error);
+		if (!survivors)
+			return false;
+		g_clear_error(&cause);
+		start_children(self, files, survivors, &cause);
 	}
+	if (cause && is_interruption(cause, error))
+		return false;
+	if (cause)
+		g_ptr_array_add(warnings, describe_death(files->traces->pdata[0], cause));
 	if (self->reader.stream_count == 0 && warnings->len > 0)
 		return td_fail(error, TD_ERROR_INPUT, "%s", (const char *)warnings->pdata[0]);
 	return true;
@@ -144,7 +162,7 @@ static GBytes *next_batch(Reader *reader, uint32_t stream, GError **error)
 		request(self, stream);
 	while (!child->failure && ahead->batches.length == 0)
 		receive(self, child);
-	if (ahead->batches.length == 0)
+	if (ahead->batches.length == 0 && !is_interruption(child->failure, error))
 		g_set_error(error, TD_ERROR, child->failure->code, "libbabeltrace2 %s",
 		            child->failure->message);
 	return g_queue_pop_head(&ahead->batches);

@@ -4,6 +4,12 @@
 #include "base/paths.h"
 #include "ingest/merge.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+
+#define LOCK_RETRY_US 50000
+
 typedef struct {
 	const TraceFiles *files;
 	const char *index_folder;
@@ -41,10 +47,37 @@ static bool build_index(Build *build, GError **error)
 	g_autoptr(Reader) reader = babeltrace_reader_open(files, error);
 	if (!reader)
 		return false;
+	if (files->unread_folder)
+		g_ptr_array_add(reader->warnings, g_strdup(files->unread_folder));
 	g_autoptr(StoreWriter) writer =
 	        store_writer_new(build->index_folder, files->id, files->fingerprint, error);
 	return writer && merge_streams(reader, writer, report_progress, build, error) &&
 	       store_writer_finish(writer, error);
+}
+
+/* The lock's descriptor, or -1. Polls, so that the wait for another builder can be given up. */
+static int take_turn(const Build *build, GError **error)
+{
+	g_autofree char *path = g_build_filename(build->index_folder, "lock", NULL);
+	int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+	bool is_wanted = true;
+	while (fd >= 0 && is_wanted) {
+		if (flock(fd, LOCK_EX | LOCK_NB) == 0)
+			return fd;
+		if (errno != EWOULDBLOCK)
+			break;
+		g_usleep(LOCK_RETRY_US);
+		is_wanted = build->progress(NULL, 0, build->data);
+	}
+	if (is_wanted)
+		td_fail(error, TD_ERROR_SYSTEM,
+		        "cannot lock %s (%s); set XDG_CACHE_HOME to a writable folder", path,
+		        g_strerror(errno));
+	else
+		td_fail(error, TD_ERROR_SYSTEM, "indexing was stopped");
+	if (fd >= 0)
+		close(fd);
+	return -1;
 }
 
 Store *ingest_open(const TraceFiles *files, IngestProgress progress, void *data, GError **error)
@@ -52,12 +85,12 @@ Store *ingest_open(const TraceFiles *files, IngestProgress progress, void *data,
 	g_autofree char *index_folder = index_folder_of(files, error);
 	if (!index_folder)
 		return NULL;
-	g_autofree char *lock_path = g_build_filename(index_folder, "lock", NULL);
-	g_auto(Fd) lock = paths_lock(lock_path, error);
+	Build build = { files, index_folder, progress, data };
+	g_auto(Fd) lock = take_turn(&build, error);
 	if (lock < 0)
 		return NULL;
 	Store *store = ingest_open_cached(files);
-	if (store || !build_index(&(Build){ files, index_folder, progress, data }, error))
+	if (store || !build_index(&build, error))
 		return store;
 	return store_open(index_folder, files->folder, error);
 }

@@ -6,6 +6,7 @@
 
 /*
  * Called on the indexing thread whenever more events can be read; store_open(index_folder) shows them.
+ * While another process builds the index, it is called now and then with no folder.
  * Returning false abandons the index.
  */
 typedef bool (*IngestProgress)(const char *index_folder, double fraction, void *data);

@@ -43,6 +43,7 @@ typedef struct {
 	uint32_t heap_size;
 	uint64_t event_count, bytes_read;
 	uint64_t lost_events, lost_packets, uncounted_losses;
+	GError *interruption; /* a reader's failure that is not the trace's fault */
 } Merge;
 
 static void stream_free(void *data)
@@ -65,6 +66,8 @@ static bool fetch_batch(Merge *merge, Stream *stream)
 		stream->unread = cursor_of_bytes(stream->batch);
 	else
 		stream->failure = g_strdup(error->message);
+	if (!merge->interruption && g_error_matches(error, TD_ERROR, TD_ERROR_SYSTEM))
+		merge->interruption = g_steal_pointer(&error);
 	return stream->batch != NULL;
 }
 
@@ -207,7 +210,7 @@ static bool write_events(Merge *merge, MergeProgress progress, void *data, GErro
 	for (uint32_t i = merge->heap_size / 2; i-- > 0;)
 		sift_down(merge, i);
 
-	for (int64_t publish_us = 0; merge->heap_size > 0; sift_down(merge, 0)) {
+	for (int64_t publish_us = 0; merge->heap_size > 0 && !merge->interruption; sift_down(merge, 0)) {
 		if (!write_event(merge, merge->heap[0], error))
 			return false;
 		if (!advance(merge, merge->heap[0]))
@@ -274,8 +277,12 @@ bool merge_streams(Reader *reader, StoreWriter *writer, MergeProgress progress, 
 		        .streams = streams,
 		        .heap = heap };
 	open_streams(&merge);
-	if (!write_events(&merge, progress, data, error))
+	bool written = write_events(&merge, progress, data, error);
+	g_autoptr(GError) interruption = merge.interruption;
+	if (!written)
 		return false;
+	if (interruption)
+		return td_fail(error, TD_ERROR_SYSTEM, "%s", interruption->message);
 
 	g_autoptr(GPtrArray) warnings = g_ptr_array_copy(reader->warnings, (GCopyFunc)(void *)g_strdup, NULL);
 	describe_streams(&merge, warnings);

@@ -24,7 +24,9 @@ struct Reader {
 	uint32_t stream_count;
 	GPtrArray *warnings; /* sentences about the CTF traces that it had to leave out */
 
-	/* The stream's next batch; never called after BATCH_END. An error is a phrase, and ends the stream.
+	/*
+	 * The stream's next batch; never called after BATCH_END. An error is a phrase, and ends the stream;
+	 * but a TD_ERROR_SYSTEM is a sentence, and abandons the index.
 	 */
 	GBytes *(*next_batch)(Reader *reader, uint32_t stream, GError **error);
 	void (*free)(Reader *reader);

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define MAX_DEPTH 32
 #define MAX_ENTRIES 200000
@@ -51,10 +52,23 @@ static CtfTrace *add_trace(Search *search, const char *folder)
 	return trace;
 }
 
+/* A tracer that ran as root often leaves the kernel's folder closed to everyone else. */
+static bool can_search(Search *search, const char *folder)
+{
+	if (access(folder, R_OK | X_OK) == 0)
+		return true;
+	if (!search->files->unread_folder)
+		search->files->unread_folder =
+		        g_strdup_printf("cannot look for traces in %s (%s); check its owner and permissions",
+		                        folder, g_strerror(errno));
+	g_checksum_update(search->fingerprint, (const uint8_t *)folder, strlen(folder) + 1);
+	return false;
+}
+
 static bool search_folder(Search *search, const char *folder, unsigned depth, GError **error)
 {
 	char *real = realpath(folder, NULL);
-	if (real && !g_hash_table_add(search->visited, real))
+	if ((real && !g_hash_table_add(search->visited, real)) || !can_search(search, folder))
 		return true;
 	g_autoptr(GPtrArray) names = paths_list(folder, depth == 0 ? error : NULL);
 	if (!names)
@@ -109,6 +123,10 @@ TraceFiles *trace_files_find(const char *path, GError **error)
 	Search search = { files, fingerprint, visited, 0 };
 	if (!locate(files, path, error) || !search_folder(&search, files->folder, 0, error))
 		return NULL;
+	if (files->traces->len == 0 && files->unread_folder) {
+		td_fail(error, TD_ERROR_INPUT, "%s", files->unread_folder);
+		return NULL;
+	}
 	if (files->traces->len == 0) {
 		td_fail(error, TD_ERROR_INPUT,
 		        "%s is not a CTF trace: no file named 'metadata' is in or below it; name the folder "
@@ -130,6 +148,7 @@ void trace_files_free(TraceFiles *files)
 	g_free(files->folder);
 	g_ptr_array_unref(files->traces);
 	g_free(files->id);
+	g_free(files->unread_folder);
 	g_free(files->fingerprint);
 	g_free(files);
 }

@@ -17,7 +17,8 @@ typedef struct {
 	uint32_t stream_count;
 	uint64_t stream_bytes;
 	char *id;
-	char *fingerprint; /* changes whenever a metadata or stream file does */
+	char *fingerprint;   /* changes whenever a metadata or stream file does */
+	char *unread_folder; /* a sentence about the first folder that could not be searched, or NULL */
 } TraceFiles;
 
 TraceFiles *trace_files_find(const char *path, GError **error);

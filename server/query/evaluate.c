@@ -148,6 +148,8 @@ static bool compare(NodeKind kind, const Operand *left, Operand right, const Lit
 static bool contains(const Operand *whole, const Operand *part, const Literal *literal)
 {
 	if (whole->kind == OPERAND_CONTAINER) {
+		if (is_number(part))
+			literal = NULL;
 		for (Children child = value_children((Value){ whole->type, whole->bytes });
 		     children_next(&child);) {
 			Operand item = operand_of(child.value);

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "query/lexer.h"
+#include "query/position.h"
 
 #define MAX_FILTER_BYTES 8192
 #define MAX_NESTING 100
@@ -221,7 +222,9 @@ static Node *unexpected(Parser *parser)
 		return fail_at_token(parser, "write == to compare");
 	if (is_at(parser, ")"))
 		return fail_at_token(parser, "this ')' closes nothing");
-	return fail_at_token(parser, "an operator such as == or && must come before '%.*s'",
+	return fail_at_token(parser,
+	                     "an operator such as == or && must come before '%.*s'; to search for several "
+	                     "words, put them in quotes",
 	                     SPAN(parser, parser->token));
 }
 
@@ -298,18 +301,52 @@ static Node *compile_regex(Parser *parser, Node *node)
 	            reason ? reason + 2 : cause->message);
 }
 
+/* Beside $time, a number with a point is seconds, as the text format prints them. */
+static void read_seconds(const Parser *parser, const Node *other, Node *number)
+{
+	if (other->kind != NODE_TIME || number->kind != NODE_CONSTANT ||
+	    number->constant.kind != OPERAND_REAL)
+		return;
+	g_autofree char *text = g_strndup(parser->text + number->start, number->end - number->start);
+	int64_t time_ns;
+	if (position_parse_nanoseconds(text, &time_ns))
+		number->constant = (Operand){ OPERAND_INTEGER, .integer = time_ns };
+}
+
+/* The comparison that holds with the operands swapped. */
+static NodeKind mirror(NodeKind kind)
+{
+	switch (kind) {
+	case NODE_LESS:
+		return NODE_GREATER;
+	case NODE_GREATER:
+		return NODE_LESS;
+	case NODE_AT_MOST:
+		return NODE_AT_LEAST;
+	case NODE_AT_LEAST:
+		return NODE_AT_MOST;
+	default:
+		return kind;
+	}
+}
+
 /* Prepares the strings that a comparison holds. */
 static Node *finish_infix(Parser *parser, Node *node)
 {
 	if (node->kind == NODE_MATCHES)
 		return compile_regex(parser, node);
+	if (node->kind == NODE_CONTAINS && node->right->kind == NODE_CONSTANT && !node->right->literal)
+		node->right->literal = new_literal(parser, node->right->start, node->right->end, false);
 	if (node->kind == NODE_CONTAINS && node->right->literal)
 		set_glob(node->right->literal, GLOB_WITHIN);
-	if (node->kind != NODE_EQUAL && node->kind != NODE_UNEQUAL)
+	if (node->kind < NODE_EQUAL || node->kind > NODE_AT_LEAST)
 		return node;
+	read_seconds(parser, node->left, node->right);
+	read_seconds(parser, node->right, node->left);
 	if (node->left->literal && !node->right->literal)
-		*node = (Node){ node->kind, node->right, node->left, .start = node->start, .end = node->end };
-	if (node->right->literal)
+		*node = (Node){ mirror(node->kind), node->right, node->left, .start = node->start,
+			        .end = node->end };
+	if (node->right->literal && (node->kind == NODE_EQUAL || node->kind == NODE_UNEQUAL))
 		set_glob(node->right->literal, GLOB_WHOLE);
 	return node;
 }

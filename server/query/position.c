@@ -29,7 +29,7 @@ static int decimals_of(const char *unit, bool has_point)
 }
 
 /* By moving digits, since a double cannot hold a time to the nanosecond. */
-static bool parse_nanoseconds(const char *text, int64_t *value_ns)
+bool position_parse_nanoseconds(const char *text, int64_t *value_ns)
 {
 	static const char digits[] = "0123456789";
 	size_t sign = *text == '-' || *text == '+';
@@ -48,9 +48,12 @@ static bool parse_nanoseconds(const char *text, int64_t *value_ns)
 bool position_parse_time(const Store *store, const char *what, const char *text, int64_t *time_ns,
                          GError **error)
 {
-	int64_t origin_ns = *text == '+' && store_begin_ns(store) != TIME_NONE ? store_begin_ns(store) : 0;
+	/* A + in a URL's query arrives as a space. */
+	bool is_offset = *text == '+' || *text == ' ';
+	int64_t origin_ns = is_offset && store_begin_ns(store) != TIME_NONE ? store_begin_ns(store) : 0;
 	int64_t value_ns;
-	if (parse_nanoseconds(text, &value_ns) && !__builtin_add_overflow(origin_ns, value_ns, time_ns))
+	if (position_parse_nanoseconds(text + (*text == ' '), &value_ns) &&
+	    !__builtin_add_overflow(origin_ns, value_ns, time_ns))
 		return true;
 	return td_fail(error, TD_ERROR_USAGE,
 	               "%s takes a time, not '%s'; give nanoseconds, seconds with a decimal point, or an "

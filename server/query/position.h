@@ -5,6 +5,9 @@
 
 bool position_parse_count(const char *what, const char *text, uint64_t max, uint64_t *count, GError **error);
 
+/* A number with a unit, exactly. With none it is seconds if it has a decimal point, else nanoseconds. */
+bool position_parse_nanoseconds(const char *text, int64_t *value_ns);
+
 /*
  * Nanoseconds from the clock's origin; seconds if it has a decimal point; or with a leading +, from the
  * trace's first event. A unit (ns, us, ms or s) may follow.

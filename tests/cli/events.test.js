@@ -140,6 +140,9 @@ test('--from, --begin, --end and --limit choose a range', () => {
   assert.deepEqual(ranks('--from', 4), [4]);
   assert.deepEqual(ranks('--from', 5), []);
   assert.deepEqual(ranks('--limit', 0), []);
+  assert.match(run(['events', trace, '--end', '2ms']).stderr, /outside the trace.*leading \+/);
+  assert.equal(run(['events', trace, '--end', '+2ms']).stderr, '');
+  assert.equal(events(pipeline, '--filter', '$time == 1798190169.632405810')[0].rank, 7502);
 });
 
 test('wrong usage exits with 2 and names the cause', () => {

@@ -162,3 +162,8 @@ test('the public CTF 1.8 traces read as the reference does', needsShared, () => 
   const done = run(['info', shared(`traces/${aborting}`)]);
   if (done.status !== 0) assert.match(done.stderr, /^tracedeck: cannot read the trace .*: libbabeltrace2 aborted: .*\n$/);
 });
+
+test('a clock that overflows is named as the cause', () => {
+  const trace = writeTrace({ classes: { e: {} }, events: [{ name: 'e', time: 2n ** 63n + 5n }] });
+  refuses(['info', trace], 1, /do not fit 64 bits of nanoseconds; correct the clock/);
+});

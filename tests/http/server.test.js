@@ -38,6 +38,7 @@ test('the API gives the same events as the CLI', async () => {
   assert.deepEqual(page.events, events(pipeline, '--filter', filter, '--from', 5000, '--limit', 7));
   assert.equal((await server.json(`${api}/events?at=1798190169632405810`)).events[0].rank, 7502);
   assert.equal((await server.json(`${api}/events`)).events.length, 200);
+  assert.deepEqual((await server.json(`${api}/events?at=+550ms&limit=1`)).events, events(pipeline, '--begin', '+550ms', '--limit', 1));
 });
 
 test('an event comes with its views and the meaning of its fields', async () => {
@@ -173,4 +174,7 @@ test("a trace's dictionary and marks explain its fields, and --dictionary comes 
 
   writeFileSync(overlay, '<dictionary><event name="e">');
   refuses(['serve', pipeline, '--dictionary', overlay], 1, /overlay.xml:1: this is not well-formed XML/);
+  writeFileSync(overlay, '<dictionary><event name="e"><field name="f"><enum value="0x10000000000000000" label="L"/></field></event></dictionary>');
+  refuses(['serve', pipeline, '--dictionary', overlay], 1, /not a number that fits 64 bits/);
+  refuses(['serve', pipeline, '--dictionary', `${overlay}.missing`], 1, /No such file/);
 });
