@@ -9,7 +9,7 @@ import termios
 
 pid, terminal = pty.fork()
 if pid == 0:
-    os.execv(sys.argv[1], sys.argv[1:])
+    os.execve(sys.argv[1], sys.argv[1:], {**os.environ, "SHELL": "/bin/sh", "PS1": "prompt>", "ENV": ""})
 
 
 def resize(rows, columns):

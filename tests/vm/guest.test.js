@@ -125,7 +125,7 @@ test('--vm-shell records an interactive shell on a terminal, and gives the termi
   const args = ['record', '--vm', '--vm-shell', '--function', 'do_sys_openat2', '-o', 't'];
   const done = spawnSync('python3', [join(root, 'tests/vm/guest-terminal.py'), program, ...args], {
     cwd: folder,
-    env: environment({ SHELL: '/bin/sh', PS1: 'prompt>', ENV: '' }),
+    env: environment(),
     encoding: 'utf8',
     timeout: 600_000,
   });
