@@ -15,9 +15,10 @@ export default [
     script: 'readlink -f /lib/modules/$(uname -r)/build',
     check(step) {
       const folder = scratch();
-      cpSync(join(root, 'kernel/module'), folder, { recursive: true });
-      const flags = ['W=1', 'C=1', `KCFLAGS=-I${root}/kernel/include`, 'CONFIG_DEBUG_INFO_BTF_MODULES='];
-      const args = ['-j2', '-C', step.stdout.trim(), `M=${folder}`, ...flags, 'modules'];
+      for (const name of ['module', 'include'])
+        cpSync(join(root, 'kernel', name), join(folder, name), { recursive: true });
+      const flags = ['W=1', 'C=1', 'CONFIG_DEBUG_INFO_BTF_MODULES='];
+      const args = ['-j2', '-C', step.stdout.trim(), `M=${folder}/module`, ...flags, 'modules'];
       const done = spawnSync('make', args, { encoding: 'utf8' });
       assert.deepEqual([done.status, done.stderr], [0, '']);
       assert.match(done.stdout, /CHECK .*buffer\.c/);
