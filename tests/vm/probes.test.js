@@ -57,6 +57,8 @@ function record(kernel) {
   const guest = ['--vm', '--vm-kernel', kernel, ...modules.flatMap((path) => ['--vm-module', path])];
   const starter = join(scratch(), 'plain.xml');
   output(['probes', 'new', ...guest, '--source', fixtures, '-o', starter, 'plain_greet']);
+  const fromDwarf = output(['probes', 'new', ...guest, 'shapes_many']);
+  assert.match(fromDwarf, /<!-- \S*shapes.c:\d+ -->[^]*<field name="seventh" from="seventh"\/> <!-- u16 -->/);
   const trigger = join(scratch(), 'trigger.sh');
   writeFileSync(trigger, 'for name in shapes plain; do echo >/sys/module/$name/parameters/run; done');
   // Past the call to the tracer's hook, which in 6.12 follows a landing pad for indirect branches.
@@ -246,6 +248,7 @@ for (const kernel of kernels) {
     assert.deepEqual(Object.keys(system.fields('v9fs_file_open_entry')[0]), ['inode', 'file']);
     assert.ok(system.fields('tick').length > 2);
     assert.ok(system.fields('ended')[0].jiffies > system.fields('began')[0].jiffies);
+    assert.deepEqual(system.fields('marked'), [{ nothing: 0, marks: ['nothing unreadable'] }]);
     assert.deepEqual(system.fields('kernel_thread'), [{ tid: 2 }]);
   });
 

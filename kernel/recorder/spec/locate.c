@@ -233,7 +233,7 @@ static bool explain_absence(const Kernel *kernel, const GArray *symbols, const P
 	if (place->is_pattern)
 		return td_fail(
 		        error, TD_ERROR_NOT_FOUND,
-		        "no function matches '%s'; 'tracedeck probes list PATTERN' shows what can be probed",
+		        "no function matches '%s'; try a wider pattern, or load the module that has it",
 		        place->name);
 	if (!place->file && !place->wants_inlined)
 		return fail_unknown_function(symbols, place, error);

@@ -23,6 +23,7 @@
   <function name="no_such_function" optional="true"/>
   <timer event="tick" period="10ms" system-wide="true"><field name="ip" from="$ip" as="symbol"/></timer>
   <start event="began"><field name="jiffies"/></start>
+  <start event="marked"><field name="nothing" from="*(int *)0"/></start>
   <end event="ended"><field name="jiffies"/></end>
   <end event="kernel_thread" each="thread" system-wide="true" if="$task->comm == 'kthreadd'">
     <field name="tid" from="$task->pid"/>
