@@ -248,6 +248,7 @@ for (const kernel of kernels) {
     assert.deepEqual(Object.keys(system.fields('v9fs_file_open_entry')[0]), ['inode', 'file']);
     assert.ok(system.fields('tick').length > 2);
     assert.ok(system.fields('ended')[0].jiffies > system.fields('began')[0].jiffies);
+    assert.deepEqual(system.fields('alike'), [{ _x: 1, x: 2, buf: [3], buf_length: 4, _event: 5, event_: 6 }]);
     assert.deepEqual(system.fields('marked'), [{ nothing: 0, marks: ['nothing unreadable'] }]);
     assert.deepEqual(system.fields('kernel_thread'), [{ tid: 2 }]);
   });

@@ -64,7 +64,7 @@ bool draft_has_field(Draft *draft, const char *name)
 
 bool draft_claim(Draft *draft, const char *name, GError **error)
 {
-	if (!draft->prefix->len && g_str_equal(name, "marks"))
+	if (!draft->prefix->len && g_str_equal(name + (*name == '_'), "marks"))
 		return td_fail(error, TD_ERROR_INPUT,
 		               "the name 'marks' is kept for the event's own marks; choose another");
 	if (*name == '_' && g_str_has_suffix(name, "_length"))
@@ -81,12 +81,39 @@ uint8_t draft_mark(Draft *draft, const char *name)
 	return MIN(draft->marked->len, MAX_MARKED_FIELDS);
 }
 
-/* Readers drop the underscore, which keeps a name from being taken for a keyword. */
+static bool is_keyword(const char *name)
+{
+	static const char *const keywords[] = {
+		"align",   "callsite", "char",    "clock",          "const",  "double",  "enum",
+		"env",     "event",    "float",   "floating_point", "int",    "integer", "long",
+		"short",   "signed",   "stream",  "string",         "struct", "trace",   "typealias",
+		"typedef", "unsigned", "variant", "void",           NULL
+	};
+	return g_strv_contains(keywords, name) || g_str_has_prefix(name, "td_");
+}
+
+/*
+ * Readers drop a first underscore, which keeps a name from being taken for a keyword. But Babeltrace takes
+ * `_x` for a duplicate of an earlier `__x`, so there x goes bare, or else gets an underscore at its end.
+ */
+static void append_name(GString *tsdl, const char *name)
+{
+	g_autofree char *plain = g_strconcat(" __", name, ";", NULL),
+	                *array = g_strconcat(" __", name, "[", NULL);
+	bool clashes = strstr(tsdl->str, plain) || strstr(tsdl->str, array);
+	if (clashes && (*name == '_' || is_keyword(name))) {
+		g_autofree char *longer = g_strconcat(name, "_", NULL);
+		append_name(tsdl, longer);
+		return;
+	}
+	g_string_append(g_string_append(tsdl, clashes ? " " : " _"), name);
+}
+
 void draft_declare(Draft *draft, const char *tsdl_type, const char *name, const char *suffix)
 {
-	const char *const parts[] = { "\t\t", tsdl_type, " _", name, suffix, ";\n" };
-	for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-		g_string_append(draft->tsdl, parts[i]);
+	g_string_append(g_string_append(draft->tsdl, "\t\t"), tsdl_type);
+	append_name(draft->tsdl, name);
+	g_string_append(g_string_append(draft->tsdl, suffix), ";\n");
 }
 
 void draft_begin_sequence(Draft *draft, const char *name)
@@ -96,7 +123,8 @@ void draft_begin_sequence(Draft *draft, const char *name)
 
 void draft_end_sequence(Draft *draft, const char *tsdl_type, const char *name)
 {
-	g_string_append_printf(draft->tsdl, "\t\t%s _%s[__%s_length];\n", tsdl_type, name, name);
+	g_autofree char *length = g_strdup_printf("[__%s_length]", name);
+	draft_declare(draft, tsdl_type, name, length);
 }
 
 /* The types that the compiler makes up say no more than the trace's metadata does. */

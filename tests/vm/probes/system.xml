@@ -23,6 +23,14 @@
   <function name="no_such_function" optional="true"/>
   <timer event="tick" period="10ms" system-wide="true"><field name="ip" from="$ip" as="symbol"/></timer>
   <start event="began"><field name="jiffies"/></start>
+  <start event="alike">
+    <field name="_x" from="1"/>
+    <field name="x" from="2"/>
+    <list name="buf" count="1" value="3"/>
+    <field name="buf_length" from="4"/>
+    <field name="_event" from="5"/>
+    <field name="event" from="6"/>
+  </start>
   <start event="marked"><field name="nothing" from="*(int *)0"/></start>
   <end event="ended"><field name="jiffies"/></end>
   <end event="kernel_thread" each="thread" system-wide="true" if="$task->comm == 'kthreadd'">
