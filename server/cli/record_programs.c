@@ -1,11 +1,13 @@
 #include "cli/record_programs.h"
 
+#include "base/paths.h"
 #include "cli/cli.h"
 #include "ingest/ingest.h"
 #include "recorder/session/output.h"
 #include "source/programs.h"
 
-#include <ftw.h>
+#include <grp.h>
+#include <pwd.h>
 #include <unistd.h>
 
 /* Asked of the metadata, so that other recordings are spared the indexing. */
@@ -15,12 +17,17 @@ static bool has_user_callers(const char *folder)
 	return g_file_get_contents(path, &metadata, NULL, NULL) && strstr(metadata, "user_stack");
 }
 
-static int give_to_user(const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int kind,
-                        G_GNUC_UNUSED struct FTW *walk)
+/* The recorded command chose the programs, their sources' paths and what now lies in the trace's folder. */
+static bool become_invoking_user(GError **error)
 {
 	uid_t uid;
 	gid_t gid;
-	return !invoking_user(&uid, &gid) || lchown(path, uid, gid) != 0;
+	if (!invoking_user(&uid, &gid))
+		return true;
+	const struct passwd *user = getpwuid(uid);
+	return ((user ? initgroups(user->pw_name, gid) : setgroups(0, NULL)) == 0 && setgid(gid) == 0 &&
+	        setuid(uid) == 0) ||
+	       td_fail_errno(error, "cannot give up root");
 }
 
 static bool keep_indexing(G_GNUC_UNUSED const char *index_folder, G_GNUC_UNUSED double fraction,
@@ -30,18 +37,26 @@ static bool keep_indexing(G_GNUC_UNUSED const char *index_folder, G_GNUC_UNUSED 
 	return true;
 }
 
+/* The index is a temporary one, since the cache may be root's. */
+static bool save_programs(const char *folder, GPtrArray *warnings, GError **error)
+{
+	g_autoptr(TraceFiles) files = trace_files_find(folder, error);
+	g_autofree char *index_folder = files ? g_dir_make_tmp("tracedeck-XXXXXX", error) : NULL;
+	if (!index_folder)
+		return false;
+	g_autoptr(Store) store = ingest_build(files, index_folder, keep_indexing, NULL, error);
+	cli_progress(NULL);
+	paths_remove_tree(index_folder);
+	return store && source_save_programs(store, warnings, error);
+}
+
 void record_save_programs(const char *folder)
 {
-	if (!has_user_callers(folder))
-		return;
 	g_autoptr(GError) error = NULL;
 	g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-	g_autoptr(TraceFiles) files = trace_files_find(folder, &error);
-	g_autoptr(Store) store = files ? ingest_open(files, keep_indexing, NULL, &error) : NULL;
-	cli_progress(NULL);
-	if (!store || !source_save_programs(store, warnings, &error))
+	if (!become_invoking_user(&error) ||
+	    (has_user_callers(folder) && !save_programs(folder, warnings, &error)))
 		cli_warn("the trace is whole, but lacks the lines of your programs: %s", error->message);
 	for (guint i = 0; i < warnings->len; i++)
 		cli_warn("%s", (char *)warnings->pdata[i]);
-	nftw(folder, give_to_user, 16, FTW_PHYS);
 }

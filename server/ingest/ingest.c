@@ -80,6 +80,14 @@ static int take_turn(const Build *build, GError **error)
 	return -1;
 }
 
+Store *ingest_build(const TraceFiles *files, const char *index_folder, IngestProgress progress, void *data,
+                    GError **error)
+{
+	if (!build_index(&(Build){ files, index_folder, progress, data }, error))
+		return NULL;
+	return store_open(index_folder, files->folder, error);
+}
+
 Store *ingest_open(const TraceFiles *files, IngestProgress progress, void *data, GError **error)
 {
 	g_autofree char *index_folder = index_folder_of(files, error);
@@ -90,7 +98,5 @@ Store *ingest_open(const TraceFiles *files, IngestProgress progress, void *data,
 	if (lock < 0)
 		return NULL;
 	Store *store = ingest_open_cached(files);
-	if (store || !build_index(&build, error))
-		return store;
-	return store_open(index_folder, files->folder, error);
+	return store ? store : ingest_build(files, index_folder, progress, data, error);
 }

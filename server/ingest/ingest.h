@@ -17,3 +17,7 @@ Store *ingest_open_cached(const TraceFiles *files);
 /* The complete index, built first if it is missing, unfinished, stale or damaged. Waits for another builder.
  */
 Store *ingest_open(const TraceFiles *files, IngestProgress progress, void *data, GError **error);
+
+/* Builds an index outside the cache, in a folder that is the caller's alone. */
+Store *ingest_build(const TraceFiles *files, const char *index_folder, IngestProgress progress, void *data,
+                    GError **error);

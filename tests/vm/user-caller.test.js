@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { inGuest } from '../support/guest.js';
 import { gcc, installed, sourceOf, writeTree } from '../support/source.js';
 import { events, output, refuses, scratch } from '../support/tracedeck.js';
 
@@ -75,4 +76,17 @@ test("a kernel event leads to the program's line, however it was built, and with
   assert.equal(withoutKernelSource.part, 'user');
   assert.match(withoutKernelSource.notes[0], /no kernel source here/);
   refuses(['source', trace, '--event', rankOf('$comm == "sh" && fd == 9'), '--part', 'user'], 1, /build the program with -g/, options);
+});
+
+test("under sudo, a program's lines are saved with the user's own rights", () => {
+  const folder = writeTree({ 'main.c': '#include <unistd.h>\nint main(void)\n{\n\treturn dup2(1, 10) < 0;\n}\n' });
+  const { stdout, stderr } = inGuest(`
+    mkdir -m 777 /run/work && mkdir /run/closed && cp main.c /run/work && cd /run/work && gcc -g main.c -o main
+    record() { SUDO_UID=65534 SUDO_GID=65534 tracedeck record --user-caller --function do_dup2 -o "$@"; }
+    record honest -- ./main
+    find honest/source -name main.c -printf '%U %f\\n'
+    record linked -- sh -c './main; ln -s /run/closed linked/source'
+    ls /run/closed`, { folder });
+  assert.equal(stdout, '65534 main.c\n', stderr);
+  assert.match(stderr, /lacks the lines of your programs/);
 });
