@@ -13,7 +13,7 @@ enum {
 };
 
 /* Prints the physical frame of each page, or 0, as the kernel reports it to root. */
-static void show(const char *step, volatile char *pages)
+static void show(const char *step, const volatile char *pages)
 {
 	uint64_t entries[PAGES] = { 0 };
 	int pagemap = open("/proc/self/pagemap", O_RDONLY);

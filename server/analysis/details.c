@@ -74,8 +74,8 @@ static json_t *filter_for(const Walk *walk, const FieldEntry *entry, Value value
 	    !is_filter_path(walk->expression->str))
 		return json_null();
 	g_autoptr(GString) out = g_string_append(g_string_new(walk->expression->str), " == ");
-	uint64_t bits = text ? 0 : value_bits(value);
-	if (text)
+	uint64_t bits = type->kind == TYPE_STRING ? 0 : value_bits(value);
+	if (type->kind == TYPE_STRING)
 		append_string_literal(out, text, length);
 	else if (type->is_signed && (int64_t)bits < 0)
 		text_append_signed(out, (int64_t)bits);

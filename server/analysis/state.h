@@ -137,7 +137,7 @@ Task *state_known_task(const State *state, int64_t tid);
 /* A fresh entry for a tid that may have had another owner. */
 uint32_t state_create_task(State *state, int64_t tid);
 
-void state_set_task_state(State *state, uint32_t task, TaskState next, const Event *event);
+void state_set_task_state(State *state, uint32_t index, TaskState next, const Event *event);
 
 /* stack points to a Task's or a Cpu's innermost frame. */
 void state_push_frame(State *state, uint32_t *stack, Frame frame);

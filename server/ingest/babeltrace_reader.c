@@ -162,7 +162,7 @@ static GBytes *next_batch(Reader *reader, uint32_t stream, GError **error)
 		request(self, stream);
 	while (!child->failure && ahead->batches.length == 0)
 		receive(self, child);
-	if (ahead->batches.length == 0 && !is_interruption(child->failure, error))
+	if (child->failure && ahead->batches.length == 0 && !is_interruption(child->failure, error))
 		g_set_error(error, TD_ERROR, child->failure->code, "libbabeltrace2 %s",
 		            child->failure->message);
 	return g_queue_pop_head(&ahead->batches);

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#define MISSING ((Operand){ OPERAND_MISSING })
+#define MISSING ((Operand){ .kind = OPERAND_MISSING })
 #define UNORDERED 2
 
 static Operand integer_operand(Wide value)

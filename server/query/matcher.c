@@ -59,7 +59,7 @@ static Node *bind_path(Matcher *matcher, const Node *node, const EventClass *cla
 {
 	g_autoptr(GArray) steps = resolve_path(node, root_type(node, class));
 	if (!steps)
-		return constant(matcher, (Operand){ OPERAND_MISSING });
+		return constant(matcher, (Operand){ .kind = OPERAND_MISSING });
 	Node *bound = keep(matcher, (Node){ node->kind, .step_count = steps->len });
 	bound->steps = g_array_steal(steps, NULL);
 	const Type *member = root_type(node, class)->members[bound->steps[0].position].type;
@@ -100,7 +100,7 @@ static Node *fold(Matcher *matcher, Node node)
 		if (known && node_holds(known, NULL) == (node.kind == NODE_OR))
 			return truth(matcher, node.kind == NODE_OR);
 	} else if (is_missing(node.left) || is_missing(node.right)) {
-		return node.kind >= NODE_BIT_AND ? constant(matcher, (Operand){ OPERAND_MISSING })
+		return node.kind >= NODE_BIT_AND ? constant(matcher, (Operand){ .kind = OPERAND_MISSING })
 		                                 : truth(matcher, false);
 	} else if (node.kind == NODE_PRESENT && node.left->is_always_there) {
 		return truth(matcher, true);

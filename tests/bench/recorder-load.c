@@ -1,7 +1,7 @@
 /*
  * Usage: recorder-load read|write|close|switch
- * Repeats one kernel operation and prints how many it did and the nanoseconds that one took. The figure is the
- * median of many short batches, which leaves out the times when the host ran something else.
+ * Repeats one kernel operation and prints how many it did and the nanoseconds that one took. The figure is
+ * the median of many short batches, which leaves out the times when the host ran something else.
  */
 #include <fcntl.h>
 #include <pthread.h>
@@ -12,7 +12,10 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { BATCHES = 1000, BATCH = 25 };
+enum {
+	BATCHES = 1000,
+	BATCH = 25
+};
 
 /* The operations do as little as they can, so that little but the probe is measured. */
 static int zero;

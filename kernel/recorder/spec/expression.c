@@ -212,7 +212,7 @@ static bool parse_per_cpu(Parser *parser, Operand *result)
 
 static bool parse_per_cpu_ptr(Parser *parser, Operand *result)
 {
-	Operand cpu;
+	Operand cpu = { 0 };
 	if (!parse_expression(parser, result) || !need_pointer(parser, result) || !expect(parser, ",") ||
 	    !parse_scalar(parser, &cpu))
 		return false;

@@ -277,6 +277,7 @@ PlanPoint *point_for_function(PointRequest *request, const Location *location, G
 
 PlanPoint *point_for_syscall(PointRequest *request, const Syscall *syscall, GError **error)
 {
+	g_assert(syscall->entry);
 	g_autoptr(PlanPoint) point = point_new(request, POINT_SYSCALL, syscall->entry);
 	point->syscall_number = syscall->number;
 	Call call = { request, point, syscall->entry, syscall->exit, NULL, false };
