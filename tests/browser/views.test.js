@@ -108,6 +108,7 @@ test('a picture too large to read whole starts close to its highlight', async (t
   const label = await picture(page).locator('.uml-current .uml-label').first().boundingBox();
   const pane = await page.locator('#view-main iframe').boundingBox();
   assert.ok(label.y > pane.y && label.y + label.height < pane.y + pane.height);
+  await page.locator('#view-main .lifelines').getByText('usbmouse').waitFor();
   await page.locator('#view-main .scale', { hasText: '80%' }).click();
   await page.locator('#view-main .scale', { hasText: /^[1-5]\d%/ }).click();
   await page.locator('#view-main .scale', { hasText: '80%' }).waitFor();

@@ -30,6 +30,7 @@ export class Stage {
 
   #frame = make('iframe', { title: 'View' });
   #cover = make('div', { className: 'cover', hidden: true });
+  #lifelines = make('div', { className: 'lifelines', hidden: true, ariaHidden: 'true' });
   #fit = make('button', {
     className: 'tool scale',
     title: 'Fit the picture into the pane (0)',
@@ -57,6 +58,7 @@ export class Stage {
       'stage',
       this.#cover,
       this.#frame,
+      this.#lifelines,
       make('div', 'zoom-tools', zoomOut, this.#fit, zoomIn),
     );
     this.slot = slot;
@@ -121,6 +123,7 @@ export class Stage {
     if (!this.shown || !this.#paper) return;
     const camera = this.#camera(this.shown.drawing.size);
     this.#paper.style.transform = cssTransform(camera, this.#sizePx);
+    show(this.#lifelines, ...namesAboveSight(this.shown.drawing.svg));
     this.#fit.textContent = `${Math.round(100 * camera.scale)}%`;
     this.#fit.ariaPressed = String(state.value[this.#cameraKey] === null);
   }
@@ -169,6 +172,7 @@ export class Stage {
   #clear(explanation) {
     this.shown = null;
     this.#paper?.replaceChildren();
+    show(this.#lifelines);
     show(this.#cover, explanation);
   }
 
@@ -195,6 +199,17 @@ export class Stage {
     if (getComputedStyle(paper).transform !== oldTransform)
       paper.animate([{ transform: oldTransform, offset: 0 }], TIMING);
   }
+}
+
+/** A label for each lifeline of a sequence diagram whose head is above the pane. @param {SVGSVGElement} svg */
+function namesAboveSight(svg) {
+  return [...svg.querySelectorAll('.uml-lifeline > text')].flatMap((head) => {
+    const { left, right, top } = head.getBoundingClientRect();
+    if (top >= 0) return [];
+    const label = make('span', {}, head.textContent);
+    label.style.left = `${(left + right) / 2}px`;
+    return [label];
+  });
 }
 
 /** In drawing units; null if nothing is highlighted. @param {import('./drawing.js').Drawing} drawing */
