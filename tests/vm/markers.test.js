@@ -21,7 +21,7 @@ const steps = {
     SUDO_UID=65534 SUDO_GID=65534 tracedeck record --marker program -o /run/t -- /run/program && cp -r /run/t t`,
   script: `tracedeck record --marker 'phase_*' --start-on phase_begin --stop-on phase_end -o t -- sh -c '
       tracedeck mark early
-      tracedeck mark phase_begin n=-3 _n=1 big=18446744073709551615 mask=0xff code=007 "text=a b=%s" empty=
+      tracedeck mark phase_begin n=-3 _m=1 big=18446744073709551615 mask=0xff code=007 "text=a b=%s" empty=
       tracedeck mark phase_end; sleep 100'`,
   misuse: `tracedeck record --marker peek -o t -- ${program} misuse`,
   outlived: `mkfifo /run/go /run/gone
@@ -105,7 +105,7 @@ for (const kernel of kernels) {
 
   test(`${kernel}: a script's marks keep their values, and start and stop the recording`, () => {
     assert.deepEqual(namesAndFields(outcome(kernel, 'script').marks()), [
-      ['phase_begin', { n: -3, _n: 1, big: '18446744073709551615', mask: 255, code: '007', text: 'a b=%s', empty: '' }],
+      ['phase_begin', { n: -3, _m: 1, big: '18446744073709551615', mask: 255, code: '007', text: 'a b=%s', empty: '' }],
       ['phase_end', {}],
     ]);
   });
@@ -146,6 +146,8 @@ test('mark refuses what cannot be a mark, and only warns when nothing records', 
   refuses(['mark', 'a', 'value'], 2, /'value' is not key=value/);
   refuses(['mark', 'a', '%s=1'], 2, /is not key=value/);
   refuses(['mark', 'a', 'marks=1'], 2, /marks is the recorder's/);
+  refuses(['mark', 'a', '_marks=1'], 2, /_marks is the recorder's/);
+  refuses(['mark', 'a', '_k=1', 'k=2'], 2, /two fields are named k/);
   refuses(['mark', 'a', 'k=1', 'k=2'], 2, /two fields are named k/);
   refuses(['mark', 'a', ...pairs(17)], 2, /at most 16 fields/);
   const done = run(['mark', 'x'.repeat(63), ...pairs(16)], { env: { TRACEDECK_MARK_FD: '1' } });

@@ -163,6 +163,17 @@ typedef struct {
 	GString *tsdl;
 } Fields;
 
+/* Babeltrace takes _a and a for the same field, and then refuses the whole trace. */
+static bool is_taken(const Fields *fields, const char *name)
+{
+	for (guint i = 0; i < fields->names->len; i++) {
+		const char *other = fields->names->pdata[i];
+		if (g_str_equal(other + strspn(other, "_"), name + strspn(name, "_")))
+			return true;
+	}
+	return false;
+}
+
 static const char *add_field(Fields *fields, const char *words, const char *percent, GError **error)
 {
 	g_auto(Conversion) conversion = { 0 };
@@ -178,9 +189,10 @@ static const char *add_field(Fields *fields, const char *words, const char *perc
 		        length, percent);
 	else if (!conversion.name)
 		td_fail(error, TD_ERROR_INPUT, "%.*s has no name; put a word before it", length, percent);
-	else if (g_ptr_array_find_with_equal_func(fields->names, conversion.name, g_str_equal, NULL))
-		td_fail(error, TD_ERROR_INPUT, "two fields are named %s; rename one", conversion.name);
-	else if (g_str_equal(conversion.name, "marks") || g_str_equal(conversion.name, "_marks_length"))
+	else if (is_taken(fields, conversion.name))
+		td_fail(error, TD_ERROR_INPUT,
+		        "two fields are named %s, leading underscores aside; rename one", conversion.name);
+	else if (g_regex_match_simple("^_*marks(_length)?$", conversion.name, 0, 0))
 		td_fail(error, TD_ERROR_INPUT, "the field name %s is the recorder's; choose another",
 		        conversion.name);
 	else if (fields->names->len == TD_MAX_MARKER_FIELDS)

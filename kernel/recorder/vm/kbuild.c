@@ -287,10 +287,29 @@ char *kbuild_recorder_module_for(const char *headers, GError **error)
 	return modules ? g_strdup(modules[0]) : NULL;
 }
 
+/* Under `sudo -E` the cache is the invoking user's, who could put any module there for root to load. */
+static bool check_cache_owner(GError **error)
+{
+	g_autofree char *path = g_build_filename(g_get_user_cache_dir(), "tracedeck/modules", NULL);
+	for (char *slash = strchr(path, '\0'); slash && slash > path; slash = strrchr(path, '/')) {
+		struct stat status;
+		*slash = '\0';
+		if (stat(path, &status) == 0 && status.st_uid != 0 && status.st_uid != geteuid())
+			return td_fail(error, TD_ERROR_SYSTEM,
+			               "%s belongs to another user, so no module is loaded from the cache in "
+			               "it; use "
+			               "'sudo -H' without -E, or set XDG_CACHE_HOME to a folder of root's",
+			               path);
+	}
+	return true;
+}
+
 char *kbuild_recorder_module(GError **error)
 {
 	if (g_file_test(GUEST_RECORDER_MODULE, G_FILE_TEST_EXISTS))
 		return g_strdup(GUEST_RECORDER_MODULE);
+	if (!check_cache_owner(error))
+		return NULL;
 	struct utsname system;
 	uname(&system);
 	g_autofree char *link = g_build_filename("/lib/modules", system.release, "build", NULL);
