@@ -45,7 +45,7 @@ Matrix matrix_inverse(Matrix m)
 int read_numbers(const char **text, double *numbers, int max)
 {
 	int count = 0;
-	for (char *end = NULL; count < max; *text = end) {
+	for (char *end = (char *)*text; count < max; *text = end) {
 		*text += strspn(*text, " ,\t\r\n");
 		double number = **text && strchr("+-.0123456789", **text) ? g_ascii_strtod(*text, &end) : NAN;
 		if (!isfinite(number) || end == *text)

@@ -200,6 +200,7 @@ static void size_page(xmlNode *root, Box content, bool may_grow)
 
 void layout_picture(xmlNode *root, const char *css)
 {
+	g_assert(root);
 	g_autoptr(FontRules) rules = font_rules_new();
 	font_rules_add(rules, css);
 	for (const xmlNode *element = root; element; element = dom_next(element, root)) {
