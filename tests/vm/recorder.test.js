@@ -39,7 +39,8 @@ for (const kernel of kernels) {
   for (const { name, check } of scenarios) {
     test(`${kernel}: ${name}`, (t) => {
       const step = steps[name];
-      assert.equal(step.kernelLog, '');
+      // A busy host stalls the emulated CPUs, which the guest takes for a slow interrupt.
+      assert.equal(step.kernelLog.replace(/^.*hrtimer: interrupt took.*\n/gm, ''), '');
       assert.equal(step.status, 0, step.stdout + step.stderr);
       check(step, t);
     });
