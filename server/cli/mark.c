@@ -21,7 +21,10 @@ static bool write_mark(const char *name, char *const *pairs, GError **error)
 		                       ? "there are too many different marks; put what varies in a value"
 		                       : "the recorder is stopped or stuck; let it go on");
 	/* A marked script must also run when nothing records it. */
-	cli_warn("%s was not recorded; run the script with 'tracedeck record -- SCRIPT'", name);
+	bool has_recorder = errno != EBADF && errno != ENOTTY;
+	cli_warn("%s was not recorded; %s", name,
+	         has_recorder ? "the recording has ended, or the recorder's warning says why"
+	                      : "run the script with 'tracedeck record -- SCRIPT'");
 	return true;
 }
 

@@ -99,15 +99,15 @@ static bool locate(TraceFiles *files, const char *path, GError **error)
 {
 	g_autofree char *real = realpath(path, NULL);
 	if (!real)
-		return td_fail(error, TD_ERROR_NOT_FOUND,
-		               "cannot open the trace %s (%s); name a trace's folder or archive", path,
-		               g_strerror(errno));
-	bool is_folder = g_file_test(real, G_FILE_TEST_IS_DIR);
-	if (!is_folder && g_str_has_suffix(real, "/metadata"))
-		files->folder = g_path_get_dirname(real);
+		td_fail(error, TD_ERROR_NOT_FOUND,
+		        "cannot open the trace %s (%s); name a trace's folder or archive", path,
+		        g_strerror(errno));
+	else if (g_file_test(real, G_FILE_TEST_IS_DIR))
+		files->folder = g_strdup(real);
 	else
-		files->folder = is_folder ? g_strdup(real) : unpack_archive(real, error);
-	if (!files->folder)
+		files->folder = g_str_has_suffix(real, "/metadata") ? g_path_get_dirname(real)
+		                                                    : unpack_archive(real, error);
+	if (!real || !files->folder)
 		return false;
 	files->name =
 	        g_filename_display_basename(g_str_has_prefix(real, files->folder) ? files->folder : real);

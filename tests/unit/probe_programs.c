@@ -167,7 +167,7 @@ static void test_random_programs(void)
 			Instruction *place = &code[g_rand_int_range(random, 0, LENGTH)], before = *place;
 			*place = random_instruction(random, LENGTH);
 			inputs[change % INPUTS] = random_number(random);
-			const u8 *event;
+			const u8 *event = NULL;
 			int size = run(code, LENGTH, &event);
 			if (size == -2)
 				*place = before;
@@ -181,7 +181,7 @@ static void test_random_programs(void)
 
 static void test_limits(void)
 {
-	const u8 *event;
+	const u8 *event = NULL;
 	Instruction full[5] = { [0 ... 3] = { .op = TD_OP_COPY, .n = TD_MAX_TEXT_BYTES },
 		                { .op = TD_OP_PUT, .size = 1 } };
 	g_assert_cmpint(run(full, 4, &event), ==, TD_MAX_PASS_BYTES);
@@ -208,7 +208,7 @@ static void test_limits(void)
 
 static void test_endless_loops(void)
 {
-	const u8 *event;
+	const u8 *event = NULL;
 	const Instruction idle[] = { { .op = TD_OP_AGAIN, .mark = 7 } };
 	const u8 truncated[] = { 1, 7, TD_TRUNCATED, 0 };
 	int size = run(idle, 1, &event);
@@ -226,7 +226,7 @@ static void test_endless_loops(void)
 
 static void test_string_ends(void)
 {
-	const u8 *event;
+	const u8 *event = NULL;
 	memset(memory, 'a', sizeof(memory));
 	memory[MEMORY_BYTES - 1] = '\0';
 	Instruction string = {
@@ -383,7 +383,7 @@ static bool evaluate(const char *text, Expected *value)
 		return false;
 	emit_put(&scope.emitter, operand_to_source(&scope.emitter, result), 8, 1);
 	g_assert_cmphex(scope.emitter.used, ==, scope.emitter.pinned);
-	const u8 *event;
+	const u8 *event = NULL;
 	int size = run((Instruction *)scope.emitter.code->data, scope.emitter.length, &event);
 	value->has_failed = scratch->is_marked;
 	g_assert_cmpint(size, ==, value->has_failed ? 12 : 8);

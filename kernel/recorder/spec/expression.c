@@ -135,7 +135,7 @@ static bool parse_member(Parser *parser, Operand *operand)
 
 static bool parse_subscript(Parser *parser, Operand *operand)
 {
-	Operand index;
+	Operand index = { 0 };
 	if (!need_pointer(parser, operand) || !parse_scalar(parser, &index) || !expect(parser, "]"))
 		return false;
 	if (index.type->kind == CTYPE_POINTER)
@@ -197,7 +197,7 @@ static bool parse_sizeof(Parser *parser, Operand *result)
 
 static bool parse_per_cpu(Parser *parser, Operand *result)
 {
-	Operand variable, cpu;
+	Operand variable = { 0 }, cpu = { 0 };
 	if (parser->lexer.kind != TOKEN_NAME)
 		return lexer_fail(&parser->lexer, "the name of a per-CPU variable", parser->error);
 	if (!scope_look_up_per_cpu(parser->scope, parser->lexer.text, &variable, parser->error))
@@ -411,7 +411,7 @@ static bool parse_logical(Parser *parser, const Operator *infix, Operand *left)
 	uint8_t answer = emitter_new_pinned(emitter);
 	move_truth(emitter, *left, answer);
 	guint decided = emit_jump(emitter, *infix->text == '&' ? TD_IF_ZERO : TD_IF_NOT_ZERO, answer);
-	Operand right;
+	Operand right = { 0 };
 	if (!parse_binary(parser, infix->precedence + 1, &right) || !need_scalar(parser, &right))
 		return false;
 	move_truth(emitter, right, answer);
@@ -427,7 +427,7 @@ static bool parse_right_side(Parser *parser, const Operator *infix, Operand *lef
 		return parse_logical(parser, infix, left);
 	if (parser->lexer.kind == TOKEN_STRING)
 		return compare_string(parser, infix, left);
-	Operand right;
+	Operand right = { 0 };
 	if (!parse_binary(parser, infix->precedence + 1, &right) || !need_scalar(parser, &right))
 		return false;
 	if (infix->op == TD_OP_ADD && left->type->kind == CTYPE_POINTER && right.type->kind == CTYPE_POINTER)
@@ -461,7 +461,7 @@ static bool parse_conditional(Parser *parser, Operand *result)
 	Emitter *emitter = emitter_of(parser);
 	guint to_else = emit_jump(emitter, TD_IF_ZERO, operand_to_source(emitter, *result));
 	uint8_t answer = emitter_new_pinned(emitter);
-	Operand yes, no;
+	Operand yes = { 0 }, no = { 0 };
 	if (!parse_scalar(parser, &yes) || !expect(parser, ":"))
 		return false;
 	operand_move(emitter, yes, answer);

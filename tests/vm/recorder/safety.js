@@ -169,6 +169,28 @@ export default [
     },
   },
   {
+    // Compiling under emulation takes minutes, so only the thorough run starts with an empty cache.
+    name: "without the guest's ready module, record uses the running kernel's headers and root's own cache",
+    script: `
+      mv ${recorderModule} /run/ready.ko
+      headers=/lib/modules/$(uname -r)/build
+      trap 'mv /run/ready.ko ${recorderModule}; [ -e $headers ] || mv /run/headers $headers' EXIT
+      mkdir -p /run/cache/tracedeck/modules
+      ${thorough ? '' : 'ln -s $XDG_CACHE_HOME/tracedeck/modules/*/ /run/cache/tracedeck/modules'}
+      export XDG_CACHE_HOME=/run/cache
+      record --function do_dup2 -- sh -c 'exec 7>&1'
+      chown 65534 /run/cache
+      refused tracedeck record -o other --function do_dup2 -- true
+      chown 0 /run/cache
+      mv $headers /run/headers
+      refused tracedeck record -o other --function do_dup2 -- true
+      rm -r /run/cache`,
+    check(step) {
+      assert.ok(values(step, 'do_dup2_entry', 'fd').includes(7));
+      assertRefusals(step, [/^1 \/run\/cache belongs to another user/, /^1 .*sudo apt install linux-headers-/]);
+    },
+  },
+  {
     // Lockdown cannot be undone, so this comes last.
     name: 'a locked-down kernel is explained',
     script: `
