@@ -7,7 +7,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import test from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { launch, newPage, settled } from '../support/browser.js';
+import { clickInPicture, launch, newPage, settled } from '../support/browser.js';
 import { string, writeTrace } from '../support/ctf.js';
 import { buildFolder, environment, needsShared, output, root, sample, scratch, serve, shared } from '../support/tracedeck.js';
 import { svg, writeView, xsl } from '../support/views.js';
@@ -57,7 +57,7 @@ test('the tutorial works as it is written, and the open page follows each saved 
   }
 
   await pictureIn(page).locator('.td-highlight #bar-163[width="1"]').waitFor();
-  await pictureIn(page).getByText('sort: 0 B').click();
+  await clickInPicture(page, pictureIn(page).getByText('sort: 0 B'));
   await page.waitForURL(/e=6435/);
   await page.getByRole('button', { name: 'Show the view’s $data' }).click();
   await page.locator('#view-document').getByText('readers').first().waitFor();

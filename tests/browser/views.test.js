@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { test } from 'node:test';
-import { settled } from '../support/browser.js';
+import { clickInPicture, settled } from '../support/browser.js';
 import { sample } from '../support/tracedeck.js';
 import { isSelected, kitchenTrace, picture, press, query, session, viewFiles, writeFiles } from './fixtures.js';
 
@@ -47,7 +47,7 @@ test('a view is found from any event, stepped through, and its links select even
   await press(page, 'ArrowRight', 'ArrowRight', 'ArrowLeft');
   await isSelected(page, 9);
   assert.equal(await page.locator('#view-position').textContent(), '4 / 10');
-  await picture(page).getByText('after 9').click();
+  await clickInPicture(page, picture(page).getByText('after 9'));
   await isSelected(page, 12);
   await press(page, 'ArrowRight');
   await isSelected(page, 15);
@@ -213,7 +213,7 @@ test('a stranger’s view runs no script and fetches nothing, in the page or ope
   const { open, traces } = await withViews(t, viewFiles('bait', body));
 
   const page = await open('?e=3');
-  await picture(page).getByText('bait').click();
+  await clickInPicture(page, picture(page).getByText('bait'));
   const direct = await open(`/api/traces/${traces[0].id}/events/3/views/bait.svg`);
   await direct.getByText('bait').click();
   assert.notEqual(await direct.title(), 'ran');
@@ -229,7 +229,7 @@ test('a stranger’s view runs no script and fetches nothing, in the page or ope
     }),
   );
   await press(page, 'ArrowRight');
-  await picture(page).getByText('raw').click();
+  await clickInPicture(page, picture(page).getByText('raw'));
   await settled(page);
   await press(page, 'ArrowRight');
   await isSelected(page, 9);

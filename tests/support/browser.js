@@ -60,3 +60,11 @@ export async function screenshots(shots) {
     await browser.close();
   }
 }
+
+/** Clicks an element of a view. Playwright's own click would wait for ever on a timer that the frame does not run. */
+export async function clickInPicture(page, locator) {
+  await locator.waitFor();
+  await settled(page);
+  const { x, y, width, height } = await locator.boundingBox();
+  await page.mouse.click(x + width / 2, y + height / 2);
+}

@@ -55,7 +55,8 @@ export class Scroller {
       this.topPx = afterScroll(this.topPx, this.#rangePx, this.#barPx, element.scrollTop);
       this.#barPx = element.scrollTop;
       clearTimeout(this.#restTimer);
-      this.#restTimer = setTimeout(() => this.scrollTo(this.topPx), REST_MS);
+      // The bar may have moved again with its event still to come, and that move must not be undone.
+      this.#restTimer = setTimeout(() => element.scrollTop === this.#barPx && this.scrollTo(this.topPx), REST_MS);
       onScroll();
     });
   }
