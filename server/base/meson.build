@@ -1,2 +1,2 @@
-library_sources += files('error.c', 'paths.c', 'text.c', 'worker.c')
+library_sources += files('error.c', 'parallel.c', 'paths.c', 'text.c', 'worker.c')
 unit_tests += ['text']
