@@ -44,14 +44,12 @@ static bool report_progress(uint64_t bytes_read, void *data)
 static bool build_index(Build *build, GError **error)
 {
 	const TraceFiles *files = build->files;
-	g_autoptr(Reader) reader = babeltrace_reader_open(files, error);
-	if (!reader)
-		return false;
-	if (files->unread_folder)
-		g_ptr_array_add(reader->warnings, g_strdup(files->unread_folder));
 	g_autoptr(StoreWriter) writer =
 	        store_writer_new(build->index_folder, files->id, files->fingerprint, error);
-	return writer && merge_streams(reader, writer, report_progress, build, error) &&
+	if (writer && files->unread_folder)
+		store_writer_add_warning(writer, files->unread_folder);
+	return writer &&
+	       merge_trace(files, &(ReadOptions){ READER_AUTO }, writer, report_progress, build, error) &&
 	       store_writer_finish(writer, error);
 }
 

@@ -22,6 +22,7 @@ typedef struct {
 
 	/* The next event. */
 	int64_t own_ns, time_ns; /* time_ns is own_ns, but never less than the time before it */
+	int64_t first_ns;
 	uint32_t class_number;
 	Cursor payload;
 
@@ -190,6 +191,8 @@ static bool write_event(Merge *merge, Stream *stream, GError **error)
 	int32_t cpu = stream->cpu;
 	uint32_t thread = attribution_add(merge->attribution, class, stream->payload, &cpu);
 
+	if (stream->event_count == 0)
+		stream->first_ns = stream->time_ns;
 	bool clamped = stream->time_ns != stream->own_ns;
 	if (stream->event_count++ == 0 || cpu != stream->origin.cpu || clamped != stream->origin.clamped) {
 		stream->origin.cpu = cpu;
@@ -266,8 +269,12 @@ static void describe_losses(const Merge *merge, GPtrArray *warnings)
 		                                merge->uncounted_losses, remedy));
 }
 
-bool merge_streams(Reader *reader, StoreWriter *writer, MergeProgress progress, void *data, GError **error)
+bool merge_trace(const TraceFiles *files, G_GNUC_UNUSED const ReadOptions *options, StoreWriter *writer,
+                 MergeProgress progress, void *data, GError **error)
 {
+	g_autoptr(Reader) reader = babeltrace_reader_open(files, error);
+	if (!reader)
+		return false;
 	g_autoptr(Attribution) attribution = attribution_new(writer);
 	g_autoptr(GPtrArray) streams = g_ptr_array_new_with_free_func(stream_free);
 	g_autofree Stream **heap = g_new(Stream *, reader->stream_count);
@@ -289,6 +296,11 @@ bool merge_streams(Reader *reader, StoreWriter *writer, MergeProgress progress, 
 	if (merge.event_count == 0 && warnings->len > 0)
 		return td_fail(error, TD_ERROR_INPUT, "%s", (const char *)warnings->pdata[0]);
 	describe_losses(&merge, warnings);
+	for (uint32_t i = 0; i < streams->len; i++) {
+		const Stream *stream = streams->pdata[i];
+		if (stream->event_count)
+			store_writer_set_span(writer, i, stream->first_ns, stream->time_ns);
+	}
 	for (unsigned i = 0; i < warnings->len; i++)
 		store_writer_add_warning(writer, warnings->pdata[i]);
 	return true;

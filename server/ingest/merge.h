@@ -8,4 +8,5 @@
 typedef bool (*MergeProgress)(uint64_t bytes_read, void *data);
 
 /* Damage becomes warnings in the store. It is an error only if no event at all could be read. */
-bool merge_streams(Reader *reader, StoreWriter *writer, MergeProgress progress, void *data, GError **error);
+bool merge_trace(const TraceFiles *files, const ReadOptions *options, StoreWriter *writer,
+                 MergeProgress progress, void *data, GError **error);

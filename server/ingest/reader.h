@@ -18,6 +18,18 @@ typedef enum {
 	BATCH_EVENT, /* plus its class's number: the change of time as an integer; the payload as a string */
 } BatchKind;
 
+typedef enum {
+	READER_AUTO, /* the direct reader, and libbabeltrace2 for the CTF traces that it declines */
+	READER_DIRECT,
+	READER_BABELTRACE,
+} ReaderChoice;
+
+typedef struct {
+	ReaderChoice reader;
+	bool follow;               /* the trace is still being written */
+	const int64_t *offsets_ns; /* added to the times of each of TraceFiles.traces; or NULL */
+} ReadOptions;
+
 typedef struct Reader Reader;
 
 struct Reader {

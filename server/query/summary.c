@@ -80,6 +80,9 @@ static json_t *list_classes(const Store *store)
 
 static json_t *list_losses(const Store *store)
 {
+	static const char *const kinds[] = {
+		[LOSS_TRACER] = "tracer", [LOSS_DAMAGE] = "damage", [LOSS_TIME] = "time"
+	};
 	size_t count;
 	const Loss *losses = store_losses(store, &count);
 	json_t *list = json_array();
@@ -87,11 +90,12 @@ static json_t *list_losses(const Store *store)
 		const Loss *loss = &losses[i];
 		json_array_append_new(
 		        list,
-		        json_pack("{so so so so so so so}", "rank", count_to_json(loss->rank), "stream",
+		        json_pack("{so so so so so so so ss so}", "rank", count_to_json(loss->rank), "stream",
 		                  text_to_json(store_stream_name(store, loss->stream)), "cpu",
 		                  loss->cpu == ID_NONE ? json_null() : json_integer(loss->cpu), "begin",
 		                  time_to_json(loss->begin_ns), "end", time_to_json(loss->end_ns), "events",
-		                  count_to_json(loss->events), "packets", count_to_json(loss->packets)));
+		                  count_to_json(loss->events), "packets", count_to_json(loss->packets),
+		                  "kind", kinds[loss->kind], "cause", text_to_json(loss->cause)));
 	}
 	return list;
 }

@@ -13,6 +13,30 @@ static void thread_free(void *thread)
 	g_free(thread);
 }
 
+static void stream_free(void *stream)
+{
+	g_free(((StreamEntry *)stream)->name);
+	g_free(stream);
+}
+
+static bool read_stream(Catalog *catalog, Cursor *bytes)
+{
+	StreamEntry stream = { unpack_text(bytes), TIME_NONE, TIME_NONE };
+	g_ptr_array_add(catalog->streams, g_memdup2(&stream, sizeof stream));
+	return true;
+}
+
+static bool read_span(Catalog *catalog, Cursor *bytes)
+{
+	uint64_t index = unpack_count(bytes);
+	if (index >= catalog->streams->len)
+		return false;
+	StreamEntry *stream = catalog->streams->pdata[index];
+	stream->first_ns = (int64_t)unpack_integer(bytes);
+	stream->last_ns = (int64_t)unpack_integer(bytes);
+	return true;
+}
+
 static bool read_environment(Catalog *catalog, Cursor *bytes)
 {
 	g_autofree char *text = unpack_text(bytes);
@@ -82,8 +106,10 @@ static bool read_tally(Catalog *catalog, Cursor *bytes)
 static bool read_loss(Catalog *catalog, Cursor *bytes)
 {
 	Loss loss;
-	if (!unpack_struct(bytes, &loss, sizeof loss) || loss.stream >= catalog->streams->len)
+	if (!unpack_struct(bytes, &loss, sizeof loss) || loss.stream >= catalog->streams->len ||
+	    loss.kind > LOSS_TIME)
 		return false;
+	loss.cause = loss.kind == LOSS_TRACER ? NULL : unpack_text(bytes);
 	g_array_append_val(catalog->losses, loss);
 	catalog->lost_event_count += loss.events;
 	return true;
@@ -103,7 +129,12 @@ static bool read_record(Catalog *catalog, Cursor *bytes)
 	case RECORD_CLASS:
 		return read_class(catalog, bytes);
 	case RECORD_STREAM:
-		g_ptr_array_add(catalog->streams, unpack_text(bytes));
+		return read_stream(catalog, bytes);
+	case RECORD_SPAN:
+		return read_span(catalog, bytes);
+	case RECORD_READER:
+		g_free(catalog->reader);
+		catalog->reader = unpack_text(bytes);
 		return true;
 	case RECORD_ORIGIN:
 		return read_origin(catalog, bytes);
@@ -148,7 +179,7 @@ bool catalog_read(Catalog *catalog, Cursor bytes, GError **error)
 		.environments = json_array(),
 		.classes = g_ptr_array_new_with_free_func((GDestroyNotify)event_class_free),
 		.threads = g_ptr_array_new_with_free_func(thread_free),
-		.streams = g_ptr_array_new_with_free_func(g_free),
+		.streams = g_ptr_array_new_with_free_func(stream_free),
 		.warnings = g_ptr_array_new_null_terminated(1, g_free, true),
 		.origins = g_array_new(false, false, sizeof(Origin)),
 		.blocks = g_array_new(false, false, sizeof(BlockEntry)),
@@ -170,6 +201,7 @@ void catalog_clear(Catalog *catalog)
 		return;
 	g_free(catalog->trace_id);
 	g_free(catalog->fingerprint);
+	g_free(catalog->reader);
 	json_decref(catalog->environments);
 	g_ptr_array_unref(catalog->classes);
 	g_ptr_array_unref(catalog->threads);
@@ -177,5 +209,7 @@ void catalog_clear(Catalog *catalog)
 	g_ptr_array_unref(catalog->warnings);
 	g_array_unref(catalog->origins);
 	g_array_unref(catalog->blocks);
+	for (unsigned i = 0; i < catalog->losses->len; i++)
+		g_free((char *)g_array_index(catalog->losses, Loss, i).cause);
 	g_array_unref(catalog->losses);
 }

@@ -4,8 +4,13 @@
 #include "store/layout.h"
 
 typedef struct {
+	char *name;
+	int64_t first_ns, last_ns;
+} StreamEntry;
+
+typedef struct {
 	FileHeader header;
-	char *trace_id, *fingerprint;
+	char *trace_id, *fingerprint, *reader;
 	json_t *environments;
 	GPtrArray *classes, *threads, *streams, *warnings;
 	GArray *origins, *blocks, *losses;

@@ -13,7 +13,7 @@
 #include "store/block.h"
 
 #define STORE_MAGIC "tdindex"
-#define STORE_VERSION 1
+#define STORE_VERSION 2
 #define STORE_CATALOG "catalog"
 #define STORE_BLOCKS "blocks"
 #define STORE_DERIVED "derived"
@@ -39,8 +39,10 @@ typedef enum {
 	RECORD_THREAD,      /* pid, tid, whether it has a name, name */
 	RECORD_BLOCK,       /* a BlockEntry's bytes */
 	RECORD_TALLY,       /* class, its events so far */
-	RECORD_LOSS,        /* a Loss's bytes */
+	RECORD_LOSS,        /* a Loss's bytes; its cause, unless it is the tracer's */
 	RECORD_WARNING,     /* sentence */
+	RECORD_SPAN,        /* stream, first time, last time */
+	RECORD_READER,      /* name */
 	RECORD_END,         /* the blocks file's modification time in nanoseconds */
 } RecordKind;
 

@@ -152,7 +152,19 @@ const Thread *store_thread(const Store *store, uint32_t index)
 
 const char *store_stream_name(const Store *store, uint32_t index)
 {
-	return store->catalog.streams->pdata[index];
+	return ((const StreamEntry *)store->catalog.streams->pdata[index])->name;
+}
+
+void store_stream_span(const Store *store, uint32_t index, int64_t *first_ns, int64_t *last_ns)
+{
+	const StreamEntry *stream = store->catalog.streams->pdata[index];
+	*first_ns = stream->first_ns;
+	*last_ns = stream->last_ns;
+}
+
+const char *store_reader(const Store *store)
+{
+	return store->catalog.reader;
 }
 
 const char *const *store_warnings(const Store *store)

@@ -31,13 +31,21 @@ typedef struct {
 	Value context, fields;
 } Event;
 
-/* Events that the tracer could not record. */
+typedef enum {
+	LOSS_TRACER, /* the tracer could not record some events */
+	LOSS_DAMAGE, /* some bytes of the stream cannot be read */
+	LOSS_TIME,   /* time steps back at begin_ns; no event is missing */
+} LossKind;
+
+/* A gap or a flaw in a stream. A time is TIME_NONE where it has no known bound. */
 typedef struct {
 	uint64_t rank; /* the first event after the loss became known */
 	uint32_t stream;
 	int32_t cpu;
 	int64_t begin_ns, end_ns;
 	uint64_t events, packets; /* 0 if not known */
+	LossKind kind;
+	const char *cause; /* a sentence with the file and the offset; NULL for LOSS_TRACER */
 } Loss;
 
 /* A trace's number for a CPU, as the store can hold it. */
@@ -76,6 +84,11 @@ uint32_t store_stream_count(const Store *store);
 const char *store_stream_name(const Store *store, uint32_t index); /* its path below the trace folder */
 int32_t store_cpu_count(const Store *store);                       /* the highest CPU number seen, plus one */
 
+/* The times of a stream's first and last events; TIME_NONE if it has none, and until the index is complete.
+ */
+void store_stream_span(const Store *store, uint32_t index, int64_t *first_ns, int64_t *last_ns);
+
+const char *store_reader(const Store *store);                /* "direct", "babeltrace" or "both" */
 const json_t *store_environments(const Store *store);        /* an array: the env block of each CTF trace */
 const char *const *store_warnings(const Store *store);       /* sentences, NULL-terminated */
 const Loss *store_losses(const Store *store, size_t *count); /* by rank */

@@ -175,6 +175,20 @@ void store_writer_add_stream(StoreWriter *writer, const char *name)
 	pack_text(writer->commit, name);
 }
 
+void store_writer_set_span(StoreWriter *writer, uint32_t stream, int64_t first_ns, int64_t last_ns)
+{
+	pack_count(writer->commit, RECORD_SPAN);
+	pack_count(writer->commit, stream);
+	pack_integer(writer->commit, first_ns);
+	pack_integer(writer->commit, last_ns);
+}
+
+void store_writer_set_reader(StoreWriter *writer, const char *name)
+{
+	pack_count(writer->commit, RECORD_READER);
+	pack_text(writer->commit, name);
+}
+
 void store_writer_add_warning(StoreWriter *writer, const char *sentence)
 {
 	pack_count(writer->commit, RECORD_WARNING);
@@ -185,7 +199,10 @@ void store_writer_add_loss(StoreWriter *writer, Loss loss)
 {
 	loss.rank = writer->block.first_rank + writer->block.event_count;
 	pack_count(writer->commit, RECORD_LOSS);
+	const char *cause = g_steal_pointer(&loss.cause);
 	pack_bytes(writer->commit, &loss, sizeof loss);
+	if (loss.kind != LOSS_TRACER)
+		pack_text(writer->commit, cause);
 }
 
 static void pad(GString *out)

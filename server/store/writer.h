@@ -21,6 +21,8 @@ uint32_t store_writer_thread(StoreWriter *writer, int64_t pid, int64_t tid, cons
 
 /* Streams are numbered in the order they are added. */
 void store_writer_add_stream(StoreWriter *writer, const char *name);
+void store_writer_set_span(StoreWriter *writer, uint32_t stream, int64_t first_ns, int64_t last_ns);
+void store_writer_set_reader(StoreWriter *writer, const char *name);
 void store_writer_add_warning(StoreWriter *writer, const char *sentence);
 void store_writer_add_loss(StoreWriter *writer, Loss loss); /* sets its rank */
 
