@@ -2,6 +2,7 @@
 import { ApiError, ignoreAbort } from '../lib/api.js';
 import { toast } from '../lib/dom.js';
 import { matches } from './model.js';
+import { openingTimeline } from './panes.js';
 import { amend, selecting, state, update } from './store.js';
 
 const MAX_WAITING = 32;
@@ -44,4 +45,19 @@ export function applyFilter(filter) {
     const rank = from === null ? null : await matches.value.nearest({ from });
     if (rank !== null && from === state.value.event) amend(selecting(rank));
   });
+}
+
+/** A span with room on both sides. @param {import('./url.js').Span} span */
+export function around({ begin, end }) {
+  const roomNs = (BigInt(end) - BigInt(begin)) / 8n + 500n;
+  return { begin: String(BigInt(begin) - roomNs), end: String(BigInt(end) + roomNs) };
+}
+
+/**
+ * Zooms the timeline to a span and outlines it in a lane, without touching the selection that reports are about.
+ * @param {import('./url.js').Span} span @param {{lane?: string | null, rank?: number | null}} [where]
+ */
+export function showSpan({ begin, end }, { lane = null, rank = null } = {}) {
+  const item = { begin, end };
+  update({ ...openingTimeline(), ...(rank !== null && selecting(rank)), range: around(item), item, lane });
 }

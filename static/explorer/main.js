@@ -10,7 +10,7 @@ import { copyLink, mountHeader } from './header.js';
 import { addShortcut, mountKeys } from './keys.js';
 import { startModel, trace } from './model.js';
 import { chooseOpening } from './opening.js';
-import { mountPanes, toggleMaximised } from './panes.js';
+import { mountPanes, toggleMaximised, toggleReports } from './panes.js';
 import { mountSource } from './source/pane.js';
 import { update } from './store.js';
 import { isFromLaterVersion } from './url.js';
@@ -34,6 +34,7 @@ mountSource();
 mountViews();
 
 addShortcut('Views', ['X'], 'Maximise the view', () => toggleMaximised('view'));
+addShortcut('Page', ['R'], 'Open or close the reports', toggleReports);
 addShortcut('Page', ['Escape'], 'Show all panes', () => update({ maximised: null }));
 addShortcut('Page', ['C'], 'Copy the link', copyLink);
 addShortcut('Page', ['T'], 'Light or dark', toggleTheme);

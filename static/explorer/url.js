@@ -1,16 +1,19 @@
 // The explorer's state, and one function each way between it and the URL. Old URLs must keep their meaning.
 
 const VERSION = 1;
-const PANES = ['events', 'details', 'source', 'view'];
+const PANES = ['timeline', 'events', 'details', 'reports', 'source', 'view'];
 const PARTS = ['kernel', 'both', 'user'];
 
 export const SPLIT_PERCENT = { min: 10, max: 90 };
+export const MAX_LISTED = 200;
 export const SCALE = { min: 0.02, max: 16 };
 
 /**
  * The scale of a drawing, and its point at the middle of the pane.
  * @typedef {{scale: number, x: number, y: number}} Camera
  */
+
+/** Nanoseconds on the trace's clock, as the server writes them. @typedef {{begin: string, end: string}} Span */
 
 /**
  * @typedef {object} State
@@ -26,6 +29,18 @@ export const SCALE = { min: 0.02, max: 16 };
  * @property {number | null} userCandidate which line of the program's call stack
  * @property {string | null} maximised a pane
  * @property {number[]} splits percent: the upper row's height, the width of the events, that of the source
+ * @property {string | null} report the kind of report that is open
+ * @property {number} reportSplit percent: the width of the events beside a report
+ * @property {number | null} timeline percent: its height; 0 folds it, and null leaves that to the trace
+ * @property {Span | null} range what the timeline shows; null is the whole trace
+ * @property {Span | null} selection the time that the user has dragged over
+ * @property {Span | null} item the state or call that is outlined in the current lane
+ * @property {Span[]} marks
+ * @property {string | null} lane the current lane
+ * @property {string | null} topLane the lane that the timeline is scrolled to
+ * @property {string[]} pins lanes that stay at the top, and plotted fields
+ * @property {string[]} folds lanes that the user has folded, or unfolded if they start folded
+ * @property {string} laneSearch
  */
 
 /** @type {Readonly<State>} */
@@ -42,6 +57,18 @@ export const DEFAULT_STATE = {
   userCandidate: null,
   maximised: null,
   splits: [44, 70, 45],
+  report: null,
+  reportSplit: 42,
+  timeline: null,
+  range: null,
+  selection: null,
+  item: null,
+  marks: [],
+  lane: null,
+  topLane: null,
+  pins: [],
+  folds: [],
+  laneSearch: '',
 };
 
 /** @param {string | null} text */
@@ -63,10 +90,34 @@ function parseCamera(text) {
 const formatCamera = (camera) =>
   camera && [Number(camera.scale.toFixed(3)), Math.round(camera.x), Math.round(camera.y)].join();
 
+/** @param {number} percent */
+const isSplit = (percent) => percent >= SPLIT_PERCENT.min && percent <= SPLIT_PERCENT.max;
+
+/** @param {string | null} text */
+const parseSplit = (text) => (isSplit(Number(text)) ? Number(text) : null);
+
 /** @param {string | null} text */
 function parseSplits(text) {
   const splits = parseTriple(text);
-  return splits?.every((split) => split >= SPLIT_PERCENT.min && split <= SPLIT_PERCENT.max) ? splits : null;
+  return splits?.every(isSplit) ? splits : null;
+}
+
+/** "BEGIN_END", or one time for a moment. @param {string | null} text @returns {Span | null} */
+function parseSpan(text) {
+  const [, begin, end = begin] = text?.match(/^(-?\d{1,19})(?:_(-?\d{1,19}))?$/) ?? [];
+  return begin && BigInt(begin) <= BigInt(end) ? { begin, end } : null;
+}
+
+/** @param {Span | null} span */
+const formatSpan = (span) => span && (span.begin === span.end ? span.begin : `${span.begin}_${span.end}`);
+
+/** @param {string | null} text */
+const parseLane = (text) => (text && /^[\w.:~-]+$/.test(text) ? text : null);
+
+/** @template T @param {string | null} text @param {(part: string) => T | null} parse */
+function parseList(text, parse) {
+  const parts = [...new Set(text?.split(','))].slice(0, MAX_LISTED);
+  return parts.flatMap((part) => parse(part) ?? []);
 }
 
 /** What is missing or makes no sense takes its default. @param {string} search @returns {State} */
@@ -85,6 +136,18 @@ export function stateFromQuery(search) {
     userCandidate: parseIndex(query.get('candidate2')),
     maximised: PANES.find((pane) => pane === query.get('max')) ?? null,
     splits: parseSplits(query.get('panes')) ?? DEFAULT_STATE.splits,
+    report: query.get('report') || null,
+    reportSplit: parseSplit(query.get('panes2')) ?? DEFAULT_STATE.reportSplit,
+    timeline: query.get('timeline') === '0' ? 0 : parseSplit(query.get('timeline')),
+    range: parseSpan(query.get('range')),
+    selection: parseSpan(query.get('selection')),
+    item: parseSpan(query.get('item')),
+    marks: parseList(query.get('marks'), parseSpan),
+    lane: parseLane(query.get('lane')),
+    topLane: parseLane(query.get('top')),
+    pins: parseList(query.get('pins'), parseLane),
+    folds: parseList(query.get('folds'), parseLane),
+    laneSearch: query.get('lanes') ?? '',
   };
 }
 
@@ -102,6 +165,18 @@ const parameters = (state) => ({
   candidate2: state.userCandidate,
   max: state.maximised,
   panes: state.splits.join(),
+  report: state.report,
+  panes2: state.reportSplit,
+  timeline: state.timeline,
+  range: formatSpan(state.range),
+  selection: formatSpan(state.selection),
+  item: formatSpan(state.item),
+  marks: state.marks.map(formatSpan).join(),
+  lane: state.lane,
+  top: state.topLane,
+  pins: state.pins.join(),
+  folds: state.folds.join(),
+  lanes: state.laneSearch,
 });
 
 /**

@@ -27,7 +27,7 @@ async function appearance(page) {
     scale: await page.locator('#view-main .scale').innerText(),
     drawing: await picture(page).locator('text').textContent(),
     panes: await page
-      .locator('.pane')
+      .locator('#workspace .pane:visible')
       .evaluateAll((panes) => panes.map((pane) => [pane.offsetWidth, pane.offsetHeight])),
   };
 }
