@@ -1,21 +1,26 @@
 #include "analysis/calls.h"
 
+static CallRule rule_for(bool enters, CallKind kind)
+{
+	return (CallRule){ .step = enters ? CALL_STEP_ENTER : CALL_STEP_LEAVE, .kind = kind };
+}
+
 static CallRule rule_of(const EventClass *class)
 {
 	Role role = class->meaning.role;
 	if (role == ROLE_IRQ_ENTRY || role == ROLE_IRQ_EXIT)
-		return (CallRule){ role == ROLE_IRQ_ENTRY ? CALL_STEP_ENTER : CALL_STEP_LEAVE, CALL_IRQ, 0 };
+		return rule_for(role == ROLE_IRQ_ENTRY, CALL_IRQ);
 	if (role == ROLE_SOFTIRQ_ENTRY || role == ROLE_SOFTIRQ_EXIT)
-		return (CallRule){ role == ROLE_SOFTIRQ_ENTRY ? CALL_STEP_ENTER : CALL_STEP_LEAVE,
-			           CALL_SOFTIRQ, 0 };
+		return rule_for(role == ROLE_SOFTIRQ_ENTRY, CALL_SOFTIRQ);
+	if (role == ROLE_USER_ENTRY || role == ROLE_USER_RETURN)
+		return (CallRule){ role == ROLE_USER_ENTRY ? CALL_STEP_ENTER : CALL_STEP_LEAVE, CALL_FUNCTION,
+			           0, true };
 	SiteKind kind = class->site.kind;
 	if (kind == SITE_SYSCALL_ENTRY || kind == SITE_SYSCALL_EXIT)
-		return (CallRule){ kind == SITE_SYSCALL_ENTRY ? CALL_STEP_ENTER : CALL_STEP_LEAVE,
-			           CALL_SYSCALL, 0 };
-	if (kind == SITE_FUNCTION_ENTRY || kind == SITE_FUNCTION_RETURN)
-		return (CallRule){ kind == SITE_FUNCTION_ENTRY ? CALL_STEP_PASS : CALL_STEP_LEAVE,
-			           CALL_FUNCTION, 0 };
-	return (CallRule){ CALL_STEP_NONE, CALL_FUNCTION, 0 };
+		return rule_for(kind == SITE_SYSCALL_ENTRY, CALL_SYSCALL);
+	if (kind == SITE_FUNCTION_ENTRY)
+		return (CallRule){ .step = CALL_STEP_PASS, .kind = CALL_FUNCTION };
+	return kind == SITE_FUNCTION_RETURN ? rule_for(false, CALL_FUNCTION) : (CallRule){ 0 };
 }
 
 CallRule *calls_make_rules(const Store *store)
@@ -58,6 +63,8 @@ static bool read_stated_context(const Event *event, Context *context)
 Context calls_context(State *state, const CallRule *rule, const Event *event)
 {
 	Context context;
+	if (rule->by_address)
+		return CONTEXT_TASK;
 	if (rule->step != CALL_STEP_NONE && rule->kind != CALL_FUNCTION)
 		return rule->kind == CALL_IRQ       ? CONTEXT_HARDIRQ
 		       : rule->kind == CALL_SOFTIRQ ? CONTEXT_SOFTIRQ
@@ -74,34 +81,71 @@ uint32_t *calls_stack(State *state, Context context, uint32_t task, int32_t cpu)
 	return cpu == ID_NONE ? NULL : &state_cpu(state, cpu)->frames[context];
 }
 
-uint32_t calls_find_entry(const State *state, uint32_t stack, const CallRule *rule)
+/* 0 if the event does not say. */
+static uint64_t address_of(const Event *event)
 {
+	Slots slots;
+	slots_read(&slots, &event->class->meaning.role_slots, event->fields);
+	return slot_integer(&slots, SLOT_ADDRESS, 0);
+}
+
+uint32_t calls_find_entry(const State *state, uint32_t stack, const CallRule *rule, const Event *event)
+{
+	uint64_t address = rule->by_address ? address_of(event) : 0;
 	for (; stack != INDEX_NONE; stack = state_frame(state, stack)->caller) {
 		const Frame *frame = state_frame(state, stack);
-		if (frame->kind == rule->kind &&
-		    (frame->callee == rule->callee || !frame->callee || !rule->callee))
+		/* What is open in the kernel lies above all that is open in user space. */
+		if (frame->address && !rule->by_address)
+			return INDEX_NONE;
+		if (rule->by_address ? frame->address && (!address || frame->address == address)
+		                     : frame->kind == rule->kind && (frame->callee == rule->callee ||
+		                                                     !frame->callee || !rule->callee))
 			break;
 	}
 	return stack;
 }
 
-void calls_apply(State *state, uint32_t *stack, const CallRule *rule, const Event *event)
+/* Ends the calls that the event shows to have ended unseen, as rt_sigreturn always does. */
+static void end_stale_calls(State *state, uint32_t *stack, const CallRule *rule, const Event *event)
 {
-	uint32_t entry = rule->step == CALL_STEP_LEAVE ? calls_find_entry(state, *stack, rule) : INDEX_NONE;
-	if (entry != INDEX_NONE) {
-		state_pop_frames(state, stack, entry, event);
-		return;
-	}
-	/* These do not nest, so one that is still open has ended unseen, as rt_sigreturn always does. */
-	if (rule->kind == CALL_SYSCALL || rule->kind == CALL_SOFTIRQ) {
-		uint32_t stale = calls_find_entry(state, *stack, &(CallRule){ .kind = rule->kind });
+	while (rule->by_address && *stack != INDEX_NONE && !state_frame(state, *stack)->address)
+		state_pop_frames(state, stack, *stack, NULL);
+	/* These do not nest. */
+	if (*stack != INDEX_NONE && (rule->kind == CALL_SYSCALL || rule->kind == CALL_SOFTIRQ)) {
+		uint32_t stale = calls_find_entry(state, *stack, &(CallRule){ .kind = rule->kind }, event);
 		if (stale != INDEX_NONE)
 			state_pop_frames(state, stack, stale, NULL);
 	}
+}
+
+/* After an exec, the old program's functions never return. */
+static void note_syscall(State *state, Task *task)
+{
+	task->knows_mode = true;
+	const Frame *top = task->frame == INDEX_NONE ? NULL : state_frame(state, task->frame);
+	if (top && top->address && task->exec_rank != RANK_NONE && top->entry_rank < task->exec_rank)
+		state_pop_frames(state, &task->frame, INDEX_NONE, NULL);
+}
+
+void calls_apply(State *state, uint32_t task, const CallRule *rule, const Event *event)
+{
+	Context context = rule->kind == CALL_SYSCALL ? CONTEXT_TASK : calls_context(state, rule, event);
+	uint32_t *stack = calls_stack(state, context, task, event->cpu);
+	if (!stack)
+		return;
+	uint32_t entry =
+	        rule->step == CALL_STEP_LEAVE ? calls_find_entry(state, *stack, rule, event) : INDEX_NONE;
+	if (entry != INDEX_NONE)
+		state_pop_frames(state, stack, entry, event);
+	else
+		end_stale_calls(state, stack, rule, event);
+	if (rule->kind == CALL_SYSCALL)
+		note_syscall(state, state_task(state, task));
 	if (rule->step == CALL_STEP_ENTER)
 		state_push_frame(state, stack,
 		                 (Frame){ .entry_rank = event->rank,
 		                          .entry_ns = event->time_ns,
+		                          .address = rule->by_address ? MAX(address_of(event), 1) : 0,
 		                          .class_index = event->class->index,
 		                          .callee = rule->callee,
 		                          .kind = rule->kind });
@@ -113,10 +157,20 @@ const char *call_kind_name(CallKind kind)
 	return names[kind];
 }
 
+/* "local_timer" of x86_irq_vectors_local_timer_entry or irq_vectors:local_timer_exit. */
+static char *vector_name(const char *event_name)
+{
+	const char *start = strstr(event_name, "irq_vectors") + strlen("irq_vectors_");
+	return g_strndup(start, MAX(strrchr(event_name, '_') - start, 0));
+}
+
 char *calls_name(const Event *event, CallKind kind)
 {
 	static const char *const softirqs[] = { "HI",       "TIMER",   "NET_TX", "NET_RX",  "BLOCK",
 		                                "IRQ_POLL", "TASKLET", "SCHED",  "HRTIMER", "RCU" };
+	Role role = event->class->meaning.role;
+	if (role == ROLE_USER_ENTRY || role == ROLE_USER_RETURN)
+		return address_of(event) ? g_strdup_printf("0x%jx", (uintmax_t)address_of(event)) : NULL;
 	if (kind <= CALL_SYSCALL)
 		return g_strdup(event->class->site.symbol);
 	Slots slots;
@@ -126,6 +180,8 @@ char *calls_name(const Event *event, CallKind kind)
 	uint64_t number = slot_integer(&slots, SLOT_NUMBER, 0);
 	if (name)
 		return g_strndup(name, length);
+	if (kind == CALL_IRQ && strstr(event->class->name, "irq_vectors"))
+		return vector_name(event->class->name);
 	return kind == CALL_SOFTIRQ && number < G_N_ELEMENTS(softirqs)
 	               ? g_strdup(softirqs[number])
 	               : g_strdup_printf("%ju", (uintmax_t)number);

@@ -15,6 +15,7 @@ typedef struct {
 	CallStep step;
 	CallKind kind;
 	uint32_t callee;
+	bool by_address; /* a user-space function, which each event names */
 } CallRule;
 
 /* A rule for each class of the store. The caller frees the array. */
@@ -28,12 +29,13 @@ Context calls_context(State *state, const CallRule *rule, const Event *event);
 uint32_t *calls_stack(State *state, Context context, uint32_t task, int32_t cpu);
 
 /* The open frame that a leaving event returns from; INDEX_NONE if its entry is not in the trace. */
-uint32_t calls_find_entry(const State *state, uint32_t stack, const CallRule *rule);
+uint32_t calls_find_entry(const State *state, uint32_t stack, const CallRule *rule, const Event *event);
 
-void calls_apply(State *state, uint32_t *stack, const CallRule *rule, const Event *event);
+/* task is the one that the event ran in, or INDEX_NONE. */
+void calls_apply(State *state, uint32_t task, const CallRule *rule, const Event *event);
 
 const char *call_kind_name(CallKind kind);
 
-/* The function, system call or interrupt that the event enters or leaves; NULL if it does not say. The caller
- * frees it. */
+/* The function, system call or interrupt that the event enters or leaves; NULL if it does not say. A
+ * user-space function is given as its address, which source/names.h can name. The caller frees it. */
 char *calls_name(const Event *event, CallKind kind);

@@ -1,4 +1,5 @@
 library_sources += files(
+  'allocations.c',
   'calls.c',
   'details.c',
   'dictionary.c',

@@ -196,8 +196,9 @@ GArray *model_calls_at(Models *models, const Store *store, uint64_t rank, Contex
 	*context = calls_context(state, rule, &event);
 	uint32_t task = scheduling_note_runner(state, &event);
 	const uint32_t *stack = calls_stack(state, *context, task, event.cpu);
-	uint32_t entry =
-	        stack && rule->step == CALL_STEP_LEAVE ? calls_find_entry(state, *stack, rule) : INDEX_NONE;
+	uint32_t entry = stack && rule->step == CALL_STEP_LEAVE
+	                         ? calls_find_entry(state, *stack, rule, &event)
+	                         : INDEX_NONE;
 	Call own = rule->step == CALL_STEP_LEAVE
 	                   ? (Call){ rule->kind,
 		                     entry == INDEX_NONE ? RANK_NONE : state_frame(state, entry)->entry_rank,

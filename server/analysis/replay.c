@@ -14,20 +14,20 @@ void replay_losses(Replay *replay, const Store *store)
 	const Loss *losses = store_losses(store, &count);
 	for (; replay->next_loss < count && losses[replay->next_loss].rank <= replay->rank;
 	     replay->next_loss++)
-		state_forget(replay->state, losses[replay->next_loss].cpu);
+		if (losses[replay->next_loss].kind != LOSS_TIME)
+			state_forget(replay->state, &losses[replay->next_loss]);
 }
 
 static void apply_event(State *state, const CallRule *rules, const Event *event)
 {
+	if (G_UNLIKELY(state->gap_count))
+		state_close_gaps(state, event);
 	uint32_t task = scheduling_note_runner(state, event);
 	const CallRule *rule = &rules[event->class->index];
-	if (rule->step == CALL_STEP_NONE) {
+	if (rule->step != CALL_STEP_NONE)
+		calls_apply(state, task, rule, event);
+	else if (event->class->meaning.role != ROLE_NONE)
 		scheduling_apply(state, event);
-		return;
-	}
-	uint32_t *stack = calls_stack(state, calls_context(state, rule, event), task, event->cpu);
-	if (stack)
-		calls_apply(state, stack, rule, event);
 }
 
 void replay_to(Replay *replay, const CallRule *rules, const Store *store, uint64_t end_rank)

@@ -59,9 +59,13 @@ uint32_t scheduling_note_runner(State *state, const Event *event)
 }
 
 /* The task that three slots from first on describe. */
-static uint32_t named_task(State *state, const Slots *slots, Slot first, int32_t cpu)
+static uint32_t named_task(State *state, const Slots *slots, Slot first, int32_t cpu, bool is_alive)
 {
-	uint32_t index = state_find_task(state, slot_integer(slots, first, 0), cpu);
+	int64_t tid = slot_integer(slots, first, 0);
+	uint32_t index = state_find_task(state, tid, cpu);
+	/* A thread that is alive after its death is another, whose fork the trace lacks. */
+	if (is_alive && tid && state_task(state, index)->state == TASK_EXITED)
+		state_create_task(state, tid);
 	Task *task = state_task(state, index);
 	size_t length;
 	const char *comm = slot_string(slots, first + SLOT_COMM, &length);
@@ -90,23 +94,27 @@ static void apply_switch(State *state, uint32_t previous, const Slots *slots, co
 	                     : bits  ? TASK_BLOCKED
 	                             : TASK_RUNNABLE,
 	                     event);
-	if (bits && !is_dead)
+	if (state_task(state, previous)->state == TASK_BLOCKED)
 		state_task(state, previous)->wait = wait_of(bits);
-	run_on(state, named_task(state, slots, SLOT_OTHER_TID, event->cpu), event);
+	run_on(state, named_task(state, slots, SLOT_OTHER_TID, event->cpu, true), event);
 	if (event->cpu == ID_NONE)
 		return;
 	Cpu *cpu = state_cpu(state, event->cpu);
 	cpu->has_switched = true;
+	cpu->switch_stream = event->stream;
 	cpu->in_timer = false;
 	/* No interrupt outlasts a switch, so one that is still open has lost its exit. */
 	for (Context context = 0; context < CONTEXT_COUNT; context++)
-		state_pop_frames(state, &cpu->frames[context], INDEX_NONE, NULL);
+		if (cpu->frames[context] != INDEX_NONE)
+			state_pop_frames(state, &cpu->frames[context], INDEX_NONE, NULL);
 }
 
 static void apply_fork(State *state, uint32_t parent_index, const Slots *slots, const Event *event)
 {
+	if (slot_integer(slots, SLOT_OTHER_TID, 0) == 0)
+		return;
 	state_create_task(state, slot_integer(slots, SLOT_OTHER_TID, 0));
-	uint32_t index = named_task(state, slots, SLOT_OTHER_TID, ID_NONE);
+	uint32_t index = named_task(state, slots, SLOT_OTHER_TID, ID_NONE, true);
 	state_set_task_state(state, index, TASK_RUNNABLE, event);
 	const Task *parent = state_task(state, parent_index);
 	Task *child = state_task(state, index);
@@ -124,7 +132,7 @@ static void apply_dump(State *state, uint32_t index, const Slots *slots, const E
 	Task *task = state_task(state, index);
 	task->parent_pid = slot_integer(slots, SLOT_OTHER_PID, task->parent_pid);
 	uint64_t status = slot_integer(slots, SLOT_STATE, 0);
-	if (task->state != TASK_UNKNOWN || status >= G_N_ELEMENTS(by_status))
+	if (task->tid == 0 || task->state != TASK_UNKNOWN || status >= G_N_ELEMENTS(by_status))
 		return;
 	task->cpu = store_cpu_number(slot_integer(slots, SLOT_CPU, task->cpu));
 	state_set_task_state(state, index, by_status[status], event);
@@ -142,7 +150,7 @@ void scheduling_apply(State *state, const Event *event)
 	slots_read(&slots, &event->class->meaning.role_slots, event->fields);
 	if (slot_integer(&slots, SLOT_TID, 0) < 0 || slot_integer(&slots, SLOT_OTHER_TID, 0) < 0)
 		return;
-	uint32_t index = named_task(state, &slots, SLOT_TID, event->cpu);
+	uint32_t index = named_task(state, &slots, SLOT_TID, event->cpu, role == ROLE_WAKEUP);
 	Task *task = state_task(state, index);
 	if (role == ROLE_SWITCH) {
 		apply_switch(state, index, &slots, event);
@@ -154,7 +162,7 @@ void scheduling_apply(State *state, const Event *event)
 		task->exec_rank = event->rank;
 	} else if (role == ROLE_EXIT) {
 		task->exit_rank = event->rank;
-	} else if (task->state != TASK_RUNNING) {
+	} else if (task->state != TASK_RUNNING && task->tid) {
 		task->cpu = store_cpu_number(slot_integer(&slots, SLOT_CPU, task->cpu));
 		task->active_rank = event->rank;
 		if (role == ROLE_WAKEUP)

@@ -78,7 +78,7 @@ static Cause cause_of_interrupt(const Event *entry, CallKind kind)
 
 static Cause cause_of_wakeup(const Store *store, State *state, const Event *wakeup)
 {
-	Context context = calls_context(state, &(CallRule){ CALL_STEP_NONE, CALL_FUNCTION, 0 }, wakeup);
+	Context context = calls_context(state, &(CallRule){ 0 }, wakeup);
 	const Cpu *cpu = wakeup->cpu == ID_NONE ? NULL : state_cpu(state, wakeup->cpu);
 	if (cpu && cpu->in_timer)
 		return CAUSE_TIMER;

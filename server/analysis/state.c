@@ -1,6 +1,7 @@
 #include "analysis/state.h"
 
 #define MAX_DEPTH 256
+#define STATE_PLAIN_BYTES (offsetof(State, listener) - offsetof(State, free_frame))
 
 const char *context_name(Context context)
 {
@@ -16,7 +17,8 @@ const char *task_state_name(TaskState state)
 
 const Frame *state_open_syscall(const State *state, const Task *task)
 {
-	for (uint32_t i = task->frame; i != INDEX_NONE; i = state_frame(state, i)->caller)
+	for (uint32_t i = task->frame; i != INDEX_NONE && !state_frame(state, i)->address;
+	     i = state_frame(state, i)->caller)
 		if (state_frame(state, i)->kind == CALL_SYSCALL)
 			return state_frame(state, i);
 	return NULL;
@@ -39,20 +41,52 @@ static void *key_of(int64_t tid, int32_t cpu)
 	return (void *)(intptr_t)(tid ? tid : -2 - cpu);
 }
 
+static void pack_array(GString *out, GArray *array)
+{
+	pack_count(out, array->len);
+	if (array->len)
+		pack_bytes(out, array->data, (size_t)array->len * g_array_get_element_size(array));
+}
+
+static void unpack_array(Cursor *bytes, GArray *array)
+{
+	size_t item_bytes = g_array_get_element_size(array);
+	Cursor items = unpack_bytes(bytes, unpack_count(bytes) * item_bytes);
+	g_array_append_vals(array, items.at, (items.end - items.at) / item_bytes);
+}
+
+void state_pack(const State *state, GString *out)
+{
+	pack_bytes(out, (const char *)state + offsetof(State, free_frame), STATE_PLAIN_BYTES);
+	pack_array(out, state->tasks);
+	pack_array(out, state->cpus);
+	pack_array(out, state->frames);
+	pack_array(out, state->free_tasks);
+}
+
+State *state_unpack(Cursor bytes)
+{
+	State *state = state_new();
+	Cursor plain = unpack_bytes(&bytes, STATE_PLAIN_BYTES);
+	memcpy((char *)state + offsetof(State, free_frame), plain.at, plain.end - plain.at);
+	unpack_array(&bytes, state->tasks);
+	unpack_array(&bytes, state->cpus);
+	unpack_array(&bytes, state->frames);
+	unpack_array(&bytes, state->free_tasks);
+	for (uint32_t i = 0; i < state->tasks->len; i++) {
+		const Task *task = state_task(state, i);
+		if (task->tid != ID_NONE)
+			g_hash_table_insert(state->task_by_tid, key_of(task->tid, task->cpu),
+			                    GUINT_TO_POINTER(i));
+	}
+	return state;
+}
+
 State *state_copy(const State *state)
 {
-	State *copy = g_memdup2(state, sizeof *state);
-	copy->tasks = g_array_copy(state->tasks);
-	copy->cpus = g_array_copy(state->cpus);
-	copy->frames = g_array_copy(state->frames);
-	copy->free_tasks = g_array_copy(state->free_tasks);
-	copy->listener = (Listener){ 0 };
-	copy->task_by_tid = g_hash_table_new(NULL, NULL);
-	GHashTableIter entries;
-	g_hash_table_iter_init(&entries, state->task_by_tid);
-	for (void *key, *index; g_hash_table_iter_next(&entries, &key, &index);)
-		g_hash_table_insert(copy->task_by_tid, key, index);
-	return copy;
+	g_autoptr(GString) packed = g_string_new(NULL);
+	state_pack(state, packed);
+	return state_unpack((Cursor){ (uint8_t *)packed->str, (uint8_t *)packed->str + packed->len });
 }
 
 void state_free(State *state)
@@ -67,14 +101,13 @@ void state_free(State *state)
 	g_free(state);
 }
 
-Cpu *state_cpu(State *state, int32_t number)
+void state_add_cpus(State *state, int32_t last)
 {
-	while (state->cpus->len <= (unsigned)number)
+	while (state->cpus->len <= (unsigned)last)
 		g_array_append_vals(state->cpus,
 		                    &(Cpu){ .task = INDEX_NONE,
 		                            .frames = { INDEX_NONE, INDEX_NONE, INDEX_NONE, INDEX_NONE } },
 		                    1);
-	return &g_array_index(state->cpus, Cpu, number);
 }
 
 static void reset_task(Task *task, int64_t tid, int32_t cpu)
@@ -97,7 +130,7 @@ static void reset_task(Task *task, int64_t tid, int32_t cpu)
 	};
 }
 
-uint32_t state_find_task(State *state, int64_t tid, int32_t cpu)
+static uint32_t look_up_task(State *state, int64_t tid, int32_t cpu)
 {
 	void *found;
 	if (g_hash_table_lookup_extended(state->task_by_tid, key_of(tid, cpu), NULL, &found))
@@ -112,6 +145,15 @@ uint32_t state_find_task(State *state, int64_t tid, int32_t cpu)
 	state_task(state, index)->serial = state->next_serial++;
 	g_hash_table_insert(state->task_by_tid, key_of(tid, cpu), GUINT_TO_POINTER(index));
 	return index;
+}
+
+uint32_t state_find_task(State *state, int64_t tid, int32_t cpu)
+{
+	uint32_t *guess = &state->recent_tasks[(uintptr_t)key_of(tid, cpu) % RECENT_TASKS];
+	const Task *task = *guess < state->tasks->len ? state_task(state, *guess) : NULL;
+	if (!task || task->tid != tid || (tid == 0 && task->cpu != cpu))
+		*guess = look_up_task(state, tid, cpu);
+	return *guess;
 }
 
 Task *state_known_task(const State *state, int64_t tid)
@@ -136,12 +178,16 @@ static void forget_task(State *state, Task *task)
 	task->wait = WAIT_UNKNOWN;
 	task->since_ns = task->previous_since_ns = TIME_NONE;
 	task->since_rank = RANK_NONE;
+	task->knows_mode = false;
 }
 
 uint32_t state_create_task(State *state, int64_t tid)
 {
+	uint32_t serial = state->next_serial;
 	uint32_t index = state_find_task(state, tid, ID_NONE);
 	Task *task = state_task(state, index);
+	if (task->serial == serial)
+		return index;
 	forget_task(state, task);
 	reset_task(task, tid, ID_NONE);
 	task->serial = state->next_serial++;
@@ -165,6 +211,12 @@ static void retire(State *state, uint32_t index)
 void state_set_task_state(State *state, uint32_t index, TaskState next, const Event *event)
 {
 	Task *task = state_task(state, index);
+	/* A CPU whose switches are being lost may be running any thread that is not seen to run elsewhere. */
+	if (G_UNLIKELY(state->gap_count) && (next == TASK_RUNNABLE || next == TASK_BLOCKED)) {
+		task->active_rank = event->rank;
+		forget_task(state, task);
+		return;
+	}
 	if (task->state == next)
 		return;
 	tell_state_ending(state, task, next, event);
@@ -187,6 +239,8 @@ void state_push_frame(State *state, uint32_t *stack, Frame frame)
 		state_pop_frames(state, stack, INDEX_NONE, NULL);
 	frame.caller = *stack;
 	frame.depth = *stack == INDEX_NONE ? 0 : state_frame(state, *stack)->depth + 1;
+	frame.height = *stack == INDEX_NONE ? 0 : state_frame(state, *stack)->height;
+	frame.height += frame.height || frame.kind == CALL_FUNCTION;
 	if (state->free_frame == INDEX_NONE) {
 		*stack = state->frames->len;
 		g_array_append_val(state->frames, frame);
@@ -212,12 +266,18 @@ void state_pop_frames(State *state, uint32_t *stack, uint32_t frame, const Event
 }
 
 /* Any thread that was not running on another CPU may have run there meanwhile. */
-void state_forget(State *state, int32_t cpu)
+void state_forget(State *state, const Loss *loss)
 {
 	for (uint32_t i = 0; i < state->cpus->len; i++) {
 		Cpu *lost = state_cpu(state, (int32_t)i);
-		if (cpu != ID_NONE && i != (uint32_t)cpu)
+		if (loss->cpu != ID_NONE && i != (uint32_t)loss->cpu)
 			continue;
+		if (lost->has_switched && lost->switch_stream == loss->stream && !lost->in_gap) {
+			lost->in_gap = true;
+			state->gap_count++;
+		}
+		if (lost->switch_stream == loss->stream)
+			lost->gap_end_ns = loss->end_ns == TIME_NONE ? INT64_MAX : loss->end_ns;
 		for (Context context = 0; context < CONTEXT_COUNT; context++)
 			state_pop_frames(state, &lost->frames[context], INDEX_NONE, NULL);
 		lost->task = INDEX_NONE;
@@ -228,5 +288,17 @@ void state_forget(State *state, int32_t cpu)
 		bool runs_elsewhere = task->cpu != ID_NONE && state_cpu(state, task->cpu)->task == i;
 		if (task->tid != ID_NONE && task->state != TASK_EXITED && !runs_elsewhere)
 			forget_task(state, task);
+	}
+}
+
+void state_close_gaps(State *state, const Event *event)
+{
+	for (uint32_t i = 0; i < state->cpus->len; i++) {
+		Cpu *cpu = state_cpu(state, (int32_t)i);
+		if (cpu->in_gap &&
+		    (event->stream == cpu->switch_stream || event->time_ns > cpu->gap_end_ns)) {
+			cpu->in_gap = false;
+			state->gap_count--;
+		}
 	}
 }

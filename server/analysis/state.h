@@ -46,10 +46,12 @@ typedef enum {
 typedef struct {
 	uint64_t entry_rank;
 	int64_t entry_ns;
+	uint64_t address;     /* of a user-space function; 0 for any other call */
 	uint32_t class_index; /* of its entry */
 	uint32_t caller;      /* the frame that it is in; INDEX_NONE for the outermost */
 	uint32_t callee;      /* equal for calls of the same name; 0 if the name is not known */
 	uint16_t depth;
+	uint16_t height; /* the functions that are open with it, and the calls within those */
 	CallKind kind;
 } Frame;
 
@@ -66,12 +68,16 @@ typedef struct {
 	uint64_t since_rank, born_rank, exec_rank, exit_rank, active_rank;
 	uint32_t thread_index; /* the store's Thread that pid and comm were last taken from */
 	uint32_t frame;        /* its innermost open call */
+	bool knows_mode;       /* it has entered or left a system call, so outside one it is in user mode */
 } Task;
 
 typedef struct {
-	uint32_t task;                  /* the one that runs */
-	bool has_switched;              /* a sched_switch said so */
-	bool in_timer;                  /* a timer's function is running */
+	uint32_t task;     /* the one that runs */
+	bool has_switched; /* a sched_switch said so */
+	bool in_timer;     /* a timer's function is running */
+	bool in_gap;       /* its switches are being lost, until gap_end_ns at the latest */
+	int64_t gap_end_ns;
+	uint32_t switch_stream;
 	uint32_t frames[CONTEXT_COUNT]; /* the innermost open call of each interrupt context */
 } Cpu;
 
@@ -86,19 +92,26 @@ typedef struct {
 } Listener;
 
 #define EXITED_TASKS_KEPT 128
+#define RECENT_TASKS 256
 
 struct State {
-	GArray *tasks, *cpus, *frames;
+	GArray *tasks, *cpus, *frames, *free_tasks;
 	GHashTable *task_by_tid;
-	uint32_t free_frame;
-	GArray *free_tasks;
+	uint32_t free_frame; /* from here to the listener, it is packed as it is */
 	uint32_t exited[EXITED_TASKS_KEPT], exited_count; /* a ring; older ones are forgotten */
 	uint32_t next_serial;
-	Listener listener; /* not copied */
+	uint32_t gap_count;                  /* of the CPUs that are in a gap */
+	uint32_t recent_tasks[RECENT_TASKS]; /* guesses, by the low bits of the tid */
+	Listener listener;                   /* not copied */
 };
 
 State *state_new(void);
 State *state_copy(const State *state);
+
+/* As bytes, for this build on this machine. */
+void state_pack(const State *state, GString *out);
+State *state_unpack(Cursor bytes);
+
 void state_free(State *state);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(State, state_free)
 
@@ -127,8 +140,16 @@ const char *task_state_name(TaskState state);
 /* NULL if the task is in no system call. */
 const Frame *state_open_syscall(const State *state, const Task *task);
 
+void state_add_cpus(State *state, int32_t last);
+
 /* Each adds an entry if there is none, which moves the others of its kind. */
-Cpu *state_cpu(State *state, int32_t number);
+static inline Cpu *state_cpu(State *state, int32_t number)
+{
+	if (G_UNLIKELY(state->cpus->len <= (unsigned)number))
+		state_add_cpus(state, number);
+	return &g_array_index(state->cpus, Cpu, number);
+}
+
 uint32_t state_find_task(State *state, int64_t tid, int32_t cpu);
 
 /* NULL if no thread has that tid, or if it is an idle task's. */
@@ -146,5 +167,8 @@ void state_push_frame(State *state, uint32_t *stack, Frame frame);
  */
 void state_pop_frames(State *state, uint32_t *stack, uint32_t frame, const Event *end);
 
-/* Events were lost on a CPU, or with ID_NONE anywhere. */
-void state_forget(State *state, int32_t cpu);
+/* Makes unknown whatever the lost events may have changed. */
+void state_forget(State *state, const Loss *loss);
+
+/* Ends the gaps that the event shows to be over. */
+void state_close_gaps(State *state, const Event *event);

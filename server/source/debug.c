@@ -20,7 +20,7 @@ void debug_line_clear(DebugLine *line)
 	g_clear_pointer(&line->function, g_free);
 }
 
-DebugFile *debug_file_open(int fd)
+DebugFile *debug_file_open_symbols(int fd)
 {
 	/* The standard search would also ask a debuginfod server. */
 	static const Dwfl_Callbacks callbacks = {
@@ -36,14 +36,18 @@ DebugFile *debug_file_open(int fd)
 		return NULL;
 	}
 	dwfl_report_end(file->session, NULL, NULL);
-	Dwarf_Addr dwarf_bias;
 	GElf_Ehdr header;
 	file->elf = dwfl_module_getelf(file->module, &file->bias);
-	if (!file->elf || !gelf_getehdr(file->elf, &header) ||
-	    !dwfl_module_getdwarf(file->module, &dwarf_bias))
+	if (!file->elf || !gelf_getehdr(file->elf, &header))
 		return NULL;
 	file->is_relocatable = header.e_type != ET_EXEC;
 	return g_steal_pointer(&file);
+}
+
+DebugFile *debug_file_open(int fd)
+{
+	g_autoptr(DebugFile) file = debug_file_open_symbols(fd);
+	return file && dwfl_module_getdwarf(file->module, &(Dwarf_Addr){ 0 }) ? g_steal_pointer(&file) : NULL;
 }
 
 void debug_file_free(DebugFile *file)

@@ -19,6 +19,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DebugLine, debug_line_clear)
 
 /* Takes the descriptor over. NULL if it is not an ELF file with DWARF, its own or installed by build id. */
 DebugFile *debug_file_open(int fd);
+
+/* The same for any ELF file, of which the symbols may be all there is to read. */
+DebugFile *debug_file_open_symbols(int fd);
 void debug_file_free(DebugFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DebugFile, debug_file_free)
 

@@ -82,5 +82,5 @@ bool loaded_file_find(const Store *store, const Event *event, uint64_t address, 
 void loaded_file_clear(LoadedFile *file)
 {
 	g_free(file->path);
-	g_byte_array_unref(file->build_id);
+	g_clear_pointer(&file->build_id, g_byte_array_unref);
 }

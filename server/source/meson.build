@@ -17,6 +17,7 @@ library_sources += files(
   'loaded.c',
   'lookup.c',
   'machine_code.c',
+  'names.c',
   'programs.c',
   'rank.c',
   'root.c',

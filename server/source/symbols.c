@@ -1,10 +1,12 @@
 #include "source/symbols.h"
 
+#include "base/paths.h"
 #include "source/beneath.h"
 
 #include <inttypes.h>
 
 #define MAX_FILE_BYTES (256 << 20)
+#define MAX_FOLDERS 64
 
 /* The file gives no sizes. An address further than this from a symbol is taken for data on the heap. */
 #define MAX_OFFSET (128 << 10)
@@ -55,14 +57,29 @@ Symbols *symbols_parse(const char *text, size_t length)
 	return symbols;
 }
 
+/* Adds the folders in one, up to the limit on all. */
+static void add_subfolders(const Store *store, const char *relative, GPtrArray *folders)
+{
+	g_autofree char *folder = g_build_filename(store_trace_folder(store), relative, NULL);
+	g_autoptr(GPtrArray) names = paths_list(folder, NULL);
+	for (guint i = 0; names && i < names->len && folders->len < MAX_FOLDERS; i++) {
+		g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
+		struct stat status;
+		if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
+			g_ptr_array_add(folders, g_build_filename(relative, names->pdata[i], NULL));
+	}
+}
+
 Symbols *symbols_load(const Store *store)
 {
 	g_autoptr(GPtrArray) folders = beneath_trace_folders(store, "symbols");
+	g_ptr_array_add(folders, g_strdup("."));
 	for (guint i = 0; i < folders->len; i++) {
 		g_autofree char *path = g_build_filename(folders->pdata[i], "kallsyms", NULL);
 		g_autoptr(GBytes) text = beneath_read(store_trace_folder(store), path, MAX_FILE_BYTES);
 		if (text)
 			return symbols_parse(g_bytes_get_data(text, NULL), g_bytes_get_size(text));
+		add_subfolders(store, folders->pdata[i], folders);
 	}
 	return symbols_parse("", 0);
 }

@@ -14,7 +14,8 @@ typedef struct {
 /* Reads text in the format of /proc/kallsyms, in any order. Lines of another form are skipped. */
 Symbols *symbols_parse(const char *text, size_t length);
 
-/* Reads the trace's symbols/kallsyms. Never NULL: without that file, no address has a symbol. */
+/* Reads the trace's symbols/kallsyms, or else the nearest kallsyms below its folder. Never NULL: without one,
+ * no address has a symbol. */
 Symbols *symbols_load(const Store *store);
 
 void symbols_free(Symbols *symbols);

@@ -50,7 +50,8 @@ static const struct {
 	    [SLOT_COMM] = "name",
 	    [SLOT_OTHER_PID] = "ppid",
 	    [SLOT_STATE] = "status",
-	    [SLOT_CPU] = "cpu" } },
+	    [SLOT_CPU] = "cpu",
+	    [SLOT_TABLE] = "file_table_address" } },
 	{ "irq_handler_entry irq:irq_handler_entry x86_irq_vectors_*_entry irq_vectors:*_entry",
 	  ROLE_IRQ_ENTRY,
 	  { [SLOT_NUMBER] = "irq vector", [SLOT_NAME] = "name" } },
@@ -63,6 +64,40 @@ static const struct {
 	{ "irq_softirq_exit softirq_exit irq:softirq_exit", ROLE_SOFTIRQ_EXIT, { [SLOT_NUMBER] = "vec" } },
 	{ "*timer_expire_entry", ROLE_TIMER_ENTRY, { NULL } },
 	{ "*timer_expire_exit", ROLE_TIMER_EXIT, { NULL } },
+	{ "lttng_statedump_file_descriptor",
+	  ROLE_DESCRIPTOR_DUMP,
+	  { [SLOT_PID] = "pid",
+	    [SLOT_NUMBER] = "fd",
+	    [SLOT_NAME] = "filename",
+	    [SLOT_STATE] = "flags",
+	    [SLOT_TABLE] = "file_table_address" } },
+	{ "signal_generate signal:signal_generate",
+	  ROLE_SIGNAL,
+	  { [SLOT_TID] = "tid pid", [SLOT_NUMBER] = "sig" } },
+	{ "cpu_sample cpu-clock* task-clock* cycles* cpu-cycles*",
+	  ROLE_SAMPLE,
+	  { [SLOT_ADDRESS] = "ip perf_ip" } },
+	{ "lttng_ust_cyg_profile*:func_entry", ROLE_USER_ENTRY, { [SLOT_ADDRESS] = "addr" } },
+	{ "lttng_ust_cyg_profile*:func_exit", ROLE_USER_RETURN, { [SLOT_ADDRESS] = "addr" } },
+	{ "kmem_kmalloc* kmem_cache_alloc kmem_cache_alloc_node kmem:kmalloc* kmem:kmem_cache_alloc*",
+	  ROLE_KERNEL_MEMORY,
+	  { [SLOT_ADDRESS] = "ptr", [SLOT_NUMBER] = "bytes_alloc bytes_req", [SLOT_CALLER] = "call_site" } },
+	{ "kmem_kfree kmem_cache_free kmem:kfree kmem:kmem_cache_free",
+	  ROLE_KERNEL_MEMORY,
+	  { [SLOT_FREED] = "ptr" } },
+	{ "kmem_mm_page_alloc mm_page_alloc kmem:mm_page_alloc",
+	  ROLE_KERNEL_PAGES,
+	  { [SLOT_ADDRESS] = "page pfn", [SLOT_NUMBER] = "order" } },
+	{ "kmem_mm_page_free mm_page_free kmem:mm_page_free",
+	  ROLE_KERNEL_PAGES,
+	  { [SLOT_FREED] = "page pfn" } },
+	{ "*ust_libc:malloc *ust_libc:calloc *ust_libc:realloc *ust_libc:*memalign",
+	  ROLE_USER_MEMORY,
+	  { [SLOT_ADDRESS] = "ptr out_ptr",
+	    [SLOT_NUMBER] = "size",
+	    [SLOT_ITEMS] = "nmemb",
+	    [SLOT_FREED] = "in_ptr" } },
+	{ "*ust_libc:free", ROLE_USER_MEMORY, { [SLOT_FREED] = "ptr" } },
 };
 
 static SlotNames runner_in_context = {
@@ -94,6 +129,13 @@ static SlotMap map_slots(SlotNames names, const Type *structure)
 	for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
 		map.members[slot] = names[slot] ? find_member(structure, names[slot], slot) : -1;
 		map.last_member = MAX(map.last_member, map.members[slot]);
+		if (map.members[slot] < 0)
+			continue;
+		unsigned place = map.count++;
+		for (; place > 0 && map.members[map.order[place - 1]] > map.members[slot]; place--)
+			map.order[place] = map.order[place - 1];
+		map.order[place] = slot;
+		map.filled |= 1U << slot;
 	}
 	return map;
 }
@@ -133,11 +175,21 @@ Meaning dialect_meaning(const char *name, const Type *context, const Type *field
 
 void slots_read(Slots *slots, const SlotMap *map, Value structure)
 {
-	for (Slot slot = 0; slot < SLOT_COUNT; slot++)
-		slots->values[slot].type = NULL;
-	Children child = value_children(structure);
-	for (int32_t member = 0; member <= map->last_member && children_next(&child); member++)
-		for (Slot slot = 0; slot < SLOT_COUNT; slot++)
-			if (map->members[slot] == member)
-				slots->values[slot] = child.value;
+	slots->filled = map->filled;
+	Cursor bytes = structure.bytes;
+	for (int32_t member = 0, next = 0; next < map->count; member++) {
+		TypeKind kind = structure.type->members[member].type->kind;
+		SlotValue value = { 0 };
+		if (kind == TYPE_INTEGER) {
+			value.bits = unpack_integer(&bytes);
+		} else if (kind == TYPE_STRING) {
+			size_t length;
+			value.text = unpack_string(&bytes, &length);
+			value.bits = length;
+		} else {
+			bytes = value_member_at(structure, member + 1).bytes;
+		}
+		while (next < map->count && map->members[map->order[next]] == member)
+			slots->values[map->order[next++]] = value;
+	}
 }

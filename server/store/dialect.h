@@ -1,4 +1,4 @@
-/* What the scheduler's and the interrupts' events mean, whichever tracer named them and their fields. */
+/* What the events that the model follows mean, whichever tracer named them and their fields. */
 #pragma once
 
 #include "store/value.h"
@@ -18,6 +18,15 @@ typedef enum {
 	ROLE_SOFTIRQ_EXIT,
 	ROLE_TIMER_ENTRY, /* to the function of a timer that has expired */
 	ROLE_TIMER_EXIT,
+	ROLE_DESCRIPTOR_DUMP, /* descriptor NUMBER, of PID or of TABLE, is the file NAME with the flags STATE
+	                       */
+	ROLE_SIGNAL,          /* the subject is sent signal NUMBER */
+	ROLE_SAMPLE,          /* a timer or counter found the CPU at ADDRESS */
+	ROLE_USER_ENTRY,      /* to the user-space function at ADDRESS */
+	ROLE_USER_RETURN,
+	ROLE_KERNEL_MEMORY, /* CALLER frees FREED, or gets NUMBER bytes at ADDRESS */
+	ROLE_KERNEL_PAGES,  /* the same, but NUMBER is the order of the pages */
+	ROLE_USER_MEMORY,   /* the same, but maybe both, and for ITEMS of NUMBER bytes */
 } Role;
 
 typedef enum {
@@ -31,6 +40,11 @@ typedef enum {
 	SLOT_CPU,
 	SLOT_NUMBER,
 	SLOT_NAME,
+	SLOT_TABLE, /* the address of a table of descriptors */
+	SLOT_ADDRESS,
+	SLOT_FREED,
+	SLOT_ITEMS,
+	SLOT_CALLER,
 	SLOT_COUNT,
 } Slot;
 
@@ -38,6 +52,9 @@ typedef enum {
 typedef struct {
 	int32_t members[SLOT_COUNT]; /* -1 for none */
 	int32_t last_member;         /* -1 if no slot is filled */
+	uint32_t filled;             /* a bit for each slot */
+	uint8_t order[SLOT_COUNT];   /* the filled slots, by member */
+	uint8_t count;
 } SlotMap;
 
 typedef struct {
@@ -47,9 +64,15 @@ typedef struct {
 	SlotMap runner_slots;  /* who ran: TID, PID, COMM, CPU, and the interrupt context as STATE */
 } Meaning;
 
-/* A slot that the event lacks has a NULL type. Names are strings; all else is an integer. */
+/* Names are strings; all else is an integer. */
 typedef struct {
-	Value values[SLOT_COUNT];
+	uint64_t bits; /* of an integer; the length of a string */
+	const char *text;
+} SlotValue;
+
+typedef struct {
+	uint32_t filled;
+	SlotValue values[SLOT_COUNT];
 } Slots;
 
 Meaning dialect_meaning(const char *name, const Type *context, const Type *fields);
@@ -57,14 +80,19 @@ Meaning dialect_meaning(const char *name, const Type *context, const Type *field
 /* One pass over the structure. */
 void slots_read(Slots *slots, const SlotMap *map, Value structure);
 
+static inline bool slot_is_filled(const Slots *slots, Slot slot)
+{
+	return slots->filled >> slot & 1;
+}
+
 static inline int64_t slot_integer(const Slots *slots, Slot slot, int64_t otherwise)
 {
-	return slots->values[slot].type ? (int64_t)value_bits(slots->values[slot]) : otherwise;
+	return slot_is_filled(slots, slot) ? (int64_t)slots->values[slot].bits : otherwise;
 }
 
 /* NULL if the event lacks it; not NUL-terminated. */
 static inline const char *slot_string(const Slots *slots, Slot slot, size_t *length)
 {
-	*length = 0;
-	return slots->values[slot].type ? value_string(slots->values[slot], length) : NULL;
+	*length = slot_integer(slots, slot, 0);
+	return slot_is_filled(slots, slot) ? slots->values[slot].text : NULL;
 }
