@@ -19,10 +19,11 @@ static gunichar next_character(const char **at, const char *end)
 /* Copies the leading run that no format needs to escape, and returns its end. */
 static const char *append_plain(GString *out, const char *at, const char *end)
 {
-	const char *start = at;
+	char *to = text_reserve(out, end - at);
 	while (at < end && *at >= ' ' && *at <= '~' && *at != '"' && *at != '\\')
-		at++;
-	g_string_append_len(out, start, at - start);
+		*to++ = *at++;
+	*to = '\0';
+	out->len = to - out->str;
 	return at;
 }
 
@@ -97,14 +98,38 @@ json_t *text_to_json(const char *text)
 	return json_string(valid);
 }
 
+char *text_decimal_before(char *end, uint64_t value)
+{
+	static const char pairs[] =
+	        "00010203040506070809101112131415161718192021222324252627282930313233343536373839"
+	        "40414243444546474849505152535455565758596061626364656667686970717273747576777879"
+	        "8081828384858687888990919293949596979899";
+	for (; value >= 100; value /= 100)
+		memcpy(end -= 2, pairs + 2 * (value % 100), 2);
+	memcpy(end - 2, pairs + 2 * value, 2);
+	return end - 1 - (value >= 10);
+}
+
+char *text_hex_before(char *end, uint64_t value)
+{
+	do
+		*--end = "0123456789abcdef"[value & 15];
+	while (value >>= 4);
+	return memcpy(end - 2, "0x", 2);
+}
+
+/* Copying a fixed size is much quicker than calling memcpy for the few bytes that count. */
+static inline void append_digits(GString *out, char *(*write_before)(char *, uint64_t), uint64_t value)
+{
+	char digits[2 * TEXT_DIGITS_MAX + 1] = { 0 }, *end = digits + TEXT_DIGITS_MAX,
+	                                  *start = write_before(end, value);
+	memcpy(text_reserve(out, TEXT_DIGITS_MAX + 1), start, TEXT_DIGITS_MAX + 1);
+	out->len += end - start;
+}
+
 void text_append_unsigned(GString *out, uint64_t value)
 {
-	char digits[20];
-	size_t start = sizeof digits;
-	do
-		digits[--start] = '0' + value % 10;
-	while (value /= 10);
-	g_string_append_len(out, digits + start, sizeof digits - start);
+	append_digits(out, text_decimal_before, value);
 }
 
 void text_append_signed(GString *out, int64_t value)
@@ -116,14 +141,7 @@ void text_append_signed(GString *out, int64_t value)
 
 void text_append_hex(GString *out, uint64_t value)
 {
-	char digits[18];
-	size_t start = sizeof digits;
-	do
-		digits[--start] = "0123456789abcdef"[value & 15];
-	while (value >>= 4);
-	digits[--start] = 'x';
-	digits[--start] = '0';
-	g_string_append_len(out, digits + start, sizeof digits - start);
+	append_digits(out, text_hex_before, value);
 }
 
 void text_append_real(GString *out, double value)

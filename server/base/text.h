@@ -5,6 +5,7 @@
 #include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Invalid UTF-8 becomes U+FFFD in all of these. */
 void text_append_json(GString *out, const char *text, size_t length);     /* with its quotes */
@@ -12,6 +13,31 @@ void text_append_terminal(GString *out, const char *text, size_t length); /* con
 void text_append_quoted(GString *out, const char *text, size_t length);   /* as terminal, in double quotes */
 void text_append_csv(GString *out, const char *text, size_t length);      /* one cell, never a formula */
 json_t *text_to_json(const char *text);                                   /* NULL gives null */
+
+/* Room for size more bytes and a NUL at the end of out. The caller adds what it wrote to out->len. */
+static inline char *text_reserve(GString *out, size_t size)
+{
+	if (G_UNLIKELY(out->len + size >= out->allocated_len)) {
+		size_t length = out->len;
+		g_string_set_size(out, length + size);
+		out->len = length;
+	}
+	return out->str + out->len;
+}
+
+/* g_string_append(), but inline: a literal costs a few instructions. */
+static inline GString *text_append(GString *out, const char *text)
+{
+	size_t length = strlen(text);
+	memcpy(text_reserve(out, length), text, length + 1);
+	out->len += length;
+	return out;
+}
+
+/* Each writes at most TEXT_DIGITS_MAX bytes that end at end, with no NUL, and returns their start. */
+#define TEXT_DIGITS_MAX 20
+char *text_decimal_before(char *end, uint64_t value);
+char *text_hex_before(char *end, uint64_t value); /* with 0x */
 
 void text_append_unsigned(GString *out, uint64_t value);
 void text_append_signed(GString *out, int64_t value);

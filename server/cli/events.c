@@ -1,7 +1,7 @@
 #include "cli/cli.h"
 #include "cli/trace.h"
-#include "query/filter.h"
 #include "query/format.h"
+#include "query/listing.h"
 #include "query/position.h"
 
 #include <stdio.h>
@@ -10,14 +10,8 @@ typedef struct {
 	char *filter, *from, *begin, *end, *limit, *format;
 } Options;
 
-typedef struct {
-	uint64_t first_rank, end_rank, limit;
-} Range;
-
-typedef void (*FormatEvent)(GString *out, const Event *event);
-
 static const char *const format_names[] = { "text", "jsonl", "csv", NULL };
-static const FormatEvent formats[] = { format_event_text, format_event_json, format_event_csv };
+static const ListingFormat formats[] = { format_event_text, format_event_json, format_event_csv };
 
 static void options_clear(Options *options)
 {
@@ -30,9 +24,9 @@ static void options_clear(Options *options)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
-static bool read_range(Range *range, const Store *store, const Options *options, GError **error)
+static bool read_range(ListingRange *range, const Store *store, const Options *options, GError **error)
 {
-	*range = (Range){ 0, store_event_count(store), UINT64_MAX };
+	*range = (ListingRange){ 0, store_event_count(store), UINT64_MAX };
 	int64_t begin_ns, end_ns;
 	if ((options->from &&
 	     !position_parse_count("--from", options->from, UINT64_MAX, &range->first_rank, error)) ||
@@ -46,43 +40,23 @@ static bool read_range(Range *range, const Store *store, const Options *options,
 	return true;
 }
 
-static void print_events(const Store *store, const Matcher *matcher, Range range, FormatEvent format)
-{
-	g_autoptr(GString) out = g_string_new(NULL);
-	uint16_t hits[BLOCK_MAX_EVENTS];
-	for (uint64_t rank = range.first_rank; rank < range.end_rank && range.limit > 0 && !ferror(stdout);) {
-		Block block = store_block(store, store_block_of(store, rank));
-		uint32_t count = matcher_scan_block(matcher, &block, hits);
-		for (uint32_t i = 0; i < count && range.limit > 0; i++) {
-			Event event = block_event(&block, hits[i]);
-			if (event.rank < rank || event.rank >= range.end_rank)
-				continue;
-			format(out, &event);
-			g_string_append_c(out, '\n');
-			range.limit--;
-		}
-		fwrite(out->str, 1, out->len, stdout);
-		g_string_truncate(out, 0);
-		rank = block.first_rank + block.event_count;
-	}
-}
-
 static bool run(const Options *options, int argc, char **argv, GError **error)
 {
 	int format = cli_choice("--format", options->format, format_names, error);
 	g_autoptr(Filter) filter =
 	        format < 0 ? NULL : filter_parse(options->filter ? options->filter : "", NULL, error);
 	g_autoptr(Store) store = filter ? cli_open_trace(argc, argv, error) : NULL;
-	Range range;
+	ListingRange range;
 	if (!store || !read_range(&range, store, options, error))
 		return false;
-	g_autoptr(Matcher) matcher = matcher_new(filter, store);
-	g_autofree char *doubt = matcher_doubt(matcher);
+	g_autofree char *doubt = filter_doubt(filter, store);
 	if (doubt)
 		cli_warn("%s", doubt);
 	if (formats[format] == format_event_csv)
 		puts(FORMAT_CSV_HEADER);
-	print_events(store, matcher, range, formats[format]);
+	g_autoptr(Listing) listing = listing_new(store, filter, range, formats[format]);
+	for (const GString *lines; !ferror(stdout) && (lines = listing_next(listing));)
+		fwrite(lines->str, 1, lines->len, stdout);
 	return true;
 }
 

@@ -24,7 +24,9 @@ static bool read_page_request(const Subject *subject, PageRequest *page, GError 
 	    (at && !position_parse_time(subject->store, "at", at, &time_ns, error)) ||
 	    (limit_text && !position_parse_count("limit", limit_text, MAX_LIMIT, &limit, error)))
 		return false;
-	*page = (PageRequest){ offset != NULL, at ? store_rank_at(subject->store, time_ns) : start, limit };
+	*page = (PageRequest){ .by_offset = offset != NULL,
+		               .start = at ? store_rank_at(subject->store, time_ns) : start,
+		               .limit = limit };
 	return true;
 }
 
@@ -76,7 +78,7 @@ Reply route_events(const Subject *subject)
 	append_events(out, subject, page.events);
 	extend_object(g_string_append(out, "]}"),
 	              json_pack("{sI sI sb so so}", "offset", (json_int_t)page.offset, "total",
-	                        (json_int_t)page.total, "complete", page.is_counted && is_complete, "next",
+	                        (json_int_t)page.total, "complete", page.progress == 1 && is_complete, "next",
 	                        page.next_rank < 0 ? json_null() : json_integer(page.next_rank), "note",
 	                        text_to_json(is_complete ? page.doubt : NULL)));
 	return reply_json_text(out);

@@ -1,8 +1,8 @@
 #include "query/expression.h"
 
-#include <inttypes.h>
+#include "base/text.h"
+
 #include <math.h>
-#include <stdio.h>
 
 #define MISSING ((Operand){ .kind = OPERAND_MISSING })
 #define UNORDERED 2
@@ -173,11 +173,16 @@ static bool number_fits(const Operand *number, const Literal *literal)
 		                 strlen(g_ascii_formatd(digits, sizeof digits, "%.15g", number->real)));
 	const Type *type = number->type;
 	uint64_t bits = number->integer;
-	if (type->base == 16 &&
-	    text_fits(literal, digits,
-	              sprintf(digits, "0x%" PRIx64, bits & (UINT64_MAX >> (64 - type->bits)))))
-		return true;
-	return text_fits(literal, digits, sprintf(digits, type->is_signed ? "%" PRId64 : "%" PRIu64, bits));
+	char *end = digits + sizeof digits, *start;
+	if (type->base == 16) {
+		start = text_hex_before(end, bits & (UINT64_MAX >> (64 - type->bits)));
+		if (text_fits(literal, start, end - start))
+			return true;
+	}
+	start = text_decimal_before(end, number->integer < 0 ? -bits : bits);
+	if (number->integer < 0)
+		*--start = '-';
+	return text_fits(literal, start, end - start);
 }
 
 static bool search(Value value, const Literal *literal)
@@ -193,6 +198,15 @@ static bool search(Value value, const Literal *literal)
 	Operand operand = operand_of(value);
 	return fits(&operand, literal) ||
 	       (literal->may_be_in_number && is_number(&operand) && number_fits(&operand, literal));
+}
+
+static inline bool search_in(Value structure, SearchScope scope, const Literal *literal)
+{
+	Cursor bytes = structure.bytes;
+	if (scope == SEARCH_NOTHING ||
+	    (scope == SEARCH_STRINGS && !text_fits(literal, (const char *)bytes.at, bytes.end - bytes.at)))
+		return false;
+	return search(structure, literal);
 }
 
 static Operand calculate(NodeKind kind, const Operand *a, const Operand *b)
@@ -267,8 +281,12 @@ bool node_holds(const Node *node, const Event *event)
 		return node_evaluate(node->left, event).kind != OPERAND_MISSING;
 	case NODE_SEARCH:
 		left = text_operand(event->thread->comm);
-		return fits(&left, node->literal) || search(event->fields, node->literal) ||
-		       search(event->context, node->literal);
+		return fits(&left, node->literal) ||
+		       search_in(event->fields, node->scopes.fields, node->literal) ||
+		       search_in(event->context, node->scopes.context, node->literal);
+	case NODE_WITHIN:
+		return value_bits(value_member_at(event->fields, node->range.member)) - node->range.low <=
+		       node->range.span;
 	case NODE_EQUAL ... NODE_AT_LEAST:
 		left = node_evaluate(node->left, event);
 		return compare(node->kind, &left, node_evaluate(node->right, event), node->right->literal);

@@ -37,6 +37,7 @@ typedef enum {
 	NODE_FIELD,
 	NODE_CONTEXT,
 	NODE_SEARCH,
+	NODE_WITHIN, /* only in a bound tree */
 	/* With one operand. */
 	NODE_NOT,
 	NODE_NEGATE,
@@ -78,6 +79,13 @@ typedef struct {
 	bool may_be_in_number; /* a search for it has to look at numbers too */
 } Literal;
 
+/* Where in a structure a search can find its text. */
+typedef enum {
+	SEARCH_NOTHING,
+	SEARCH_STRINGS, /* only where the packed bytes hold it */
+	SEARCH_VALUES,
+} SearchScope;
+
 typedef struct Node Node;
 struct Node {
 	NodeKind kind;
@@ -87,7 +95,14 @@ struct Node {
 	Step *steps;
 	uint32_t step_count;
 	bool is_always_there; /* a resolved field that every event of the class has */
-	size_t start, end;    /* bytes of the filter's text */
+	struct {
+		uint32_t member;
+		uint64_t low, span;
+	} range; /* an integer field's bits, less low, are at most span */
+	struct {
+		SearchScope fields, context;
+	} scopes;
+	size_t start, end; /* bytes of the filter's text */
 };
 
 struct Filter {

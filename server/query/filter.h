@@ -16,6 +16,9 @@ Filter *filter_parse(const char *text, FilterSpan *fault, GError **error);
 void filter_free(Filter *filter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Filter, filter_free)
 
+/* A sentence about a field that no event has, which is likely a slip; else NULL. The caller frees it. */
+char *filter_doubt(const Filter *filter, const Store *store);
+
 /* A filter with its names resolved against one snapshot. Both must outlive it. Any thread. */
 typedef struct Matcher Matcher;
 
@@ -34,8 +37,8 @@ uint32_t matcher_scan_block(const Matcher *matcher, const Block *block, uint16_t
 /* Their number alone, which the block's classes often tell. */
 uint32_t matcher_count_block(const Matcher *matcher, const Block *block);
 
-/* A sentence about a field that no event has, which is likely a slip; else NULL. The caller frees it. */
-char *matcher_doubt(const Matcher *matcher);
+/* The matches in the whole snapshot, where the store's tallies tell. False if they have to be counted. */
+bool matcher_tally(const Matcher *matcher, uint64_t *count);
 
 /* The first match at or after rank, and the last at or before it. Blocks without a fitting class cost
  * nothing. */

@@ -34,19 +34,19 @@ static void append_json_text(GString *out, const char *text)
 	if (text)
 		text_append_json(out, text, strlen(text));
 	else
-		g_string_append(out, "null");
+		text_append(out, "null");
 }
 
 static void append_json_enum(GString *out, const Type *type, uint64_t bits)
 {
-	g_string_append(out, "{\"value\":");
+	text_append(out, "{\"value\":");
 	append_json_integer(out, type->is_signed, bits);
-	g_string_append(out, ",\"labels\":[");
+	text_append(out, ",\"labels\":[");
 	uint32_t position = 0;
 	for (const char *label, *separator = ""; (label = type_next_label(type, bits, &position));
 	     separator = ",")
-		append_json_text(g_string_append(out, separator), label);
-	g_string_append(out, "]}");
+		append_json_text(text_append(out, separator), label);
+	text_append(out, "]}");
 }
 
 static const char *name_of_non_finite(double real)
@@ -78,7 +78,7 @@ void format_value_json(GString *out, Value value)
 	Children child;
 	switch (value.type->kind) {
 	case TYPE_BOOL:
-		g_string_append(out, value_bits(value) ? "true" : "false");
+		text_append(out, value_bits(value) ? "true" : "false");
 		break;
 	case TYPE_INTEGER:
 		if (value.type->is_enum)
@@ -102,7 +102,7 @@ void format_value_json(GString *out, Value value)
 		if (children_next(&child))
 			format_value_json(out, child.value);
 		else
-			g_string_append(out, "null");
+			text_append(out, "null");
 		break;
 	default:
 		append_json_children(out, value);
@@ -111,9 +111,9 @@ void format_value_json(GString *out, Value value)
 
 static void append_json_id(GString *out, const char *key, int64_t id)
 {
-	g_string_append(out, key);
+	text_append(out, key);
 	if (id == ID_NONE)
-		g_string_append(out, "null");
+		text_append(out, "null");
 	else
 		append_json_integer(out, true, id);
 }
@@ -122,18 +122,18 @@ void format_event_json(GString *out, const Event *event)
 {
 	append_json_id(out, "{\"rank\":", (int64_t)event->rank);
 	if (event->time_ns == TIME_NONE) {
-		g_string_append(out, ",\"time\":null");
+		text_append(out, ",\"time\":null");
 	} else {
-		text_append_signed(g_string_append(out, ",\"time\":\""), event->time_ns);
+		text_append_signed(text_append(out, ",\"time\":\""), event->time_ns);
 		g_string_append_c(out, '"');
 	}
-	append_json_text(g_string_append(out, ",\"name\":"), event->class->name);
+	append_json_text(text_append(out, ",\"name\":"), event->class->name);
 	append_json_id(out, ",\"cpu\":", event->cpu);
 	append_json_id(out, ",\"pid\":", event->thread->pid);
 	append_json_id(out, ",\"tid\":", event->thread->tid);
-	append_json_text(g_string_append(out, ",\"comm\":"), event->thread->comm);
-	format_value_json(g_string_append(out, ",\"context\":"), event->context);
-	format_value_json(g_string_append(out, ",\"fields\":"), event->fields);
+	append_json_text(text_append(out, ",\"comm\":"), event->thread->comm);
+	format_value_json(text_append(out, ",\"context\":"), event->context);
+	format_value_json(text_append(out, ",\"fields\":"), event->fields);
 	g_string_append_c(out, '}');
 }
 
@@ -145,7 +145,7 @@ static void append_in_base(GString *out, const Type *type, uint64_t bits)
 	} else if (type->base == 8) {
 		g_string_append_printf(out, "%#" PRIo64, own_bits);
 	} else if (type->base == 2) {
-		g_string_append(out, "0b");
+		text_append(out, "0b");
 		for (unsigned bit = g_bit_storage(own_bits); bit-- > 0;)
 			g_string_append_c(out, '0' + (own_bits >> bit & 1));
 	} else {
@@ -158,10 +158,10 @@ static void append_text_integer(GString *out, const Type *type, uint64_t bits)
 	size_t start = out->len;
 	uint32_t position = 0;
 	for (const char *label; (label = type_next_label(type, bits, &position));)
-		text_append_terminal(g_string_append(out, out->len > start ? "|" : ""), label, strlen(label));
+		text_append_terminal(text_append(out, out->len > start ? "|" : ""), label, strlen(label));
 	bool labelled = out->len > start;
 	if (labelled)
-		g_string_append(out, " (");
+		text_append(out, " (");
 	append_in_base(out, type, bits);
 	if (labelled)
 		g_string_append_c(out, ')');
@@ -172,7 +172,7 @@ static void append_text_children(GString *out, Value value)
 	size_t start = out->len;
 	for (Children child = value_children(value); children_next(&child);) {
 		if (out->len > start)
-			g_string_append_len(out, ", ", 2);
+			text_append(out, ", ");
 		if (child.name) {
 			text_append_terminal(out, child.name, strlen(child.name));
 			g_string_append_c(out, '=');
@@ -196,7 +196,7 @@ void format_value_text(GString *out, Value value)
 		if (isfinite(value_real(value)))
 			text_append_real(out, value_real(value));
 		else
-			g_string_append(out, name_of_non_finite(value_real(value)));
+			text_append(out, name_of_non_finite(value_real(value)));
 		break;
 	case TYPE_STRING:
 		text = value_string(value, &length);
@@ -228,7 +228,7 @@ void format_event_text(GString *out, const Event *event)
 	if (event->time_ns != TIME_NONE)
 		format_seconds(g_string_append_c(out, ' '), event->time_ns);
 	if (event->cpu != ID_NONE)
-		text_append_signed(g_string_append(out, " cpu"), event->cpu);
+		text_append_signed(text_append(out, " cpu"), event->cpu);
 	if (thread->comm || thread->tid != ID_NONE)
 		g_string_append_c(out, ' ');
 	if (thread->comm)
@@ -239,7 +239,7 @@ void format_event_text(GString *out, const Event *event)
 	}
 	text_append_terminal(g_string_append_c(out, ' '), event->class->name, strlen(event->class->name));
 	if (event->class->fields->member_count)
-		append_text_children(g_string_append(out, ": "), event->fields);
+		append_text_children(text_append(out, ": "), event->fields);
 	if (event->class->context->member_count)
 		format_value_text(g_string_append_c(out, ' '), event->context);
 }
@@ -279,7 +279,7 @@ static void append_exact_real(GString *out, double value)
 	if (isfinite(value))
 		text_append_real(out, value);
 	else
-		g_string_append(out, isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity");
+		text_append(out, isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity");
 }
 
 bool format_value_exact(GString *out, Value value)

@@ -47,6 +47,8 @@ static inline char lower(char c)
 static const char *find_any_case(const char *text, const char *end, const char *piece, size_t length)
 {
 	for (; (size_t)(end - text) >= length; text++) {
+		if (length && (*text | 0x20) != (*piece | 0x20))
+			continue;
 		size_t same = 0;
 		while (same < length && lower(text[same]) == piece[same])
 			same++;

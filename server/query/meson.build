@@ -1,12 +1,16 @@
 library_sources += files(
+  'binding.c',
   'evaluate.c',
   'format.c',
+  'gate.c',
   'glob.c',
   'key.c',
   'lexer.c',
+  'listing.c',
   'matcher.c',
   'matches.c',
   'parser.c',
   'position.c',
+  'selection.c',
   'summary.c',
 )
