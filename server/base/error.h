@@ -12,6 +12,7 @@ typedef enum {
 	TD_ERROR_NOT_FOUND, /* a trace, event, view, function or file that does not exist */
 	TD_ERROR_LIMIT,     /* past a documented limit */
 	TD_ERROR_SYSTEM,    /* the machine lacks something, or a system call failed */
+	TD_ERROR_CONFLICT,  /* changed by someone else since it was read */
 } TdError;
 
 GQuark td_error_quark(void);

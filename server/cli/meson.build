@@ -14,6 +14,7 @@ cli_sources = files(
   'render_worker.c',
   'report.c',
   'serve.c',
+  'serving.c',
   'source.c',
   'trace.c',
   'view.c',

@@ -41,13 +41,12 @@ static Reply route_source(const Subject *subject)
 	if (!source)
 		return reply_error(error, NULL);
 	unsigned status = source_is_pending(source) ? 202 : 200;
-	Reply reply = reply_json(source);
-	reply.status = status;
-	return reply;
+	return reply_with_status(reply_json(source), status);
 }
 
-static Reply route_picture(const Subject *subject, const char *file)
+static Reply route_picture(const Subject *subject)
 {
+	const char *file = subject->name;
 	bool is_svg = g_str_has_suffix(file, ".svg");
 	if (!is_svg && !g_str_has_suffix(file, ".xml"))
 		return no_such_route();
@@ -70,28 +69,18 @@ static Reply route_picture(const Subject *subject, const char *file)
 	return reply_bytes(is_svg ? "image/svg+xml" : "application/xml; charset=utf-8", body);
 }
 
-/* rest is what follows events/. */
-static Reply route_below_event(Subject *subject, char **rest)
+static Reply route_traces(const Subject *subject)
 {
-	g_autoptr(GError) error = NULL;
-	if (!position_find_event(subject->store, "the rank", rest[0], &subject->event, &error))
-		return reply_error(error, NULL);
-	if (!rest[1])
-		return route_event(subject);
-	if (g_str_equal(rest[1], "source") && !rest[2])
-		return route_source(subject);
-	if (g_str_equal(rest[1], "views") && rest[2] && !rest[3])
-		return route_picture(subject, rest[2]);
-	return no_such_route();
+	return reply_json(shelf_list(subject->services->shelf));
 }
 
-static Reply route_trace(const Services *services, ServedTrace *trace)
+static Reply route_trace(const Subject *subject)
 {
-	json_t *description = served_trace_describe(trace, true);
+	json_t *description = served_trace_describe(subject->trace, true);
 	if (g_str_equal(json_string_value(json_object_get(description, "state")), "ready")) {
-		g_autoptr(Store) store = served_trace_store(trace, NULL);
-		for (const char *const *warning =
-		             dictionary_warnings(dictionaries_for_trace(services->dictionaries, store));
+		g_autoptr(Store) store = served_trace_store(subject->trace, NULL);
+		for (const char *const *warning = dictionary_warnings(
+		             dictionaries_for_trace(subject->services->dictionaries, store));
 		     *warning; warning++)
 			json_array_append_new(json_object_get(description, "warnings"),
 			                      text_to_json(*warning));
@@ -99,24 +88,106 @@ static Reply route_trace(const Services *services, ServedTrace *trace)
 	return reply_json(description);
 }
 
+typedef enum {
+	PLAIN,
+	NO_STORE, /* is answered without waiting for the trace's index */
+	UPLOAD,   /* takes its body as a file */
+} Manner;
+
+typedef struct {
+	const char *method;
+	const char *path; /* ID, RANK and NAME each stand for one step, and fill the Subject */
+	Reply (*answer)(const Subject *subject);
+	Manner manner;
+} Route;
+
+/* The first that fits answers. Only the owner gets here with another method than GET. */
+static const Route routes[] = {
+	{ "GET", "session", route_session, PLAIN },
+	{ "GET", "traces", route_traces, PLAIN },
+	{ "GET", "traces/ID", route_trace, NO_STORE },
+	{ "GET", "traces/ID/views", route_views, PLAIN },
+	{ "GET", "traces/ID/events", route_events, PLAIN },
+	{ "GET", "traces/ID/events/RANK", route_event, PLAIN },
+	{ "GET", "traces/ID/events/RANK/source", route_source, PLAIN },
+	{ "GET", "traces/ID/events/RANK/views/NAME", route_picture, PLAIN },
+};
+
+typedef struct {
+	char *id, *rank, *name;
+} Blanks;
+
+static void blanks_clear(Blanks *blanks)
+{
+	g_clear_pointer(&blanks->id, g_free);
+	g_clear_pointer(&blanks->rank, g_free);
+	g_clear_pointer(&blanks->name, g_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Blanks, blanks_clear)
+
+static bool fits_path(const Route *route, const Request *request, Blanks *blanks)
+{
+	blanks_clear(blanks);
+	const char *pattern = route->path, *path = request->path + strlen("/api/");
+	while (*pattern) {
+		char **blank = g_str_has_prefix(pattern, "ID")     ? &blanks->id
+		               : g_str_has_prefix(pattern, "RANK") ? &blanks->rank
+		               : g_str_has_prefix(pattern, "NAME") ? &blanks->name
+		                                                   : NULL;
+		if (blank) {
+			*blank = g_strndup(path, strcspn(path, "/"));
+			path += strlen(*blank);
+			pattern += strcspn(pattern, "/");
+		} else if (*pattern++ != *path++) {
+			return false;
+		}
+	}
+	return !*path;
+}
+
+static const Route *find_route(const Request *request, Blanks *blanks)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(routes); i++)
+		if (g_str_equal(routes[i].method, request->method) && fits_path(&routes[i], request, blanks))
+			return &routes[i];
+	return NULL;
+}
+
+static Reply refuse_route(const Request *request)
+{
+	g_auto(Blanks) blanks = { 0 };
+	g_autoptr(GString) methods = g_string_new(NULL);
+	for (size_t i = 0; i < G_N_ELEMENTS(routes); i++)
+		if (fits_path(&routes[i], request, &blanks))
+			g_string_append_printf(methods, "%s%s", methods->len ? ", " : "", routes[i].method);
+	if (!methods->len)
+		return no_such_route();
+	g_autofree char *sentence = g_strconcat("this route takes only ", methods->str, NULL);
+	return reply_with_header(reply_refusal(405, sentence), "Allow", methods->str);
+}
+
+bool route_takes_upload(const Request *request)
+{
+	g_auto(Blanks) blanks = { 0 };
+	const Route *route = request_is_for_api(request) ? find_route(request, &blanks) : NULL;
+	return route && route->manner == UPLOAD;
+}
+
 Reply route_api(const Services *services, const Request *request)
 {
-	g_auto(GStrv) parts = g_strsplit(request->path + strlen("/api/"), "/", -1);
-	if (g_strcmp0(parts[0], "traces") != 0)
-		return no_such_route();
-	if (!parts[1])
-		return reply_json(shelf_list(services->shelf));
+	g_auto(Blanks) blanks = { 0 };
+	const Route *route = find_route(request, &blanks);
+	if (!route)
+		return refuse_route(request);
 
 	g_autoptr(GError) error = NULL;
-	ServedTrace *trace = shelf_find(services->shelf, parts[1], &error);
-	if (trace && !parts[2])
-		return route_trace(services, trace);
-	g_autoptr(Store) store = trace ? served_trace_store(trace, &error) : NULL;
-	if (!store)
-		return reply_error(error, NULL);
-
-	Subject subject = { .services = services, .request = request, .trace = trace, .store = store };
-	if (g_str_equal(parts[2], "events"))
-		return parts[3] ? route_below_event(&subject, parts + 3) : route_events(&subject);
-	return g_str_equal(parts[2], "views") && !parts[3] ? route_views(&subject) : no_such_route();
+	g_autoptr(Store) store = NULL;
+	Subject subject = { .services = services, .request = request, .name = blanks.name };
+	if (blanks.id)
+		subject.trace = shelf_find(services->shelf, blanks.id, &error);
+	if (subject.trace && route->manner != NO_STORE)
+		subject.store = store = served_trace_store(subject.trace, &error);
+	if (store && blanks.rank)
+		position_find_event(store, "the rank", blanks.rank, &subject.event, &error);
+	return error ? reply_error(error, NULL) : route->answer(&subject);
 }

@@ -27,10 +27,13 @@ static Reply send_file(const char *folder, const char *name)
 	return reply_refusal(404, "there is nothing at this address; the list of traces is at /");
 }
 
-static Reply send_page(const char *folder, const char *name)
+/* A stranger gets the page too: it signs in with a token in the link's fragment, or explains the refusal. */
+static Reply send_page(const Request *request, const char *folder, const char *name)
 {
 	Reply reply = send_file(folder, name);
 	reply.policy = POLICY_PAGE;
+	if (request->visitor == VISITOR_STRANGER)
+		reply.status = 403;
 	return reply;
 }
 
@@ -39,11 +42,11 @@ Reply route_file(const Services *services, const Request *request)
 	const char *path = request->path;
 	g_autofree char *folder = paths_data("static");
 	if (g_str_equal(path, "/"))
-		return send_page(folder, "index.html");
+		return send_page(request, folder, "index.html");
 	if (g_str_has_prefix(path, "/t/") && !strchr(path + strlen("/t/"), '/')) {
 		/* The page itself explains a link to a trace that is not served. */
-		Reply reply = send_page(folder, "explorer.html");
-		if (!shelf_find(services->shelf, path + strlen("/t/"), NULL))
+		Reply reply = send_page(request, folder, "explorer.html");
+		if (reply.status == 200 && !shelf_find(services->shelf, path + strlen("/t/"), NULL))
 			reply.status = 404;
 		return reply;
 	}

@@ -1,1 +1,14 @@
-library_sources += files('api.c', 'api_events.c', 'files.c', 'reply.c', 'server.c', 'shelf.c')
+library_sources += files(
+  'access.c',
+  'address.c',
+  'api.c',
+  'api_events.c',
+  'api_share.c',
+  'door.c',
+  'files.c',
+  'reply.c',
+  'request.c',
+  'server.c',
+  'shelf.c',
+  'sockets.c',
+)

@@ -3,6 +3,7 @@
 
 #include "analysis/dictionary.h"
 #include "http/reply.h"
+#include "http/request.h"
 #include "http/shelf.h"
 #include "view/views.h"
 
@@ -17,18 +18,23 @@ typedef struct {
 /* Paths below /api/. */
 Reply route_api(const Services *services, const Request *request);
 
+/* Whether the request's route takes its body as a file. */
+bool route_takes_upload(const Request *request);
+
 /* The pages and the files that they load. */
 Reply route_file(const Services *services, const Request *request);
 
-/* A request about one trace, and for the routes below events/RANK about one event. */
+/* A request, with what the route's path names. All borrowed until the route returns. */
 typedef struct {
 	const Services *services;
 	const Request *request;
-	ServedTrace *trace;
+	ServedTrace *trace; /* ID */
 	const Store *store;
-	Event event;
+	Event event;      /* RANK */
+	const char *name; /* NAME */
 } Subject;
 
+Reply route_session(const Subject *subject);
 Reply route_events(const Subject *subject);
 Reply route_event(const Subject *subject);
 json_t *route_describe_view(const View *view);

@@ -1,30 +1,33 @@
 #include "http/server.h"
 
-#include <errno.h>
-#include <gio/gio.h>
-#include <microhttpd.h>
-#include <netinet/in.h>
-#include <unistd.h>
+#include "http/door.h"
 
-#define FIRST_DEFAULT_PORT 8420
-#define DEFAULT_PORTS 50
+#include <microhttpd.h>
+#include <sys/resource.h>
+
 #define ANSWERING_THREADS 64
 #define IDLE_TIMEOUT_S 120
-#define REQUEST_MAX_BYTES (128 << 10)
+#define STREAM_BUFFER_BYTES (16 << 10)
+#define MAX_CONNECTIONS 4000
+#define SPARE_DESCRIPTORS 256
+/* For the request line and headers. Every connection costs this much, and a class makes thousands. */
+#define HEAD_MAX_BYTES (128 << 10)
+#define SHARED_HEAD_MAX_BYTES (32 << 10)
+/* Guests that ask and do not read must not fill the memory. Small replies always pass. */
+#define GUEST_BACKLOG_BYTES (48 << 20)
+#define SMALL_REPLY_BYTES (64 << 10)
 
 /* An inert document keeps its origin so that the page can reach into its frame; it still runs no script. */
-static const char *const policies[] = {
-	[POLICY_INERT] = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; "
-	                 "base-uri 'none'; "
-	                 "form-action 'none'; frame-ancestors 'self'; sandbox allow-same-origin",
-	[POLICY_PAGE] =
-	        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "
-	        "connect-src 'self'; frame-src 'self'; font-src 'self'; base-uri 'none'; form-action 'none'; "
-	        "frame-ancestors 'none'",
-};
+#define INERT_POLICY                                                                                         \
+	"default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; base-uri 'none'; "    \
+	"form-action 'none'; frame-ancestors 'self'; sandbox allow-same-origin"
+#define PAGE_POLICY                                                                                          \
+	"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "              \
+	"frame-src 'self'; font-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "   \
+	"connect-src 'self'"
 
 static const char *const common_headers[][2] = {
-	{ "Cache-Control", "no-cache" },
+	{ "Cache-Control", "private, no-cache" },
 	{ "Cross-Origin-Resource-Policy", "same-origin" },
 	{ "Referrer-Policy", "no-referrer" },
 	{ "X-Content-Type-Options", "nosniff" },
@@ -32,77 +35,151 @@ static const char *const common_headers[][2] = {
 
 struct HttpServer {
 	const Services *services;
-	struct MHD_Daemon *daemon;
-	char *url;
+	Address *address;
+	Access *access;
+	char *page_policy, *certificate, *key;
+	struct MHD_Daemon *daemon, *door;
+	size_t guest_backlog_bytes; /* atomic */
+
 	GMutex lock;
-	GThreadPool *answerers; /* NULL once stopping */
+	bool is_stopping;
+	GThreadPool *for_owner, *for_guests; /* apart, so that no crowd delays the presenter */
 };
 
+/* While its connection is suspended, it belongs to whoever will resume it. */
 typedef struct {
+	HttpServer *server;
 	struct MHD_Connection *connection;
 	Request request;
 	bool has_nul;
-	Reply reply; /* its body is NULL until it is made */
+	Reply reply;
+	size_t backlog_bytes;
+
+	GString *piece; /* of a stream */
+	size_t piece_sent;
+	bool is_last_piece;
 } Exchange;
 
-static enum MHD_Result send_reply(struct MHD_Connection *connection, Reply reply)
+static void limit_backlog(Exchange *exchange)
 {
+	size_t size = exchange->reply.body ? g_bytes_get_size(exchange->reply.body) : 0;
+	if (size <= SMALL_REPLY_BYTES)
+		return;
+	size_t *backlog = &exchange->server->guest_backlog_bytes;
+	if ((size_t)g_atomic_pointer_get(backlog) < GUEST_BACKLOG_BYTES) {
+		g_atomic_pointer_add(backlog, exchange->backlog_bytes = size);
+		return;
+	}
+	reply_clear(&exchange->reply);
+	exchange->reply = reply_with_header(
+	        reply_refusal(503, "the server is busy with other guests; try again"), "Retry-After", "1");
+}
+
+static void make_reply(Exchange *exchange)
+{
+	const HttpServer *server = exchange->server;
+	const Request *request = &exchange->request;
+	exchange->reply = (request_is_for_api(request) ? route_api : route_file)(server->services, request);
+	if (server->address->is_shared && request->visitor != VISITOR_OWNER)
+		limit_backlog(exchange);
+}
+
+static void make_piece(Exchange *exchange)
+{
+	exchange->piece_sent = 0;
+	g_string_truncate(exchange->piece, 0);
+	exchange->is_last_piece = !exchange->reply.stream.next(exchange->reply.stream.state, exchange->piece);
+}
+
+static void work(void *data, G_GNUC_UNUSED void *pool_data)
+{
+	Exchange *exchange = data;
+	(exchange->piece ? make_piece : make_reply)(exchange);
+	MHD_resume_connection(exchange->connection);
+}
+
+/* False if the server is stopping. */
+static bool hand_over(Exchange *exchange)
+{
+	HttpServer *server = exchange->server;
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&server->lock);
+	if (server->is_stopping)
+		return false;
+	MHD_suspend_connection(exchange->connection);
+	g_thread_pool_push(exchange->request.visitor == VISITOR_OWNER ? server->for_owner
+	                                                              : server->for_guests,
+	                   exchange, NULL);
+	return true;
+}
+
+static ssize_t read_stream(void *data, G_GNUC_UNUSED uint64_t position, char *buffer, size_t room)
+{
+	Exchange *exchange = data;
+	size_t size = MIN(room, exchange->piece->len - exchange->piece_sent);
+	if (size) {
+		memcpy(buffer, exchange->piece->str + exchange->piece_sent, size);
+		exchange->piece_sent += size;
+		return size;
+	}
+	if (exchange->is_last_piece)
+		return MHD_CONTENT_READER_END_OF_STREAM;
+	return !request_is_abandoned(&exchange->request) && hand_over(exchange)
+	               ? 0
+	               : MHD_CONTENT_READER_END_WITH_ERROR;
+}
+
+static struct MHD_Response *create_response(Exchange *exchange)
+{
+	if (!exchange->reply.body) {
+		exchange->piece = g_string_new(NULL);
+		return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BUFFER_BYTES, read_stream,
+		                                         exchange, NULL);
+	}
 	size_t size;
-	const void *body = g_bytes_get_data(reply.body, &size);
-	struct MHD_Response *response =
-	        MHD_create_response_from_buffer(size, (void *)body, MHD_RESPMEM_PERSISTENT);
+	const void *body = g_bytes_get_data(exchange->reply.body, &size);
+	return MHD_create_response_from_buffer(size, (void *)body, MHD_RESPMEM_PERSISTENT);
+}
+
+static enum MHD_Result send_reply(Exchange *exchange)
+{
+	const Reply *reply = &exchange->reply;
+	struct MHD_Response *response = create_response(exchange);
 	if (!response)
 		return MHD_NO;
-	MHD_add_response_header(response, "Content-Type", reply.content_type);
-	MHD_add_response_header(response, "Content-Security-Policy", policies[reply.policy]);
+	MHD_add_response_header(response, "Content-Type", reply->content_type);
+	MHD_add_response_header(response, "Content-Security-Policy",
+	                        reply->policy == POLICY_PAGE ? exchange->server->page_policy : INERT_POLICY);
 	for (size_t i = 0; i < G_N_ELEMENTS(common_headers); i++)
 		MHD_add_response_header(response, common_headers[i][0], common_headers[i][1]);
-	if (reply.status == MHD_HTTP_METHOD_NOT_ALLOWED)
-		MHD_add_response_header(response, "Allow", "GET, HEAD");
-	enum MHD_Result result = MHD_queue_response(connection, reply.status, response);
+	for (unsigned i = 0; reply->headers && i < reply->headers->len; i += 2)
+		MHD_add_response_header(response, reply->headers->pdata[i], reply->headers->pdata[i + 1]);
+	enum MHD_Result result = MHD_queue_response(exchange->connection, reply->status, response);
 	MHD_destroy_response(response);
 	return result;
 }
 
-static GInetAddress *parse_address(const char *text)
-{
-	return g_inet_address_new_from_string(g_ascii_strcasecmp(text, "localhost") == 0 ? "127.0.0.1"
-	                                                                                 : text);
-}
-
-/* Another name for this machine could be one that a hostile page's DNS points here. The port may be a
- * tunnel's. */
-static bool is_own_host(const char *host)
-{
-	g_autoptr(GSocketConnectable) parsed = host ? g_network_address_parse(host, 80, NULL) : NULL;
-	g_autoptr(GInetAddress) address =
-	        parsed ? parse_address(g_network_address_get_hostname(G_NETWORK_ADDRESS(parsed))) : NULL;
-	return address && g_inet_address_get_is_loopback(address);
-}
-
-static enum MHD_Result add_parameter(void *data, G_GNUC_UNUSED enum MHD_ValueKind kind, const char *name,
-                                     G_GNUC_UNUSED size_t name_size, const char *value, size_t value_size)
+static enum MHD_Result add_value(void *data, enum MHD_ValueKind kind, const char *name,
+                                 G_GNUC_UNUSED size_t name_size, const char *value, size_t value_size)
 {
 	Exchange *exchange = data;
 	exchange->has_nul |= value && strlen(value) != value_size;
-	g_hash_table_insert(exchange->request.query, g_strdup(name), g_strdup(value ? value : ""));
+	if (kind == MHD_HEADER_KIND)
+		g_hash_table_insert(exchange->request.headers, g_ascii_strdown(name, -1),
+		                    g_strdup(value ?: ""));
+	else
+		g_hash_table_insert(exchange->request.query, g_strdup(name), g_strdup(value ?: ""));
 	return MHD_YES;
 }
 
-static Exchange *begin_exchange(struct MHD_Connection *connection, const char *path, const char *method)
+static Exchange *begin_exchange(HttpServer *server, struct MHD_Connection *connection, const char *path,
+                                const char *method)
 {
 	Exchange *exchange = g_new0(Exchange, 1);
+	exchange->server = server;
 	exchange->connection = connection;
-	exchange->request =
-	        (Request){ g_strdup(path), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free) };
-	MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, add_parameter, exchange);
-	if (!is_own_host(MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Host")))
-		exchange->reply = reply_refusal(403, "the Host header does not name this server; use the "
-		                                     "address that 'tracedeck serve' printed");
-	else if (!g_str_equal(method, "GET") && !g_str_equal(method, "HEAD"))
-		exchange->reply = reply_refusal(405, "this server answers only GET and HEAD");
-	else if (exchange->has_nul)
-		exchange->reply = reply_refusal(400, "a parameter holds a NUL byte");
+	request_init(&exchange->request, method, path,
+	             MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
+	MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND | MHD_HEADER_KIND, add_value, exchange);
 	return exchange;
 }
 
@@ -112,132 +189,172 @@ static void end_exchange(G_GNUC_UNUSED void *server, G_GNUC_UNUSED struct MHD_Co
 	Exchange *exchange = g_steal_pointer(state);
 	if (!exchange)
 		return;
-	g_free(exchange->request.path);
-	g_hash_table_unref(exchange->request.query);
-	g_bytes_unref(exchange->reply.body);
+	g_atomic_pointer_add(&exchange->server->guest_backlog_bytes, -(gssize)exchange->backlog_bytes);
+	reply_clear(&exchange->reply);
+	request_clear(&exchange->request);
+	if (exchange->piece)
+		g_string_free(exchange->piece, true);
 	g_free(exchange);
 }
 
-static void answer(void *data, void *server_data)
+static Reply refuse_body(const GError *error)
 {
-	Exchange *exchange = data;
-	const HttpServer *server = server_data;
-	bool is_api = g_str_has_prefix(exchange->request.path, "/api/");
-	exchange->reply = (is_api ? route_api : route_file)(server->services, &exchange->request);
-	MHD_resume_connection(exchange->connection);
+	return reply_refusal(error->code == TD_ERROR_LIMIT ? 413 : 507, error->message);
+}
+
+/* What can be answered from the head alone. */
+static Reply screen(Exchange *exchange)
+{
+	Request *request = &exchange->request;
+	Reply reply = access_admit(exchange->server->access, request);
+	if (reply.status)
+		return reply;
+	if (exchange->has_nul)
+		return reply_refusal(400, "a parameter holds a NUL byte");
+	g_autoptr(GError) error = NULL;
+	bool is_upload = request_writes(request) && route_takes_upload(request);
+	return request_expect_body(request, is_upload, &error) ? reply : refuse_body(error);
+}
+
+/* libmicrohttpd takes no reply in the middle of a body, so the rest of a refused one is dropped. */
+static void receive(Exchange *exchange, const char *piece, size_t size)
+{
+	g_autoptr(GError) error = NULL;
+	if (!exchange->reply.status && !request_receive(&exchange->request, piece, size, &error))
+		exchange->reply = refuse_body(error);
 }
 
 /* Called when the headers are in, for each piece of a body, at the request's end, and again once resumed. */
-static enum MHD_Result handle(void *data, struct MHD_Connection *connection, const char *path,
-                              const char *method, G_GNUC_UNUSED const char *version,
-                              G_GNUC_UNUSED const char *upload, size_t *upload_size, void **state)
+static enum MHD_Result handle(void *server, struct MHD_Connection *connection, const char *path,
+                              const char *method, G_GNUC_UNUSED const char *version, const char *upload,
+                              size_t *upload_size, void **state)
 {
-	HttpServer *server = data;
-	bool is_first_call = !*state;
-	if (is_first_call)
-		*state = begin_exchange(connection, path, method);
 	Exchange *exchange = *state;
-	if (exchange->reply.body)
-		return send_reply(connection, exchange->reply);
-	if (is_first_call || *upload_size) {
+	if (!exchange) {
+		*state = exchange = begin_exchange(server, connection, path, method);
+		exchange->reply = screen(exchange);
+		return exchange->reply.status ? send_reply(exchange) : MHD_YES;
+	}
+	if (*upload_size) {
+		receive(exchange, upload, *upload_size);
 		*upload_size = 0;
 		return MHD_YES;
 	}
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&server->lock);
-	if (!server->answerers)
-		return MHD_NO;
-	MHD_suspend_connection(connection);
-	g_thread_pool_push(server->answerers, exchange, NULL);
-	return MHD_YES;
+	if (exchange->reply.status)
+		return send_reply(exchange);
+	return hand_over(exchange) ? MHD_YES : MHD_NO;
 }
 
-/* A listening socket; or -1, with the cause in errno. Sets *port to the one that it got. */
-static int listen_on(GInetAddress *address, int *port)
+static enum MHD_Result handle_at_door(void *server, struct MHD_Connection *connection, const char *path,
+                                      const char *method, G_GNUC_UNUSED const char *version,
+                                      G_GNUC_UNUSED const char *upload, G_GNUC_UNUSED size_t *upload_size,
+                                      void **state)
 {
-	union {
-		struct sockaddr any;
-		struct sockaddr_in v4;
-		struct sockaddr_in6 v6;
-	} native = { 0 };
-	g_autoptr(GSocketAddress) wanted = g_inet_socket_address_new(address, *port);
-	g_socket_address_to_native(wanted, &native, sizeof native, NULL);
-	socklen_t size = g_socket_address_get_native_size(wanted);
-	int fd = socket(native.any.sa_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+	Exchange *exchange = *state = begin_exchange(server, connection, path, method);
+	exchange->reply = door_answer(exchange->server->access, &exchange->request);
+	return send_reply(exchange);
+}
+
+static bool start_door(HttpServer *server, GError **error)
+{
+	int fd = door_open(server->access, error);
 	if (fd < 0)
-		return -1;
-	setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){ 1 }, sizeof(int));
-	if (bind(fd, &native.any, size) != 0 || listen(fd, SOMAXCONN) != 0 ||
-	    getsockname(fd, &native.any, &size) != 0) {
-		close(fd);
-		return -1;
-	}
-	*port = ntohs(native.any.sa_family == AF_INET ? native.v4.sin_port : native.v6.sin6_port);
-	return fd;
+		return false;
+	server->door = MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
+	                                handle_at_door, server, MHD_OPTION_LISTEN_SOCKET, fd,
+	                                MHD_OPTION_NOTIFY_COMPLETED, end_exchange, server,
+	                                MHD_OPTION_CONNECTION_TIMEOUT, IDLE_TIMEOUT_S, MHD_OPTION_END);
+	return server->door || td_fail_errno(error, "cannot start the HTTP server");
 }
 
-static int open_socket(HttpServer *server, const char *address_text, int port, GError **error)
+static bool read_pem(const char *option, const char *path, char **text, GError **error)
 {
-	g_autoptr(GInetAddress) address = parse_address(address_text);
-	if (!address || !g_inet_address_get_is_loopback(address)) {
-		td_fail(error, TD_ERROR_USAGE,
-		        "--listen takes a loopback address such as 127.0.0.1 or ::1, not '%s'; reach it from "
-		        "elsewhere with 'ssh -L'",
-		        address_text);
-		return -1;
-	}
-	int last_port = port == HTTP_DEFAULT_PORT ? FIRST_DEFAULT_PORT + DEFAULT_PORTS - 1 : port;
-	int fd;
-	for (port = port == HTTP_DEFAULT_PORT ? FIRST_DEFAULT_PORT : port;
-	     (fd = listen_on(address, &port)) < 0; port++) {
-		if (errno != EADDRINUSE || port == last_port) {
-			td_fail(error, TD_ERROR_SYSTEM,
-			        "cannot listen on port %d of %s (%s); choose another with --port, or --port "
-			        "0 for any free one",
-			        port, address_text, g_strerror(errno));
-			return -1;
-		}
-	}
-	g_autofree char *host = g_inet_address_to_string(address);
-	server->url = g_uri_join(G_URI_FLAGS_NONE, "http", NULL, host, port, "/", NULL, NULL);
-	return fd;
+	g_autoptr(GError) cause = NULL;
+	return !path || g_file_get_contents(path, text, NULL, &cause) ||
+	       td_fail(error, TD_ERROR_INPUT, "cannot read the file of %s: %s", option, cause->message);
 }
 
-HttpServer *http_server_start(const Services *services, const char *address, int port, GError **error)
+/* A shared server raises its limit of open files as far as it needs and may. */
+static unsigned allow_connections(bool is_shared)
+{
+	struct rlimit files = { 0 };
+	getrlimit(RLIMIT_NOFILE, &files);
+	if (is_shared) {
+		files.rlim_cur =
+		        MAX(files.rlim_cur, MIN(files.rlim_max, MAX_CONNECTIONS + SPARE_DESCRIPTORS));
+		setrlimit(RLIMIT_NOFILE, &files);
+	}
+	return MIN(MAX_CONNECTIONS, files.rlim_cur - MIN(SPARE_DESCRIPTORS, files.rlim_cur / 2));
+}
+
+static bool start_daemon(HttpServer *server, const HttpOptions *options, GError **error)
+{
+	Address *address = server->address;
+	int fd = sockets_listen(address->interface, &address->port, error);
+	if (fd < 0)
+		return false;
+	struct MHD_OptionItem tls[] = {
+		{ address->has_tls ? MHD_OPTION_HTTPS_MEM_CERT : MHD_OPTION_END, 0, server->certificate },
+		{ MHD_OPTION_HTTPS_MEM_KEY, 0, server->key },
+		{ MHD_OPTION_HTTPS_PRIORITIES, 0, "NORMAL:-VERS-TLS1.0:-VERS-TLS1.1" },
+		{ MHD_OPTION_END, 0, NULL },
+	};
+	server->daemon =
+	        MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME |
+	                                 (address->has_tls ? MHD_USE_TLS : 0),
+	                         0, NULL, NULL, handle, server, MHD_OPTION_LISTEN_SOCKET, fd,
+	                         MHD_OPTION_NOTIFY_COMPLETED, end_exchange, server,
+	                         MHD_OPTION_CONNECTION_TIMEOUT, IDLE_TIMEOUT_S, MHD_OPTION_CONNECTION_LIMIT,
+	                         allow_connections(address->is_shared), MHD_OPTION_CONNECTION_MEMORY_LIMIT,
+	                         (size_t)(address->is_shared ? SHARED_HEAD_MAX_BYTES : HEAD_MAX_BYTES),
+	                         MHD_OPTION_ARRAY, tls, MHD_OPTION_END);
+	if (server->daemon)
+		return true;
+	if (address->has_tls)
+		return td_fail(error, TD_ERROR_INPUT,
+		               "cannot start TLS; %s must be a PEM certificate, and %s its PEM key without a "
+		               "password",
+		               options->tls_cert, options->tls_key);
+	return td_fail_errno(error, "cannot start the HTTP server");
+}
+
+HttpServer *http_server_start(const Services *services, const HttpOptions *options, GError **error)
 {
 	g_autoptr(HttpServer) server = g_new0(HttpServer, 1);
 	server->services = services;
 	g_mutex_init(&server->lock);
-	server->answerers = g_thread_pool_new(answer, server, ANSWERING_THREADS, false, NULL);
-	int fd = open_socket(server, address, port, error);
-	if (fd < 0)
+	server->for_owner = g_thread_pool_new(work, NULL, ANSWERING_THREADS, false, NULL);
+	server->for_guests = g_thread_pool_new(work, NULL, ANSWERING_THREADS, false, NULL);
+	server->address = address_new(options, error);
+	server->access = server->address ? access_new(server->address, error) : NULL;
+	if (!server->access || !read_pem("--tls-cert", options->tls_cert, &server->certificate, error) ||
+	    !read_pem("--tls-key", options->tls_key, &server->key, error) ||
+	    (!options->share && !start_door(server, error)))
 		return NULL;
-	server->daemon = MHD_start_daemon(
-	        MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, handle, server,
-	        MHD_OPTION_LISTEN_SOCKET, fd, MHD_OPTION_NOTIFY_COMPLETED, end_exchange, server,
-	        MHD_OPTION_CONNECTION_TIMEOUT, IDLE_TIMEOUT_S, MHD_OPTION_CONNECTION_MEMORY_LIMIT,
-	        (size_t)REQUEST_MAX_BYTES, MHD_OPTION_END);
-	if (!server->daemon) {
-		td_fail_errno(error, "cannot start the HTTP server");
-		return NULL;
-	}
-	return g_steal_pointer(&server);
+	server->page_policy = g_strjoin(" ", PAGE_POLICY, server->access->door_url, NULL);
+	return start_daemon(server, options, error) ? g_steal_pointer(&server) : NULL;
 }
 
-const char *http_server_url(const HttpServer *server)
+const Access *http_server_access(const HttpServer *server)
 {
-	return server->url;
+	return server->access;
 }
 
 void http_server_stop(HttpServer *server)
 {
 	/* libmicrohttpd must not be stopped while a connection is suspended. */
 	g_mutex_lock(&server->lock);
-	GThreadPool *answerers = g_steal_pointer(&server->answerers);
+	server->is_stopping = true;
 	g_mutex_unlock(&server->lock);
-	g_thread_pool_free(answerers, false, true);
-	if (server->daemon)
-		MHD_stop_daemon(server->daemon);
+	g_thread_pool_free(server->for_owner, false, true);
+	g_thread_pool_free(server->for_guests, false, true);
+	g_clear_pointer(&server->daemon, MHD_stop_daemon);
+	g_clear_pointer(&server->door, MHD_stop_daemon);
+	g_clear_pointer(&server->access, access_free);
+	g_clear_pointer(&server->address, address_free);
 	g_mutex_clear(&server->lock);
-	g_free(server->url);
+	g_free(server->page_policy);
+	g_free(server->certificate);
+	g_free(server->key);
 	g_free(server);
 }

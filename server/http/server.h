@@ -1,19 +1,16 @@
-/* The HTTP server. One thread watches the connections; a pool answers the requests. */
+/* The HTTP server. One thread watches the connections; pools answer the requests. */
 #pragma once
 
+#include "http/access.h"
 #include "http/routes.h"
-
-#define HTTP_ANY_PORT 0
-#define HTTP_DEFAULT_PORT (-1) /* 8420, or the next that is free */
 
 typedef struct HttpServer HttpServer;
 
-/* address is a loopback address or "localhost". */
-HttpServer *http_server_start(const Services *services, const char *address, int port, GError **error);
+HttpServer *http_server_start(const Services *services, const HttpOptions *options, GError **error);
 
-/* "http://127.0.0.1:8420/" */
-const char *http_server_url(const HttpServer *server);
+/* Its address and secrets. */
+const Access *http_server_access(const HttpServer *server);
 
-/* Waits for the requests that are being answered. */
+/* Waits for the requests that are being answered, and cuts the streams. */
 void http_server_stop(HttpServer *server);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HttpServer, http_server_stop)

@@ -1,12 +1,20 @@
 import { byId, show } from './dom.js';
+import { introduce, takeLinkSecret, tokenHeaders } from './secrets.js';
 import { Signal } from './signal.js';
 
 const RETRY_MS = 1000;
+const FORBIDDEN = 403;
+const BUSY = 503;
+const PROXY_FAILURES = [502, 504];
 
 /** @typedef {Record<string, string | number | null>} Query */
 
 /** False while the server does not answer. */
 export const online = new Signal(true);
+/** Whether this page may write. False until the server has said so. */
+export const isOwner = new Signal(false);
+/** Whether the server lets guests in. */
+export const isShared = new Signal(false);
 
 /** The server's refusal. A bad filter has a position and a length, in characters. */
 export class ApiError extends Error {
@@ -40,25 +48,97 @@ function parseRefusal(text) {
 }
 
 /**
- * Waits for a lost server to come back, so that callers need handle only refusals and their own abort.
- * @param {string} path @param {Query} [query] @param {AbortSignal} [signal]
+ * Waits for a lost or busy server, so that callers need handle only refusals and their own abort.
+ * @param {string} url @param {RequestInit} options
  */
-export async function getText(path, query, signal) {
+async function fetchPatiently(url, options) {
   for (;;) {
-    let response, text;
     try {
-      response = await fetch(serverUrl(path, query), { signal });
-      text = await response.text();
+      const response = await fetch(url, options);
+      const text = await response.text();
+      if (response.status !== BUSY && !PROXY_FAILURES.includes(response.status)) {
+        if (!online.value) online.set(true);
+        return { response, text };
+      }
+      if (response.status !== BUSY && online.value) online.set(false);
+    } catch {
+      options.signal?.throwIfAborted();
+      if (online.value) online.set(false);
+    }
+    await sleep(RETRY_MS);
+  }
+}
+
+/** @param {string | null} token */
+async function askSession(token) {
+  const { response, text } = await fetchPatiently(serverUrl('api/session'), { headers: tokenHeaders(token) });
+  return response.ok ? JSON.parse(text) : null;
+}
+
+/** @param {string | null} linkSecret */
+async function signIn(linkSecret = null) {
+  const answer = await introduce(askSession, linkSecret);
+  if (isShared.value !== Boolean(answer?.shared)) isShared.set(!isShared.value);
+  if (isOwner.value !== Boolean(answer?.owner)) isOwner.set(!isOwner.value);
+}
+
+/** @type {Promise<void> | undefined} */
+let signingIn;
+let mustSignInToRead = false;
+
+/** Settles once `isOwner` and `isShared` are known. */
+export function signedIn() {
+  if (signingIn) return signingIn;
+  // A server that comes back has new secrets.
+  online.watch((isOnline) => isOnline && (signingIn = signedIn().then(() => signIn())));
+  addEventListener('hashchange', () => {
+    const pasted = takeLinkSecret();
+    if (pasted) signIn(pasted).then(() => location.reload());
+  });
+  const secret = takeLinkSecret();
+  mustSignInToRead = Boolean(secret);
+  return (signingIn = signIn(secret).then(() => void (mustSignInToRead = false)));
+}
+
+/** @param {{response: Response, text: string}} answer */
+function accepted(answer) {
+  if (!answer.response.ok) throw new ApiError(answer.response.status, parseRefusal(answer.text));
+  return answer;
+}
+
+/** A GET, for callers that need the reply's headers. @param {string} path @param {Query} [query] @param {AbortSignal} [signal] */
+export async function get(path, query, signal) {
+  const admission = signedIn();
+  if (mustSignInToRead) await admission;
+  return accepted(await fetchPatiently(serverUrl(path, query), { signal, headers: tokenHeaders() }));
+}
+
+/** @param {string} path @param {Query} [query] @param {AbortSignal} [signal] */
+export const getText = async (path, query, signal) => (await get(path, query, signal)).text;
+
+/**
+ * One of the owner's writing requests. It is not repeated: a lost server is an ApiError with the status 0.
+ * @param {'PUT' | 'POST' | 'DELETE'} method
+ * @param {string} path
+ * @param {{json?: unknown, body?: BodyInit, query?: Query, headers?: Record<string, string>, signal?: AbortSignal}} [options]
+ * @returns {Promise<{json: any, headers: Headers}>}
+ */
+export async function send(method, path, { json, body = JSON.stringify(json), query, headers, signal } = {}) {
+  async function attempt() {
+    try {
+      const options = { method, body, signal, headers: { ...headers, ...tokenHeaders() } };
+      const response = await fetch(serverUrl(path, query), options);
+      return { response, text: await response.text() };
     } catch {
       signal?.throwIfAborted();
-      if (online.value) online.set(false);
-      await sleep(RETRY_MS);
-      continue;
+      throw new ApiError(0, { error: 'The server is not answering, so this may not have been saved.' });
     }
-    if (!online.value) online.set(true);
-    if (!response.ok) throw new ApiError(response.status, parseRefusal(text));
-    return text;
   }
+  if (online.value) await signedIn();
+  let answer = await attempt();
+  if (answer.response.status === FORBIDDEN) answer = await signIn().then(attempt);
+  const { response, text } = accepted(answer);
+  return { json: text ? JSON.parse(text) : null, headers: response.headers };
 }
 
 /** @param {string} path @param {Query} [query] @param {AbortSignal} [signal] */

@@ -64,7 +64,8 @@ test('each wrong request gets its status and a sentence', async () => {
     assert.deepEqual([response.status, typeof (await response.json()).error], [status, 'string'], path);
   }
   assert.equal((await server.json(`${api}/events?limit=10000`)).events.length, 9275);
-  assert.equal(await rawStatus('/api/traces', { method: 'POST' }), 405);
+  const wrongMethod = await server.asOwner(`${api}/events`, { method: 'DELETE' });
+  assert.deepEqual([wrongMethod.status, wrongMethod.headers.get('allow')], [405, 'GET']);
 });
 
 test('only loopback names pass the Host check', async () => {

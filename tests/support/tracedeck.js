@@ -35,6 +35,7 @@ export function environment(extra = {}) {
     ...process.env,
     XDG_CACHE_HOME: process.env.TRACEDECK_TEST_CACHE ?? join(buildFolder, 'test-cache'),
     XDG_CONFIG_HOME: join(buildFolder, 'test-config'),
+    XDG_DATA_HOME: join(buildFolder, 'test-data'),
     TRACEDECK_ACCEL: 'tcg',
     ...extra,
   };
@@ -69,20 +70,25 @@ export function events(trace, ...args) {
   return lines.filter(Boolean).map((line) => JSON.parse(line));
 }
 
+const OWNER_SECRET = 'the-owner-of-the-tests';
+
 /** Starts `tracedeck serve` on a free loopback port. Call stop() when done. */
 export async function serve(args, { env } = {}) {
-  const child = spawn(program, ['serve', '--port', '0', ...args], { env: environment(env) });
+  const child = spawn(program, ['serve', '--port', '0', ...args], { env: environment({ TRACEDECK_OWNER_SECRET: OWNER_SECRET, ...env }) });
   const exited = once(child, 'exit');
   process.on('exit', () => child.kill());
   let stderr = '';
   child.stderr.on('data', (text) => (stderr += text));
   const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), exited]);
-  assert.match(String(line), /^http:/, `tracedeck serve did not start: ${stderr}`);
+  assert.match(String(line), /^https?:/, `tracedeck serve did not start: ${stderr}`);
   // A test that fails before stop() must not keep its process alive.
   for (const handle of [child, child.stdin, child.stdout, child.stderr]) handle.unref();
 
-  const url = line.replace(/\/$/, '');
-  const get = (path, options) => fetch(url + path, options);
+  const url = line.replace(/\/([?#].*)?$/, '');
+  const token = line.match(/token=(.*)/)?.[1];
+  const as = (secret) => (path, options) =>
+    fetch(url + path, { ...options, headers: { ...(secret && { authorization: `Bearer ${secret}` }), ...options?.headers } });
+  const get = as(token);
   async function json(path) {
     const response = await get(path);
     assert.equal(response.status, 200, `${path}: ${await response.clone().text()}`);
@@ -101,7 +107,8 @@ export async function serve(args, { env } = {}) {
     child.kill();
     return (await exited)[0];
   }
-  return { url, pid: child.pid, get, json, indexed, stop, stderr: () => stderr };
+  const ownerLink = (path = '/') => `${url}${path}#owner=${OWNER_SECRET}`;
+  return { url, link: line, token, ownerLink, pid: child.pid, get, asOwner: as(OWNER_SECRET), json, indexed, stop, stderr: () => stderr };
 }
 
 /** A seeded source of integers in [0, bound). */
