@@ -60,16 +60,17 @@ export class CodeView {
   #extent = make('div', 'extent-mark');
   /** @type {number | null} */
   #line = null;
-  #wasHidden = true;
+  /** As it was when last in sight; 0 while hidden. */
+  #shownLinePx = 0;
 
   /** @param {string} label */
   constructor(label) {
     this.element = make('div', { className: 'code', tabIndex: 0, role: 'group', ariaLabel: label });
     this.element.onscroll = () => this.#finishNearby();
     new ResizeObserver(() => {
-      if (this.#wasHidden) this.reveal();
+      if (this.#shownLinePx !== this.#linePx) this.reveal();
       else this.#finishNearby();
-      this.#wasHidden = this.element.clientHeight === 0;
+      this.#shownLinePx = this.element.clientHeight && this.#linePx;
     }).observe(this.element);
   }
 

@@ -29,17 +29,19 @@ export function fitted(drawing, panePx) {
  * @param {Size} drawing
  * @param {Size} panePx
  * @param {Point | null} interest
+ * @param {number} magnification how much larger than on a desk it must be
  * @returns {Camera | null}
  */
-export function closeUp(drawing, panePx, interest) {
-  if (!interest || fitted(drawing, panePx).scale >= SMALLEST_LEGIBLE_SCALE) return null;
+export function closeUp(drawing, panePx, interest, magnification = 1) {
+  if (!interest || fitted(drawing, panePx).scale >= SMALLEST_LEGIBLE_SCALE * magnification) return null;
+  const scale = CLOSE_UP_SCALE * magnification;
   /** @param {number} at @param {number} length @param {number} paneLengthPx */
   function within(at, length, paneLengthPx) {
-    const half = Math.min((paneLengthPx / 2 - MARGIN_PX) / CLOSE_UP_SCALE, length / 2);
+    const half = Math.min((paneLengthPx / 2 - MARGIN_PX) / scale, length / 2);
     return Math.max(half, Math.min(at, length - half));
   }
   const x = within(interest.x, drawing.width, panePx.width);
-  return { scale: CLOSE_UP_SCALE, x, y: within(interest.y, drawing.height, panePx.height) };
+  return { scale, x, y: within(interest.y, drawing.height, panePx.height) };
 }
 
 /** @param {Camera} camera @param {number} rightPx @param {number} downPx @returns {Camera} */

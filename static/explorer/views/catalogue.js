@@ -40,7 +40,7 @@ export function stepInView(id, steps) {
 }
 
 /** @param {string} id */
-function goToView(id) {
+export function goToView(id) {
   enqueue(async () => {
     const rank = await matchesOf(id)?.nearest({ from: state.value.event ?? 0 });
     if (typeof rank === 'number') update({ ...selecting(rank), ...choosing(id, state.value.view ?? undefined) });

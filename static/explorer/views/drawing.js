@@ -1,5 +1,6 @@
 // A rendered view: reading it, and saving it as a file.
 import { make } from '../../lib/dom.js';
+import { download } from '../../lib/download.js';
 
 const PNG_SCALE = 2;
 const MAX_PNG_SIDE_PX = 8192;
@@ -27,13 +28,6 @@ export function parseDrawing(text, frame) {
   if (!(parsed.documentElement instanceof SVGSVGElement) || parsed.querySelector('parsererror')) return null;
   const svg = frame.adoptNode(parsed.documentElement);
   return { text, svg, size: naturalSize(svg) };
-}
-
-/** @param {Blob} blob @param {string} name */
-function download(blob, name) {
-  const href = URL.createObjectURL(blob);
-  make('a', { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** @param {Drawing} drawing @param {string} name */

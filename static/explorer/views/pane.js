@@ -1,44 +1,24 @@
 // The view pane: the pictures, and the tools around them.
-import { ApiError, getText, ignoreAbort, refusal } from '../../lib/api.js';
+import { ApiError, getText, refusal } from '../../lib/api.js';
 import { byId, failure, fill, make, message, show, toast } from '../../lib/dom.js';
-import { formatCount } from '../../lib/format.js';
 import { loader } from '../../lib/loader.js';
 import { Signal, react } from '../../lib/signal.js';
-import { theme } from '../../lib/theme.js';
-import { step } from '../actions.js';
 import { addShortcut } from '../keys.js';
 import { trace, views } from '../model.js';
 import { CodeView } from '../source/code.js';
 import { state, update } from '../store.js';
-import { catalogue, catalogueMenu, choosing, counted, matchesOf, stepInView } from './catalogue.js';
+import { catalogue, catalogueMenu, choosing, counted } from './catalogue.js';
 import { savePng, saveSvg } from './drawing.js';
 import { besideView, brokenView, followOffers, mainView, offered, offers, otherViews } from './offer.js';
-import { Stage, ZOOM_STEP, viewPath } from './stage.js';
+import { mountStage, pictureOf, viewPath } from './slot.js';
+import { ZOOM_STEP } from './stage.js';
+import { mountPosition, stepView } from './stepping.js';
 import { showTabs } from './tabs.js';
 
-/** @import { Offer } from './offer.js' */
-
-/** @param {Offer | undefined} view */
-function pictureOf(view) {
-  return view ? { id: view.id, title: view.title, revision: view.revision, rank: view.rank, theme: theme.value } : null;
-}
+/** @import { Stage } from './stage.js' */
 
 /** @param {string} id */
 const chooseView = (id) => update(choosing(id, mainView()?.id));
-
-/** @param {string} slotId @param {'zoom' | 'besideZoom'} cameraKey @param {() => Offer | undefined} view */
-function mountStage(slotId, cameraKey, view) {
-  const stage = new Stage(byId(slotId), cameraKey);
-  react(
-    [offers, state, views, theme],
-    () => pictureOf(view()),
-    (picture) => {
-      byId(slotId).hidden = !picture;
-      stage.show(picture);
-    },
-  );
-  return stage;
-}
 
 function mountTabs() {
   const tabs = () => ({
@@ -92,31 +72,10 @@ function mountData() {
   );
 }
 
-/** @param {number} steps */
-function stepView(steps) {
-  const view = mainView();
-  if (view) stepInView(view.id, steps);
-  else step(steps);
-}
-
 function mountStepping() {
-  const output = byId('view-position');
-  const load = loader(output);
   byId('view-previous').onclick = () => stepView(-1);
   byId('view-next').onclick = () => stepView(1);
-  function position() {
-    const found = matchesOf(mainView()?.id);
-    return { id: mainView()?.id, rank: mainView()?.rank ?? 0, total: found?.total, complete: found?.complete };
-  }
-  react([offers, state, views, counted], position, ({ id, rank, total, complete }) =>
-    load(async () => {
-      const place = total ? await matchesOf(id)?.locate(rank).catch(refusal).catch(ignoreAbort) : null;
-      const known = total && place && !(place instanceof ApiError);
-      output.textContent = known
-        ? `${formatCount(place.offset + 1)} / ${formatCount(total)}${complete ? '' : '+'}`
-        : '';
-    }),
-  );
+  mountPosition(byId('view-position'));
 }
 
 /** @param {Stage} stage */

@@ -1,28 +1,39 @@
 // Shows one view. The drawing may be a stranger's, so it lives in a frame of its own that runs no script and
 // can fetch nothing; the page reaches in to move it and to hear clicks.
-import { ApiError, getText, refusal, serverUrl } from '../../lib/api.js';
 import { failure, iconButton, make, show } from '../../lib/dom.js';
-import { loader } from '../../lib/loader.js';
-import { react } from '../../lib/signal.js';
-import { handleKey } from '../keys.js';
-import { eventPath } from '../model.js';
-import { amend, selecting, state, update } from '../store.js';
 import { closeUp, confined, cssTransform, fitted, panned, zoomed } from './camera.js';
 import { parseDrawing } from './drawing.js';
 import { watchGestures } from './gestures.js';
 import { TIMING, measurePoses, transition, wantsMotion } from './transition.js';
 
 /** @import { Camera } from '../url.js' */
-/** @typedef {{id: string, title: string, revision: string, rank: number, theme: string}} Picture */
+
+/**
+ * @typedef {object} Picture
+ * @property {string} id
+ * @property {string} title
+ * @property {number} rank
+ * @property {string} theme
+ * @property {boolean} projected whether it is to be read from the back of a room
+ */
+
+/**
+ * What a stage needs of its page.
+ * @typedef {object} Host
+ * @property {{src: string} | {srcdoc: string}} frame where frame.html comes from
+ * @property {() => Camera | null} camera null fits the drawing
+ * @property {(camera: Camera | null) => void} move must lead to a call of place()
+ * @property {(rank: number) => void} select
+ * @property {(event: KeyboardEvent) => void} onKey
+ */
 
 export const ZOOM_STEP = 1.25;
 const KEY_PAN_PX = 60;
+/** On a projector with more lines than this, a drawing must grow with them to stay legible. */
+const SMALL_SCREEN_PX = 640;
 const HIGHLIGHTED = '.td-highlight, .uml-current';
 /** @type {Record<string, [number, number]>} */
 const PAN_KEYS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
-
-/** @param {number} rank @param {string} id @param {'svg' | 'xml'} format */
-export const viewPath = (rank, id, format) => `${eventPath(rank)}/views/${encodeURIComponent(id)}.${format}`;
 
 export class Stage {
   /** What is on show. @type {{picture: Picture, drawing: import('./drawing.js').Drawing} | null} */
@@ -41,15 +52,15 @@ export class Stage {
   /** The middle of what the drawing highlights. @type {import('./camera.js').Point | null} */
   #interest = null;
   #ready;
-  #load;
-  #cameraKey;
+  #slot;
+  #host;
 
-  /** @param {HTMLElement} slot @param {'zoom' | 'besideZoom'} cameraKey where the state keeps its camera */
-  constructor(slot, cameraKey) {
-    this.#cameraKey = cameraKey;
-    this.#load = loader(slot);
+  /** @param {HTMLElement} slot @param {Host} host */
+  constructor(slot, host) {
+    this.#slot = slot;
+    this.#host = host;
     this.#frame.setAttribute('sandbox', 'allow-same-origin');
-    this.#frame.src = serverUrl('static/frame.html');
+    Object.assign(this.#frame, host.frame);
     this.#ready = new Promise((resolve) => (this.#frame.onload = resolve)).then(() => this.#enterFrame());
     const zoomOut = iconButton('minus', 'Zoom out (−)', () => this.zoom(1 / ZOOM_STEP));
     const zoomIn = iconButton('plus', 'Zoom in (+)', () => this.zoom(ZOOM_STEP));
@@ -61,31 +72,21 @@ export class Stage {
       this.#lifelines,
       make('div', 'zoom-tools', zoomOut, this.#fit, zoomIn),
     );
-    this.slot = slot;
-    new ResizeObserver(() => this.#place()).observe(this.#frame);
-    react(
-      [state],
-      () => state.value[cameraKey],
-      () => this.#place(),
-    );
+    new ResizeObserver(() => this.place()).observe(this.#frame);
   }
 
-  /** @param {Picture | null} picture */
-  show(picture) {
-    if (picture && !this.element.isConnected) this.slot.append(this.element);
-    this.#load(async (signal) => {
-      if (!picture) return this.#clear(null);
-      const path = viewPath(picture.rank, picture.id, 'svg');
-      const [text, frame] = await Promise.all([
-        getText(path, { theme: picture.theme }, signal).catch(refusal),
-        this.#ready,
-      ]);
-      if (text instanceof ApiError) return this.#clear(failure(`“${picture.title}” cannot be drawn`, text.message));
-      const drawing = parseDrawing(text, frame);
-      if (!drawing)
-        return this.#clear(failure(`“${picture.title}” cannot be drawn`, 'Its stylesheet did not produce SVG.'));
-      this.#present(picture, drawing);
-    });
+  /** Resolves once draw() may be called. */
+  open() {
+    if (!this.element.isConnected) this.#slot.append(this.element);
+    return this.#ready;
+  }
+
+  /** @param {Picture} picture @param {string | Error} text its SVG, or why there is none */
+  draw(picture, text) {
+    const drawing = text instanceof Error ? null : parseDrawing(text, /** @type {Document} */ (this.#frame.contentDocument));
+    const reason = text instanceof Error ? text.message : 'Its stylesheet did not produce SVG.';
+    if (drawing) this.#present(picture, drawing);
+    else this.clear(failure(`“${picture.title}” cannot be drawn`, reason));
   }
 
   /** @param {number} factor @param {import('./camera.js').Point} [atPx] */
@@ -98,9 +99,9 @@ export class Stage {
   /** Where the default is a close-up, goes back and forth between that and the whole drawing. */
   fit() {
     const size = this.shown?.drawing.size;
-    const whole = size && closeUp(size, this.#sizePx, this.#interest) ? fitted(size, this.#sizePx) : null;
-    const isWhole = whole?.scale.toFixed(2) === state.value[this.#cameraKey]?.scale.toFixed(2);
-    amend({ [this.#cameraKey]: isWhole ? null : whole });
+    const whole = size && this.#closeUp(size) ? fitted(size, this.#sizePx) : null;
+    const isWhole = whole?.scale.toFixed(2) === this.#host.camera()?.scale.toFixed(2);
+    this.#host.move(isWhole ? null : whole);
   }
 
   get #sizePx() {
@@ -108,24 +109,29 @@ export class Stage {
   }
 
   /** @param {import('./camera.js').Size} size */
+  #closeUp(size) {
+    const magnification = this.shown?.picture.projected ? Math.max(1, Math.min(innerWidth, innerHeight) / SMALL_SCREEN_PX) : 1;
+    return closeUp(size, this.#sizePx, this.#interest, magnification);
+  }
+
+  /** @param {import('./camera.js').Size} size */
   #camera(size) {
-    const chosen = state.value[this.#cameraKey];
-    return confined(chosen ?? closeUp(size, this.#sizePx, this.#interest) ?? fitted(size, this.#sizePx), size);
+    return confined(this.#host.camera() ?? this.#closeUp(size) ?? fitted(size, this.#sizePx), size);
   }
 
   /** @param {(camera: Camera) => Camera} change */
   #move(change) {
     const size = this.shown?.drawing.size;
-    if (size) amend({ [this.#cameraKey]: confined(change(this.#camera(size)), size) });
+    if (size) this.#host.move(confined(change(this.#camera(size)), size));
   }
 
-  #place() {
+  place() {
     if (!this.shown || !this.#paper) return;
     const camera = this.#camera(this.shown.drawing.size);
     this.#paper.style.transform = cssTransform(camera, this.#sizePx);
     show(this.#lifelines, ...namesAboveSight(this.shown.drawing.svg));
     this.#fit.textContent = `${Math.round(100 * camera.scale)}%`;
-    this.#fit.ariaPressed = String(state.value[this.#cameraKey] === null);
+    this.#fit.ariaPressed = String(this.#host.camera() === null);
   }
 
   #enterFrame() {
@@ -137,7 +143,6 @@ export class Stage {
       tap: (target) => this.#follow(target),
     });
     frame.addEventListener('keydown', (event) => this.#onKey(event));
-    return frame;
   }
 
   /** @param {KeyboardEvent} event */
@@ -145,13 +150,13 @@ export class Stage {
     const direction = event.shiftKey && PAN_KEYS[event.key];
     if (direction) this.#move((camera) => panned(camera, KEY_PAN_PX * direction[0], KEY_PAN_PX * direction[1]));
     else if (event.key === 'Enter') this.#follow(/** @type {Element} */ (event.target));
-    else handleKey(event);
+    else this.#host.onKey(event);
   }
 
   /** @param {Element} target */
   #follow(target) {
     const rank = target.closest('[data-rank]')?.getAttribute('data-rank') ?? '';
-    if (/^\d{1,15}$/.test(rank)) update(selecting(Number(rank)));
+    if (/^\d{1,15}$/.test(rank)) this.#host.select(Number(rank));
   }
 
   /** When zoomed in, pans to what the step has highlighted if none of it is in sight. @param {SVGSVGElement} svg */
@@ -162,14 +167,14 @@ export class Stage {
     const inSight = boxes.some(
       ({ left, top, right, bottom }) => right > 0 && left < width && bottom > 0 && top < height,
     );
-    if (!box || inSight || !state.value[this.#cameraKey]) return;
+    if (!box || inSight || !this.#host.camera()) return;
     const rightPx = box.right > 0 && box.left < width ? 0 : (width - box.left - box.right) / 2;
     const downPx = box.bottom > 0 && box.top < height ? 0 : (height - box.top - box.bottom) / 2;
     this.#move((camera) => panned(camera, rightPx, downPx));
   }
 
   /** @param {HTMLElement | null} explanation */
-  #clear(explanation) {
+  clear(explanation) {
     this.shown = null;
     this.#paper?.replaceChildren();
     show(this.#lifelines);
@@ -186,19 +191,35 @@ export class Stage {
 
     for (const child of [...paper.children]) if (!before || child !== old?.drawing.svg) child.remove();
     for (const animation of paper.getAnimations()) animation.cancel();
-    paper.ownerDocument.documentElement.dataset.theme = picture.theme;
+    dress(paper.ownerDocument, picture, drawing);
     paper.prepend(prepared(drawing));
     this.shown = { picture, drawing };
     this.#frame.title = picture.title;
     show(this.#cover);
     this.#interest = middleOfHighlight(drawing) ?? (continues ? this.#interest : null);
-    this.#place();
+    this.place();
     if (continues && old.picture.rank !== picture.rank) this.#followHighlight(drawing.svg);
     if (!old || !before) return;
     transition(old.drawing.svg, before, drawing.svg);
     if (getComputedStyle(paper).transform !== oldTransform)
       paper.animate([{ transform: oldTransform, offset: 0 }], TIMING);
   }
+}
+
+/**
+ * A drawing that leaves its colours to variables gets the page's, whichever theme the system prefers.
+ * @param {Document} frame @param {Picture} picture @param {import('./drawing.js').Drawing} drawing
+ */
+function dress(frame, { theme, projected }, { text }) {
+  const page = getComputedStyle(document.documentElement);
+  const colours = [...new Set(text.match(/--[a-z-]{1,40}(?=:)/g))]
+    .filter((name) => page.getPropertyValue(name).trim().startsWith('#'))
+    .map((name) => `${name}: ${page.getPropertyValue(name)} !important;`);
+  const sheet = /** @type {HTMLElement} */ (frame.getElementById('palette'));
+  const rule = `svg { ${colours.join(' ')} }`;
+  if (sheet.textContent !== rule) sheet.textContent = rule;
+  frame.documentElement.dataset.theme = theme;
+  frame.documentElement.classList.toggle('projected', projected);
 }
 
 /** A label for each lifeline of a sequence diagram whose head is above the pane. @param {SVGSVGElement} svg */

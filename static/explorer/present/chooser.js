@@ -1,0 +1,17 @@
+import { make } from '../../lib/dom.js';
+
+/**
+ * A list that gives up the focus after a choice with the mouse, so that Space and the arrows go on presenting.
+ * @param {string} label @param {(value: string) => void} choose
+ */
+export function chooser(label, choose) {
+  const select = make('select', { ariaLabel: label, title: label });
+  let byPointer = false;
+  select.onpointerdown = () => (byPointer = true);
+  select.onkeydown = () => (byPointer = false);
+  select.onchange = () => {
+    if (byPointer) select.blur();
+    choose(select.value);
+  };
+  return select;
+}

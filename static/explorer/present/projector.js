@@ -1,0 +1,127 @@
+// Projector mode: one pane fills the screen, under the event's sentence and above a row of controls.
+import { all, byId, fill, iconButton, make } from '../../lib/dom.js';
+import { icon } from '../../lib/icons.js';
+import { react } from '../../lib/signal.js';
+import { toggleTheme } from '../../lib/theme.js';
+import { addShortcut } from '../keys.js';
+import { selected, selectionError, trace, views } from '../model.js';
+import { state, update } from '../store.js';
+import { catalogue, counted, goToView } from '../views/catalogue.js';
+import { brokenView, mainView, offers } from '../views/offer.js';
+import { mountPosition, stepView } from '../views/stepping.js';
+import { chooser } from './chooser.js';
+import { mountPlaying, paceChooser, playButton } from './play.js';
+import { captionOf } from './sentence.js';
+
+const isPresenting = () => state.value.presenting;
+
+/** The browser may refuse the whole screen; the window is then all there is. */
+export function present() {
+  update({ presenting: true });
+  document.documentElement.requestFullscreen?.().catch(() => {});
+}
+
+const leave = () => update({ presenting: false });
+const toggleSource = () => update({ withSource: !state.value.withSource });
+
+/** The view, unless the user has made another pane the subject, or no view draws the event. */
+function projectedPanes() {
+  const { presenting, maximised, report, withSource } = state.value;
+  if (!presenting) return [];
+  const isUndrawn = offers.value && !mainView() && !brokenView();
+  const subject = maximised ?? (report ? 'reports' : 'view');
+  return [subject === 'view' && isUndrawn ? 'source' : subject, ...(withSource ? ['source'] : [])];
+}
+
+/** @param {string[]} ids */
+function project(ids) {
+  const panes = ids.map(byId);
+  for (const element of all('.projected, .around-projected')) element.classList.remove('projected', 'around-projected');
+  for (const pane of panes) {
+    pane.classList.add('projected');
+    for (let outer = pane.parentElement; outer && outer.id !== 'panes'; outer = outer.parentElement)
+      outer.classList.add('around-projected');
+  }
+}
+
+/** @param {boolean} presenting */
+function showMode(presenting) {
+  document.documentElement.classList.toggle('presenting', presenting);
+  if (!presenting && document.fullscreenElement) document.exitFullscreen().catch(() => {});
+}
+
+function mountCaption() {
+  const shown = () => isPresenting() && (selected.value ?? selectionError.value?.message);
+  react([state, selected, selectionError], shown, (event) => {
+    if (typeof event === 'string') fill(byId('caption'), make('p', 'sentence fault capital', event));
+    else fill(byId('caption'), ...(event ? captionOf(event, trace.value) : []));
+  });
+}
+
+function viewChooser() {
+  const select = chooser('View', goToView);
+  const choices = () =>
+    isPresenting() && {
+      usable: catalogue().flatMap(({ id, title, total }) => (total ? [{ id, title }] : [])),
+      shownId: mainView()?.id,
+    };
+  react([state, offers, views, counted], choices, (found) => {
+    if (!found) return;
+    const options = found.usable.map(({ id, title }) => make('option', { value: id, selected: id === found.shownId }, title));
+    fill(select, !found.shownId && make('option', { disabled: true, selected: true }, 'No view'), ...options);
+  });
+  addShortcut('Presenting', ['V'], '', () => select.focus(), isPresenting);
+  return select;
+}
+
+function sourceButton() {
+  const button = make('button', { className: 'tool', title: 'Show the source beside it (O)', onclick: toggleSource });
+  button.append(icon('code'), make('span', 'wide-only', 'Source'));
+  button.ariaLabel = 'Source';
+  react([state], () => state.value.withSource, (pressed) => (button.ariaPressed = String(pressed)));
+  return button;
+}
+
+function mountControls() {
+  const position = make('output', { ariaLive: 'off', className: 'wide-only' });
+  mountPosition(position);
+  const controls = byId('projector-controls');
+  fill(
+    controls,
+    iconButton('left', 'Previous event (←)', () => stepView(-1)),
+    playButton(),
+    iconButton('right', 'Next event (→)', () => stepView(1)),
+    paceChooser(true),
+    viewChooser(),
+    position,
+    make('span', 'grow'),
+    sourceButton(),
+    iconButton('sun', 'Light or dark (T)', toggleTheme),
+    iconButton('close', 'Leave projector mode (Esc)', leave),
+  );
+}
+
+/** After a click with the mouse, Space should play, not press that button again. @param {MouseEvent} event */
+function releaseFocus({ detail: clicks, currentTarget }) {
+  const focused = document.activeElement;
+  if (clicks && focused instanceof HTMLButtonElement && /** @type {Node} */ (currentTarget).contains(focused)) focused.blur();
+}
+
+export function mountProjector() {
+  react([state], isPresenting, showMode);
+  react([state, offers, views], projectedPanes, project);
+  mountCaption();
+  mountControls();
+  byId('view-previous').before(paceChooser(false), playButton());
+  for (const id of ['projector-controls', 'view-tools']) byId(id).addEventListener('click', releaseFocus);
+  byId('present-button').onclick = present;
+  // In full screen the browser keeps Escape to itself.
+  document.addEventListener('fullscreenchange', () => document.fullscreenElement || leave());
+
+  addShortcut('Presenting', ['P'], 'Projector mode', () => (isPresenting() ? leave() : present()));
+  const isClicking = () => isPresenting() && !state.value.tour;
+  addShortcut('Presenting', ['PageUp', 'PageDown'], 'Step in the view, or in the tour', (index) => stepView(index ? 1 : -1), isClicking);
+  addShortcut('Presenting', ['O'], 'The source beside the view', toggleSource, isPresenting);
+  addShortcut('Presenting', ['Escape'], '', leave, isPresenting);
+  mountPlaying();
+}
