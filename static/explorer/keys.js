@@ -1,7 +1,14 @@
 // Keyboard shortcuts. Each pane adds its own, and the help lists them from the same table.
 import { byId, fill, make } from '../lib/dom.js';
 
-/** @typedef {{group: string, keys: string[], label: string, run: (index: number) => void}} Shortcut */
+/**
+ * @typedef {object} Shortcut
+ * @property {string} group
+ * @property {string[]} keys
+ * @property {string} label an empty one keeps it out of the help
+ * @property {(index: number) => void} run is told which of the keys was pressed
+ * @property {() => boolean} [when] limits it to a mode, in which it goes before the key's usual meaning
+ */
 
 /** @type {Record<string, string>} */
 const KEY_CAPS = {
@@ -12,6 +19,7 @@ const KEY_CAPS = {
   PageUp: 'PgUp',
   PageDown: 'PgDn',
   Escape: 'Esc',
+  ' ': 'Space',
 };
 const SCROLLING_KEYS = /^(Arrow|Page|Home|End)/;
 
@@ -19,27 +27,31 @@ const SCROLLING_KEYS = /^(Arrow|Page|Home|End)/;
 const shortcuts = [];
 
 /**
- * `run` is told which of the keys was pressed.
  * @param {string} group
  * @param {string[]} keys
  * @param {string} label
  * @param {Shortcut['run']} run
+ * @param {Shortcut['when']} [when]
  */
-export const addShortcut = (group, keys, label, run) => shortcuts.push({ group, keys, label, run });
+export const addShortcut = (group, keys, label, run, when) => shortcuts.push({ group, keys, label, run, when });
 
-/** Whether the key means something to the element that has the focus. @param {KeyboardEvent} event */
-function isTaken({ key, target }) {
+/** Whether the key means something to the element that has the focus. @param {KeyboardEvent} event @param {Shortcut} shortcut */
+function isTaken({ key, target }, { when }) {
   if (document.querySelector('dialog[open], :popover-open')) return true;
   if (!(target instanceof Element)) return false;
+  // A clicker has no other keys, and must work wherever the presenter last clicked.
+  if (when && /^(Page|Escape)/.test(key)) return target.matches('input, textarea');
+  if (key === ' ' && target.matches('button, summary, .code')) return true;
   return target.matches('input, select, textarea') || (SCROLLING_KEYS.test(key) && target.matches('.code'));
 }
 
 /** @param {KeyboardEvent} event */
 export function handleKey(event) {
-  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || isTaken(event)) return;
+  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key === '=' ? '+' : event.key.length === 1 ? event.key.toUpperCase() : event.key;
-  const shortcut = shortcuts.find(({ keys }) => keys.includes(key));
-  if (!shortcut) return;
+  const bound = shortcuts.filter(({ keys }) => keys.includes(key));
+  const shortcut = bound.find(({ when }) => when?.()) ?? bound.find(({ when }) => !when);
+  if (!shortcut || isTaken(event, shortcut)) return;
   event.preventDefault();
   shortcut.run(shortcut.keys.indexOf(key));
 }
@@ -47,7 +59,7 @@ export function handleKey(event) {
 /** @param {string} group */
 function helpSection(group) {
   const rows = shortcuts
-    .filter((shortcut) => shortcut.group === group)
+    .filter((shortcut) => shortcut.group === group && shortcut.label)
     .flatMap(({ keys, label }) => [
       make('dt', {}, ...keys.map((key) => make('kbd', {}, KEY_CAPS[key] ?? key))),
       make('dd', {}, label),

@@ -11,6 +11,7 @@ import { addShortcut, mountKeys } from './keys.js';
 import { startModel, trace } from './model.js';
 import { chooseOpening } from './opening.js';
 import { mountPanes, toggleMaximised, toggleReports } from './panes.js';
+import { mountProjector } from './present/projector.js';
 import { mountSource } from './source/pane.js';
 import { update } from './store.js';
 import { isFromLaterVersion } from './url.js';
@@ -32,6 +33,7 @@ mountGoBox();
 mountDetails();
 mountSource();
 mountViews();
+mountProjector();
 
 addShortcut('Views', ['X'], 'Maximise the view', () => toggleMaximised('view'));
 addShortcut('Page', ['R'], 'Open or close the reports', toggleReports);

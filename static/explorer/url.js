@@ -41,6 +41,12 @@ export const SCALE = { min: 0.02, max: 16 };
  * @property {string[]} pins lanes that stay at the top, and plotted fields
  * @property {string[]} folds lanes that the user has folded, or unfolded if they start folded
  * @property {string} laneSearch
+ * @property {boolean} presenting projector mode
+ * @property {boolean} withSource whether projector mode shows the source
+ * @property {string} pace of playing: "2s" a step, or "100x" slower than the trace's own time
+ * @property {string | null} tour the id of the tour that is being taken
+ * @property {number} stop which of its stops, from 1
+ * @property {boolean} asking whether that stop's question is still open; all else is then as at the stop before
  */
 
 /** @type {Readonly<State>} */
@@ -69,6 +75,12 @@ export const DEFAULT_STATE = {
   pins: [],
   folds: [],
   laneSearch: '',
+  presenting: false,
+  withSource: false,
+  pace: '1s',
+  tour: null,
+  stop: 1,
+  asking: false,
 };
 
 /** @param {string | null} text */
@@ -120,6 +132,9 @@ function parseList(text, parse) {
   return parts.flatMap((part) => parse(part) ?? []);
 }
 
+/** @param {string | null} text */
+const parsePace = (text) => (text && /^\d{1,9}(\.\d{1,3})?[sx]$/.test(text) && parseFloat(text) > 0 ? text : null);
+
 /** What is missing or makes no sense takes its default. @param {string} search @returns {State} */
 export function stateFromQuery(search) {
   const query = new URLSearchParams(search);
@@ -148,6 +163,12 @@ export function stateFromQuery(search) {
     pins: parseList(query.get('pins'), parseLane),
     folds: parseList(query.get('folds'), parseLane),
     laneSearch: query.get('lanes') ?? '',
+    presenting: query.get('present') === '1',
+    withSource: query.get('source') === '1',
+    pace: parsePace(query.get('pace')) ?? DEFAULT_STATE.pace,
+    tour: query.get('tour') || null,
+    stop: parseIndex(query.get('stop')) || 1,
+    asking: query.get('ask') === '1',
   };
 }
 
@@ -177,6 +198,12 @@ const parameters = (state) => ({
   pins: state.pins.join(),
   folds: state.folds.join(),
   lanes: state.laneSearch,
+  present: Number(state.presenting),
+  source: Number(state.withSource),
+  pace: state.pace,
+  tour: state.tour,
+  stop: state.stop,
+  ask: Number(state.asking),
 });
 
 /**

@@ -58,6 +58,9 @@
  * @property {ViewSummary[]} views
  * @property {string | null} description
  * @property {boolean} time_clamped
+ * @property {{kind: string, symbol: string | null}} site
+ * @property {Record<string, any>} context
+ * @property {Record<string, any>} fields
  * @property {{context: Detail[], fields: Detail[]}} details
  */
 
