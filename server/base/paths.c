@@ -9,6 +9,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#define HOLD_TRIES 8
+
 char *paths_data(const char *relative)
 {
 	g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
@@ -19,16 +21,63 @@ char *paths_data(const char *relative)
 	                        NULL);
 }
 
+char *paths_cache_top(void)
+{
+	return g_build_filename(g_get_user_cache_dir(), "tracedeck", NULL);
+}
+
+int paths_lock_folder(const char *folder, int operation)
+{
+	int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	struct stat locked, named;
+	if (fd < 0 || (TEMP_FAILURE_RETRY(flock(fd, operation)) == 0 && fstat(fd, &locked) == 0 &&
+	               stat(folder, &named) == 0 && locked.st_ino == named.st_ino))
+		return fd;
+	close(fd);
+	return -1;
+}
+
+static void close_hold(void *fd)
+{
+	close(GPOINTER_TO_INT(fd));
+}
+
+/* Keeps one descriptor for each folder; -1 drops it. */
+static void set_hold(const char *folder, int fd)
+{
+	static GMutex lock;
+	static GHashTable *holds;
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+	if (!holds)
+		holds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, close_hold);
+	if (fd < 0)
+		g_hash_table_remove(holds, folder);
+	else
+		g_hash_table_insert(holds, g_strdup(folder), GINT_TO_POINTER(fd));
+}
+
 char *paths_cache(const char *relative, GError **error)
 {
-	g_autofree char *path = g_build_filename(g_get_user_cache_dir(), "tracedeck", relative, NULL);
-	if (g_mkdir_with_parents(path, 0700) != 0) {
-		td_fail(error, TD_ERROR_SYSTEM,
-		        "cannot create the cache folder %s (%s); set XDG_CACHE_HOME to a writable folder",
-		        path, g_strerror(errno));
-		return NULL;
+	g_autofree char *top = paths_cache_top(), *path = g_build_filename(top, relative, NULL);
+	int fd = -1;
+	/* Another process may be removing it just now. A file system without locks gives no hold. */
+	for (int tries = 0; fd < 0 && tries < HOLD_TRIES; tries++) {
+		if (g_mkdir_with_parents(path, 0700) != 0) {
+			td_fail(error, TD_ERROR_SYSTEM,
+			        "cannot create the cache folder %s (%s); set XDG_CACHE_HOME to a writable "
+			        "folder",
+			        path, g_strerror(errno));
+			return NULL;
+		}
+		fd = paths_lock_folder(path, LOCK_SH);
 	}
+	set_hold(path, fd);
 	return g_steal_pointer(&path);
+}
+
+void paths_cache_release(const char *folder)
+{
+	set_hold(folder, -1);
 }
 
 static int compare_names(const void *a, const void *b)

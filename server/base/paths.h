@@ -9,8 +9,12 @@
 /* A bundled file or folder, by its path in the checkout ("views", "kernel/module"), installed or not. */
 char *paths_data(const char *relative);
 
-/* The folder $XDG_CACHE_HOME/tracedeck/relative, created if need be. */
+/* $XDG_CACHE_HOME/tracedeck */
+char *paths_cache_top(void);
+
+/* A folder below that, created if need be. It is held against removal until it is released or we end. */
 char *paths_cache(const char *relative, GError **error);
+void paths_cache_release(const char *folder);
 
 /* The names in a folder, sorted bytewise; NULL if it cannot be read. */
 GPtrArray *paths_list(const char *folder, GError **error);
@@ -20,6 +24,9 @@ void paths_remove_tree(const char *path);
 
 /* Waits for an exclusive lock on path, creating it. Closing the descriptor unlocks; -1 on failure. */
 int paths_lock(const char *path, GError **error);
+
+/* A descriptor with flock(operation) on a folder; -1 if that fails or the folder has gone meanwhile. */
+int paths_lock_folder(const char *folder, int operation);
 
 /* Whole transfers. On failure errno tells why; it is 0 after a read that met the end of the file. */
 bool fd_write_all(int fd, const void *data, size_t size);

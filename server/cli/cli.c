@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "base/text.h"
+#include "cli/trace.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -15,6 +16,8 @@ bool cli_parse(const CliSyntax *syntax, int *argc, char ***argv, GError **error)
 	g_option_context_set_description(context, example);
 	if (syntax->options)
 		g_option_context_add_main_entries(context, syntax->options, NULL);
+	if (strstr(syntax->operands, "TRACE"))
+		g_option_context_add_main_entries(context, cli_trace_entries, NULL);
 
 	g_autoptr(GError) cause = NULL;
 	if (g_option_context_parse(context, argc, argv, &cause))

@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct {
-	const char *operands; /* for the usage line: "TRACE" */
+	const char *operands; /* for the usage line; "TRACE" among them brings the options of cli/trace.h */
 	const char *summary;
 	const char *example; /* a whole command line */
 	const GOptionEntry *options;
@@ -31,6 +31,7 @@ void cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Rewrites one line of standard error if that is a terminal. NULL clears it. */
 void cli_progress(const char *line);
 
+int cli_cache(int argc, char **argv);
 int cli_events(int argc, char **argv);
 int cli_guest(int argc, char **argv);
 int cli_info(int argc, char **argv);

@@ -20,6 +20,7 @@ static const struct {
 	{ "source", cli_source, "Show the kernel source of an event" },
 	{ "render", cli_render, "Draw a view of an event as SVG" },
 	{ "view", cli_view, "List, check and create views" },
+	{ "cache", cli_cache, "Show or clear the cache" },
 	{ "guest-init", cli_guest_init, NULL },
 	{ "read-worker", cli_read_worker, NULL },
 	{ "render-worker", cli_render_worker, NULL },

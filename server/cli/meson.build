@@ -1,4 +1,5 @@
 cli_sources = files(
+  'cache.c',
   'cli.c',
   'events.c',
   'guest.c',

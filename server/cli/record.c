@@ -1,3 +1,4 @@
+#include "base/quantity.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/record_programs.h"
@@ -9,35 +10,14 @@
 
 #include <stdio.h>
 
-#define KIB 1024.0
-#define MIB (KIB * KIB)
-
-typedef struct {
-	const char *suffix;
-	double factor;
-} Unit;
-
-/* An option whose value is a number with a unit. */
-typedef struct {
-	const char *option;
-	const Unit *units;
-	double least, most;
-	const char *advice;
-} Quantity;
-
-static const Unit sizes[] = { { "", 1 },         { "K", KIB },      { "M", MIB },
-	                      { "G", KIB *MIB }, { "T", MIB *MIB }, { 0 } };
-static const Unit times[] = { { "ns", 1 }, { "us", 1e3 }, { "ms", 1e6 },   { "s", 1e9 },
-	                      { "", 1e9 }, { "m", 60e9 }, { "h", 3600e9 }, { 0 } };
-
-static const Quantity buffer_size = { "--buffer-size", sizes, TD_MIN_PACKETS *TD_PACKET_BYTES,
+static const Quantity buffer_size = { "--buffer-size", quantity_bytes, TD_MIN_PACKETS *TD_PACKET_BYTES,
 	                              (double)TD_MAX_PACKETS *TD_PACKET_BYTES,
 	                              "a size from 256K to 1G, such as 16M" };
-static const Quantity max_size = { "--max-size", sizes, MIB, 1024 * MIB *MIB,
+static const Quantity max_size = { "--max-size", quantity_bytes, MIB, 1024 * MIB *MIB,
 	                           "a size from 1M to 1024T, such as 500M" };
-static const Quantity duration = { "--duration", times, 1e6, 1000 * 3600e9,
+static const Quantity duration = { "--duration", quantity_nanoseconds, 1e6, 1000 * 3600e9,
 	                           "a time from 1ms to 1000h, such as 10s" };
-static const Quantity min_duration = { "--min-duration", times, 1, 3600e9,
+static const Quantity min_duration = { "--min-duration", quantity_nanoseconds, 1, 3600e9,
 	                               "a time from 1ns to 1h, such as 100us" };
 
 typedef struct {
@@ -69,25 +49,6 @@ static void request_clear(Request *request)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 
-/* Leaves *value alone if text is NULL. */
-static bool parse_quantity(const Quantity *quantity, const char *text, uint64_t *value, GError **error)
-{
-	if (!text)
-		return true;
-	char *suffix;
-	double number = g_ascii_strtod(text, &suffix);
-	for (const Unit *unit = quantity->units; unit->suffix; unit++) {
-		double scaled = number * unit->factor;
-		if (g_ascii_strcasecmp(suffix, unit->suffix) == 0 && scaled >= quantity->least &&
-		    scaled <= quantity->most) {
-			*value = scaled;
-			return true;
-		}
-	}
-	return td_fail(error, TD_ERROR_USAGE, "%s takes %s, not '%s'", quantity->option, quantity->advice,
-	               text);
-}
-
 static bool parse_values(Request *request, GError **error)
 {
 	SessionOptions *session = &request->session;
@@ -98,10 +59,10 @@ static bool parse_values(Request *request, GError **error)
 		int pid = number;
 		g_array_append_val(session->pids, pid);
 	}
-	return parse_quantity(&buffer_size, request->buffer_size, &session->buffer_bytes, error) &&
-	       parse_quantity(&max_size, request->max_size, &session->max_bytes, error) &&
-	       parse_quantity(&duration, request->duration, &session->duration_ns, error) &&
-	       parse_quantity(&min_duration, request->min_duration, &session->min_duration_ns, error);
+	return quantity_parse(&buffer_size, request->buffer_size, &session->buffer_bytes, error) &&
+	       quantity_parse(&max_size, request->max_size, &session->max_bytes, error) &&
+	       quantity_parse(&duration, request->duration, &session->duration_ns, error) &&
+	       quantity_parse(&min_duration, request->min_duration, &session->min_duration_ns, error);
 }
 
 static const char *find_conflict(const Request *request)

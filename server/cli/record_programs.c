@@ -30,7 +30,7 @@ static bool become_invoking_user(GError **error)
 	       td_fail_errno(error, "cannot give up root");
 }
 
-static bool keep_indexing(G_GNUC_UNUSED const char *index_folder, G_GNUC_UNUSED double fraction,
+static bool keep_indexing(G_GNUC_UNUSED const Store *snapshot, G_GNUC_UNUSED double fraction,
                           G_GNUC_UNUSED void *data)
 {
 	cli_progress("Finding the lines of the programs that ran");
@@ -44,7 +44,7 @@ static bool save_programs(const char *folder, GPtrArray *warnings, GError **erro
 	g_autofree char *index_folder = files ? g_dir_make_tmp("tracedeck-XXXXXX", error) : NULL;
 	if (!index_folder)
 		return false;
-	g_autoptr(Store) store = ingest_build(files, index_folder, keep_indexing, NULL, error);
+	g_autoptr(Store) store = ingest_build(files, READER_AUTO, index_folder, keep_indexing, NULL, error);
 	cli_progress(NULL);
 	paths_remove_tree(index_folder);
 	return store && source_save_programs(store, warnings, error);

@@ -1,20 +1,49 @@
 #include "cli/trace.h"
 
 #include "cli/cli.h"
-#include "ingest/ingest.h"
+#include "ingest/offsets.h"
 #include "query/position.h"
 
-static bool show_progress(const char *index_folder, double fraction, void *name)
+static char *reader_name;
+static char **offset_settings;
+
+const GOptionEntry cli_trace_entries[] = {
+	{ "reader", 0, 0, G_OPTION_ARG_STRING, &reader_name,
+	  "Read CTF only with this reader: direct or babeltrace (default: auto)", "READER" },
+	{ "offset", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &offset_settings,
+	  "Add a time to the clock of one of the trace's folders, as in board=-1.5ms", "FOLDER=TIME" },
+	G_OPTION_ENTRY_NULL,
+};
+
+bool cli_trace_options(ReaderChoice *reader, char *const **offsets, GError **error)
 {
-	g_autofree char *line =
-	        index_folder
-	                ? g_strdup_printf("Indexing %s: %.0f%%", (const char *)name, fraction * 100)
-	                : g_strdup_printf("Waiting for another tracedeck to index %s", (const char *)name);
+	static const char *const names[] = {
+		[READER_AUTO] = "auto", [READER_DIRECT] = "direct", [READER_BABELTRACE] = "babeltrace", NULL
+	};
+	int choice = cli_choice("--reader", reader_name, names, error);
+	*reader = MAX(choice, 0);
+	*offsets = offset_settings;
+	return choice >= 0;
+}
+
+static bool show_unpacking(double fraction, void *path)
+{
+	g_autofree char *name = g_filename_display_basename(path);
+	g_autofree char *line = g_strdup_printf("Unpacking %s: %.0f%%", name, fraction * 100);
 	cli_progress(line);
 	return true;
 }
 
-Store *cli_open_trace(int argc, char **argv, GError **error)
+static bool show_indexing(const Store *snapshot, double fraction, void *name)
+{
+	g_autofree char *line =
+	        snapshot ? g_strdup_printf("Indexing %s: %.0f%%", (const char *)name, fraction * 100)
+	                 : g_strdup_printf("Waiting for another tracedeck to index %s", (const char *)name);
+	cli_progress(line);
+	return true;
+}
+
+TraceFiles *cli_find_trace(int argc, char **argv, ReaderChoice *reader, GError **error)
 {
 	/* GLib leaves the "--" before an operand that starts with a dash. */
 	bool has_separator = argc > 1 && g_str_equal(argv[1], "--");
@@ -22,13 +51,30 @@ Store *cli_open_trace(int argc, char **argv, GError **error)
 		td_fail(error, TD_ERROR_USAGE, "name one trace; see 'tracedeck %s --help'", argv[0]);
 		return NULL;
 	}
-	g_autoptr(TraceFiles) files = trace_files_find(argv[argc - 1], error);
-	Store *store = files ? ingest_open(files, show_progress, files->name, error) : NULL;
+	char *const *offsets;
+	if (!cli_trace_options(reader, &offsets, error))
+		return NULL;
+	char *path = argv[argc - 1];
+	g_autoptr(TraceFiles) files = trace_files_find_with_progress(path, show_unpacking, path, error);
+	cli_progress(NULL);
+	return files && offsets_apply(files, offsets, error) ? g_steal_pointer(&files) : NULL;
+}
+
+Store *cli_index_trace(const TraceFiles *files, ReaderChoice reader, GError **error)
+{
+	Store *store = ingest_open(files, reader, show_indexing, files->name, error);
 	cli_progress(NULL);
 	for (const char *const *warning = store ? store_warnings(store) : NULL; warning && *warning;
 	     warning++)
 		cli_warn("%s", *warning);
 	return store;
+}
+
+Store *cli_open_trace(int argc, char **argv, GError **error)
+{
+	ReaderChoice reader;
+	g_autoptr(TraceFiles) files = cli_find_trace(argc, argv, &reader, error);
+	return files ? cli_index_trace(files, reader, error) : NULL;
 }
 
 bool cli_pick_event(const Store *store, const char *rank_text, Event *event, GError **error)

@@ -1,9 +1,21 @@
 /* Opening the trace that a subcommand names. */
 #pragma once
 
-#include "store/store.h"
+#include "ingest/ingest.h"
 
-/* Opens argv[1], which must be the only operand. Indexes it if need be, and prints its warnings. */
+/* --reader and --offset. cli_parse() gives them to every command that has a TRACE among its operands. */
+extern const GOptionEntry cli_trace_entries[];
+
+/* What those options said. offsets is borrowed, and may be NULL. */
+bool cli_trace_options(ReaderChoice *reader, char *const **offsets, GError **error);
+
+/* The files of argv[1], which must be the only operand, with their offsets. */
+TraceFiles *cli_find_trace(int argc, char **argv, ReaderChoice *reader, GError **error);
+
+/* Indexes the files if need be, and prints their warnings. */
+Store *cli_index_trace(const TraceFiles *files, ReaderChoice reader, GError **error);
+
+/* Both of the above. */
 Store *cli_open_trace(int argc, char **argv, GError **error);
 
 /* The event that the text of --event names. Missing or malformed text is a usage error. */

@@ -8,7 +8,9 @@ library_sources += files(
   'files.c',
   'reply.c',
   'request.c',
+  'served.c',
   'server.c',
   'shelf.c',
+  'shelf_work.c',
   'sockets.c',
 )

@@ -1,116 +1,30 @@
-#include "http/shelf.h"
-
-#include "base/text.h"
-#include "ingest/ingest.h"
-#include "query/summary.h"
+#include "http/shelf_private.h"
+#include "ingest/offsets.h"
 #include "source/beneath.h"
 
-#include <stdatomic.h>
-
 #define INDEXING_THREADS 2
-#define FILTERS_KEPT 64
 #define README_MAX_BYTES (1 << 20)
+#define MAX_TRACES 1000
 
-typedef struct {
-	char *text;
-	Matches *matches;
-} KeptFilter;
-
-struct ServedTrace {
-	Shelf *shelf;
-	char *id, *name, *title, *description;
-	TraceFiles *files; /* NULL if it is no trace */
-
-	GMutex lock; /* for all below */
-	GCond changed;
-	Store *store; /* NULL before the first snapshot, and after a failure */
-	double progress;
-	GError *failure;
-	GQueue filters; /* of KeptFilter, the latest first */
-};
-
-struct Shelf {
-	GPtrArray *traces;
-	SourceFinder *finder;
-	ShelfReport report;
-	GThreadPool *indexers;
-	atomic_bool is_closing;
-};
-
-static void kept_filter_free(void *data)
-{
-	KeptFilter *filter = data;
-	g_free(filter->text);
-	matches_unref(filter->matches);
-	g_free(filter);
-}
-
-static void served_trace_free(void *data)
-{
-	ServedTrace *trace = data;
-	g_free(trace->id);
-	g_free(trace->name);
-	g_free(trace->title);
-	g_free(trace->description);
-	trace_files_free(trace->files);
-	g_mutex_clear(&trace->lock);
-	g_cond_clear(&trace->changed);
-	store_unref(trace->store);
-	g_clear_error(&trace->failure);
-	g_queue_clear_full(&trace->filters, kept_filter_free);
-	g_free(trace);
-}
-
-/* Takes over the store and the failure, of which one is NULL. */
-static void update(ServedTrace *trace, Store *store, double progress, GError *failure)
-{
-	if (store && !trace->store)
-		source_finder_prepare(trace->shelf->finder, store);
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&trace->lock);
-	store_unref(trace->store);
-	trace->store = store;
-	trace->progress = progress;
-	trace->failure = failure;
-	g_cond_broadcast(&trace->changed);
-}
-
-static bool show_progress(const char *index_folder, double fraction, void *data)
-{
-	ServedTrace *trace = data;
-	Store *store = index_folder ? store_open(index_folder, trace->files->folder, NULL) : NULL;
-	if (store)
-		update(trace, store, fraction, NULL);
-	return !trace->shelf->is_closing;
-}
-
-static void finish(ServedTrace *trace, Store *store, GError *failure)
-{
-	if (failure && !trace->shelf->is_closing)
-		trace->shelf->report(trace->name, failure->message);
-	for (const char *const *warning = store ? store_warnings(store) : NULL; warning && *warning;
-	     warning++)
-		trace->shelf->report(trace->name, *warning);
-	update(trace, store, 1, failure);
-}
-
-static void index_trace(void *data, G_GNUC_UNUSED void *pool_data)
-{
-	ServedTrace *trace = data;
-	GError *failure = NULL;
-	Store *store = NULL;
-	if (trace->shelf->is_closing)
-		td_fail(&failure, TD_ERROR_SYSTEM, "indexing was stopped");
-	else
-		store = ingest_open(trace->files, show_progress, trace, &failure);
-	finish(trace, store, failure);
-}
+/* Each set of clock offsets is an index, which stays for as long as the server runs. */
+#define MAX_OFFSET_SETS 64
+#define MAX_OFFSET_SETS_FOR_GUESTS 4
 
 Shelf *shelf_new(SourceFinder *finder, ShelfReport report)
 {
-	Shelf *shelf = g_new(Shelf, 1);
-	*shelf = (Shelf){ g_ptr_array_new_with_free_func(served_trace_free), finder, report,
-		          g_thread_pool_new(index_trace, NULL, INDEXING_THREADS, false, NULL), false };
+	Shelf *shelf = g_new0(Shelf, 1);
+	shelf->finder = finder;
+	shelf->report = report;
+	shelf->indexers = g_thread_pool_new(shelf_index, NULL, INDEXING_THREADS, false, NULL);
+	shelf->traces = g_ptr_array_new_with_free_func((GDestroyNotify)served_trace_free);
+	g_mutex_init(&shelf->lock);
+	g_cond_init(&shelf->changed);
 	return shelf;
+}
+
+void shelf_set_options(Shelf *shelf, const ShelfOptions *options)
+{
+	shelf->options = *options;
 }
 
 void shelf_cancel(Shelf *shelf)
@@ -121,8 +35,17 @@ void shelf_cancel(Shelf *shelf)
 void shelf_free(Shelf *shelf)
 {
 	shelf_cancel(shelf);
-	g_thread_pool_free(shelf->indexers, true, true);
+	g_thread_pool_free(shelf->indexers, false, true);
+	for (unsigned i = 0; i < shelf->traces->len; i++) {
+		ServedTrace *trace = shelf->traces->pdata[i];
+		if (trace->follower)
+			g_thread_join(trace->follower);
+		if (trace->follower && trace->store)
+			ingest_discard_followed(trace->store);
+	}
 	g_ptr_array_unref(shelf->traces);
+	g_mutex_clear(&shelf->lock);
+	g_cond_clear(&shelf->changed);
 	g_free(shelf);
 }
 
@@ -140,118 +63,231 @@ static void read_readme(ServedTrace *trace)
 	trace->description = g_strchomp(g_strdelimit(g_match_info_fetch(match, 2), "\r\n", ' '));
 }
 
+static ServedTrace *find(const Shelf *shelf, const char *id)
+{
+	for (unsigned i = 0; i < shelf->traces->len; i++) {
+		ServedTrace *trace = shelf->traces->pdata[i];
+		if (g_strcmp0(trace->id, id) == 0 || g_strcmp0(trace->pending_id, id) == 0)
+			return trace;
+	}
+	return NULL;
+}
+
+/* The first trace with this ID, whatever offsets follow either. */
+static ServedTrace *find_with_any_offsets(const Shelf *shelf, const char *id)
+{
+	size_t length = strcspn(id, OFFSETS_MARK);
+	for (unsigned i = 0; i < shelf->traces->len; i++) {
+		ServedTrace *trace = shelf->traces->pdata[i];
+		if (trace->id && strcspn(trace->id, OFFSETS_MARK) == length &&
+		    strncmp(trace->id, id, length) == 0)
+			return trace;
+	}
+	return NULL;
+}
+
 /* Different traces that start alike, such as one and its cut copy, are told apart by a suffix. */
 static char *unused_id(const Shelf *shelf, const char *wanted)
 {
 	char *id = g_strdup(wanted);
-	for (unsigned number = 2; shelf_find(shelf, id, NULL); number++) {
+	for (unsigned number = 2; find_with_any_offsets(shelf, id); number++) {
 		g_free(id);
 		id = g_strdup_printf("%s-%u", wanted, number);
 	}
 	return id;
 }
 
+void shelf_adopt(ServedTrace *trace, TraceFiles *files)
+{
+	Shelf *shelf = trace->shelf;
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shelf->lock);
+	g_autofree char *id = unused_id(shelf, files->id), *offsets = offsets_format(files);
+	trace->id = g_strconcat(id, offsets, NULL);
+	trace->files = files;
+	trace->phase = PHASE_INDEXING;
+	trace->progress = 0;
+	read_readme(trace);
+	g_cond_broadcast(&shelf->changed);
+}
+
+static void append(Shelf *shelf, ServedTrace *trace)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shelf->lock);
+	if (trace->failure)
+		trace->id = unused_id(shelf, "unreadable");
+	else if (!trace->id)
+		trace->pending_id = g_strdup_printf("pending-%u", ++shelf->pending_count);
+	g_ptr_array_add(shelf->traces, trace);
+}
+
+static void find_at_once(ServedTrace *trace)
+{
+	g_autoptr(TraceFiles) files = shelf_find_files(trace, &trace->failure);
+	bool is_empty = files ? files->stream_count == 0 : trace->failure->code != TD_ERROR_USAGE;
+	if (trace->is_live && is_empty) {
+		g_clear_error(&trace->failure);
+		trace->phase = PHASE_WAITING;
+	} else if (files) {
+		g_free(trace->name);
+		trace->name = g_strdup(files->name);
+		shelf_adopt(trace, g_steal_pointer(&files));
+	}
+}
+
+/* A folder that is not there is a slip of the pen, unless a recording is about to make it. */
+static bool can_grow(const Shelf *shelf, const char *path)
+{
+	return shelf->options.end_fd || g_file_test(path, G_FILE_TEST_IS_DIR) ||
+	       (g_str_has_suffix(path, "metadata") && g_file_test(path, G_FILE_TEST_EXISTS));
+}
+
 bool shelf_add(Shelf *shelf, const char *path, GError **error)
 {
-	ServedTrace *trace = g_new0(ServedTrace, 1);
-	trace->shelf = shelf;
-	g_mutex_init(&trace->lock);
-	g_cond_init(&trace->changed);
-	trace->files = trace_files_find(path, &trace->failure);
-	if (trace->files) {
-		trace->id = unused_id(shelf, trace->files->id);
-		trace->name = g_strdup(trace->files->name);
-		read_readme(trace);
-	} else {
-		trace->id = unused_id(shelf, "unreadable");
-		trace->name = g_filename_display_basename(path);
+	ServedTrace *trace = served_trace_new(shelf, path);
+	trace->is_live = shelf->options.follow && can_grow(shelf, path);
+	if (trace_files_are_packed(path))
+		trace->phase = PHASE_UNPACKING;
+	else
+		find_at_once(trace);
+	append(shelf, trace);
+	if (trace->failure)
 		g_propagate_error(error, g_error_copy(trace->failure));
+	return !trace->failure;
+}
+
+/* A copy of the list, since it may grow. */
+static GPtrArray *listed_traces(Shelf *shelf)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shelf->lock);
+	GPtrArray *traces = g_ptr_array_new();
+	for (unsigned i = 0; i < shelf->traces->len; i++) {
+		ServedTrace *trace = shelf->traces->pdata[i];
+		if (trace->is_listed)
+			g_ptr_array_add(traces, trace);
 	}
-	g_ptr_array_add(shelf->traces, trace);
-	return trace->files != NULL;
+	return traces;
 }
 
 void shelf_start(Shelf *shelf)
 {
-	for (unsigned i = 0; i < shelf->traces->len; i++) {
-		ServedTrace *trace = shelf->traces->pdata[i];
-		Store *store = trace->files ? ingest_open_cached(trace->files) : NULL;
-		if (store)
-			finish(trace, store, NULL);
-		else if (trace->files)
-			g_thread_pool_push(shelf->indexers, trace, NULL);
+	g_autoptr(GPtrArray) traces = listed_traces(shelf);
+	for (unsigned i = 0; i < traces->len; i++) {
+		ServedTrace *trace = traces->pdata[i];
+		if (!trace->is_upload && !trace->failure)
+			shelf_begin_work(trace);
 	}
 }
 
-json_t *shelf_list(const Shelf *shelf)
+ServedTrace *shelf_add_upload(Shelf *shelf, const char *path, GError **error)
 {
+	g_autoptr(GPtrArray) traces = listed_traces(shelf);
+	if (traces->len >= MAX_TRACES) {
+		td_fail(error, TD_ERROR_LIMIT, "this server has %d traces already; start another",
+		        MAX_TRACES);
+		return NULL;
+	}
+	if (!unpack_check(path, error))
+		return NULL;
+	ServedTrace *trace = served_trace_new(shelf, path);
+	trace->is_upload = true;
+	trace->phase = PHASE_UNPACKING;
+	append(shelf, trace);
+	shelf_begin_work(trace);
+	return trace;
+}
+
+json_t *shelf_list(Shelf *shelf)
+{
+	g_autoptr(GPtrArray) traces = listed_traces(shelf);
 	json_t *list = json_array();
-	for (unsigned i = 0; i < shelf->traces->len; i++)
-		json_array_append_new(list, served_trace_describe(shelf->traces->pdata[i], false));
+	for (unsigned i = 0; i < traces->len; i++)
+		json_array_append_new(list, served_trace_describe(traces->pdata[i], false));
 	return json_pack("{so}", "traces", list);
 }
 
-ServedTrace *shelf_find(const Shelf *shelf, const char *id, GError **error)
+static ServedTrace *not_served(const char *id, GError **error)
 {
-	for (unsigned i = 0; i < shelf->traces->len; i++)
-		if (g_str_equal(((ServedTrace *)shelf->traces->pdata[i])->id, id))
-			return shelf->traces->pdata[i];
 	td_fail(error, TD_ERROR_NOT_FOUND,
 	        "this server has no trace with the ID %s; start 'tracedeck serve' with that trace", id);
 	return NULL;
 }
 
-json_t *served_trace_describe(ServedTrace *trace, bool full)
+ServedTrace *shelf_find(Shelf *shelf, const char *id, GError **error)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&trace->lock);
-	const Store *store = trace->store;
-	const char *state = trace->failure                      ? "failed"
-	                    : store && store_is_complete(store) ? "ready"
-	                                                        : "indexing";
-	json_t *entry = json_pack("{ss ss ss ss? ss sf so}", "id", trace->id, "name", trace->name, "title",
-	                          trace->title ? trace->title : trace->name, "description",
-	                          trace->description, "state", state, "progress", trace->progress, "error",
-	                          text_to_json(trace->failure ? trace->failure->message : NULL));
-	json_object_update_missing_new(entry, !store ? summary_of_nothing(full)
-	                                      : full ? summary_full(store)
-	                                             : summary_brief(store));
-	return entry;
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shelf->lock);
+	return find(shelf, id) ?: not_served(id, error);
 }
 
-Store *served_trace_store(ServedTrace *trace, GError **error)
+static bool is_unpacking(const Shelf *shelf)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&trace->lock);
-	/* A trace that someone waits for goes before those that nobody has opened. */
-	if (!trace->store && !trace->failure)
-		g_thread_pool_move_to_front(trace->shelf->indexers, trace);
-	while (!trace->store && !trace->failure)
-		g_cond_wait(&trace->changed, &trace->lock);
-	if (trace->store)
-		return store_ref(trace->store);
-	td_fail(error, TD_ERROR_INPUT, "%s", trace->failure->message);
-	return NULL;
-}
-
-static int compare_filter_text(const void *kept, const void *text)
-{
-	return strcmp(((const KeptFilter *)kept)->text, text);
-}
-
-Matches *served_trace_matches(ServedTrace *trace, const char *filter, FilterSpan *fault, GError **error)
-{
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&trace->lock);
-	GList *link = g_queue_find_custom(&trace->filters, filter, compare_filter_text);
-	if (link) {
-		g_queue_unlink(&trace->filters, link);
-		g_queue_push_head_link(&trace->filters, link);
-		return matches_ref(((KeptFilter *)link->data)->matches);
+	for (unsigned i = 0; i < shelf->traces->len; i++) {
+		const ServedTrace *trace = shelf->traces->pdata[i];
+		if (trace->phase == PHASE_UNPACKING)
+			return true;
 	}
-	Matches *matches = matches_new(filter, fault, error);
-	if (!matches)
+	return false;
+}
+
+bool shelf_may_have(Shelf *shelf, const char *id)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shelf->lock);
+	return find(shelf, id) || find_with_any_offsets(shelf, id) || is_unpacking(shelf);
+}
+
+static bool may_shift(const Shelf *shelf, const ServedTrace *origin, bool is_owner, GError **error)
+{
+	if (origin->is_live)
+		return td_fail(error, TD_ERROR_USAGE,
+		               "the clocks of a trace that is followed cannot be moved from the page; start "
+		               "'tracedeck serve' with --offset");
+	if (shelf->unlisted_count >= MAX_OFFSET_SETS)
+		return td_fail(error, TD_ERROR_LIMIT,
+		               "this server has indexed %d sets of clock offsets already; start it again",
+		               MAX_OFFSET_SETS);
+	return is_owner || shelf->unlisted_count < MAX_OFFSET_SETS_FOR_GUESTS ||
+	       td_fail(error, TD_ERROR_LIMIT, "ask the server's owner to open these clock offsets first");
+}
+
+/* The origin's trace with the offsets that id names; *is_new if nobody has asked for those before. */
+static ServedTrace *shift(const ServedTrace *origin, const char *id, bool is_owner, bool *is_new,
+                          GError **error)
+{
+	Shelf *shelf = origin->shelf;
+	int base_length = (int)strcspn(id, OFFSETS_MARK);
+	g_autoptr(TraceFiles) files = trace_files_find(origin->files->folder, error);
+	if (!files || !offsets_parse(files, id + base_length, error))
 		return NULL;
-	g_queue_push_head(&trace->filters,
-	                  g_memdup2(&(KeptFilter){ g_strdup(filter), matches }, sizeof(KeptFilter)));
-	if (trace->filters.length > FILTERS_KEPT)
-		kept_filter_free(g_queue_pop_tail(&trace->filters));
-	return matches_ref(matches);
+	g_autofree char *offsets = offsets_format(files);
+	g_autofree char *own_id = g_strdup_printf("%.*s%s", base_length, id, offsets);
+
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shelf->lock);
+	ServedTrace *trace = find(shelf, own_id);
+	if (trace || !may_shift(shelf, origin, is_owner, error))
+		return trace;
+	trace = served_trace_new(shelf, origin->name);
+	trace->is_listed = false;
+	trace->id = g_steal_pointer(&own_id);
+	trace->files = g_steal_pointer(&files);
+	read_readme(trace);
+	g_ptr_array_add(shelf->traces, trace);
+	shelf->unlisted_count++;
+	*is_new = true;
+	return trace;
+}
+
+ServedTrace *shelf_open(Shelf *shelf, const char *id, bool is_owner, GError **error)
+{
+	ServedTrace *trace, *origin = NULL;
+	g_mutex_lock(&shelf->lock);
+	while (!(trace = find(shelf, id)) && !(origin = find_with_any_offsets(shelf, id)) &&
+	       is_unpacking(shelf))
+		g_cond_wait(&shelf->changed, &shelf->lock);
+	g_mutex_unlock(&shelf->lock);
+	if (trace || !origin || !origin->files)
+		return trace ?: not_served(id, error);
+	bool is_new = false;
+	trace = shift(origin, id, is_owner, &is_new, error);
+	if (is_new)
+		shelf_begin_work(trace);
+	return trace;
 }

@@ -2,7 +2,10 @@
 
 #include "base/cleanup.h"
 #include "base/paths.h"
+#include "ingest/cache.h"
 #include "ingest/merge.h"
+#include "ingest/offsets.h"
+#include "store/layout.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,45 +15,84 @@
 
 typedef struct {
 	const TraceFiles *files;
+	ReadOptions options;
 	const char *index_folder;
 	IngestProgress progress;
 	void *data;
+
+	Store *snapshot;
+	off_t catalog_bytes; /* when the snapshot was taken */
 } Build;
 
 /* By path rather than by ID, which different traces may share. */
-static char *index_folder_of(const TraceFiles *files, GError **error)
+static char *index_folder_of(const TraceFiles *files, ReaderChoice reader, GError **error)
 {
-	g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, files->folder, -1);
-	g_autofree char *relative = g_strdup_printf("index/%.24s", key);
-	return paths_cache(relative, error);
+	g_autofree char *offsets = offsets_format(files);
+	g_autofree char *key = g_strdup_printf("%d%s %s", reader, offsets, files->folder);
+	return trace_cache_entry(CACHE_INDEXES, key, error);
 }
 
-Store *ingest_open_cached(const TraceFiles *files)
+static Store *open_if_current(const TraceFiles *files, const char *index_folder)
 {
-	g_autofree char *index_folder = index_folder_of(files, NULL);
-	g_autoptr(Store) store = index_folder ? store_open(index_folder, files->folder, NULL) : NULL;
+	g_autoptr(Store) store = store_open(index_folder, files->folder, NULL);
 	if (!store || !store_is_complete(store) || !g_str_equal(store_fingerprint(store), files->fingerprint))
 		return NULL;
 	return g_steal_pointer(&store);
 }
 
-static bool report_progress(uint64_t bytes_read, void *data)
+Store *ingest_open_cached(const TraceFiles *files, ReaderChoice reader)
 {
-	const Build *build = data;
-	double fraction = (double)bytes_read / MAX(build->files->stream_bytes, 1);
-	return build->progress(build->index_folder, MIN(fraction, 0.99), build->data);
+	g_autofree char *index_folder = index_folder_of(files, reader, NULL);
+	return index_folder ? open_if_current(files, index_folder) : NULL;
 }
 
-static bool build_index(Build *build, GError **error)
+/* A trace that is followed is idle most of the time. */
+static void renew_snapshot(Build *build)
+{
+	g_autofree char *path = g_build_filename(build->index_folder, STORE_CATALOG, NULL);
+	struct stat status;
+	if (stat(path, &status) != 0 || status.st_size == build->catalog_bytes)
+		return;
+	Store *snapshot = store_open(build->index_folder, build->files->folder, NULL);
+	if (!snapshot)
+		return;
+	store_unref(build->snapshot);
+	build->snapshot = snapshot;
+	build->catalog_bytes = status.st_size;
+}
+
+static bool report_progress(uint64_t bytes_read, void *data)
+{
+	Build *build = data;
+	renew_snapshot(build);
+	double fraction = (double)bytes_read / MAX(build->files->stream_bytes, 1);
+	return build->progress(build->snapshot, MIN(fraction, 0.99), build->data);
+}
+
+static bool write_index(Build *build, GError **error)
 {
 	const TraceFiles *files = build->files;
 	g_autoptr(StoreWriter) writer =
 	        store_writer_new(build->index_folder, files->id, files->fingerprint, error);
-	if (writer && files->unread_folder)
+	if (!writer)
+		return false;
+	if (files->unread_folder)
 		store_writer_add_warning(writer, files->unread_folder);
-	return writer &&
-	       merge_trace(files, &(ReadOptions){ READER_AUTO }, writer, report_progress, build, error) &&
-	       store_writer_finish(writer, error);
+	if (!merge_trace(files, &build->options, writer, report_progress, build, error))
+		return false;
+	if (!build->options.follow && trace_files_have_changed(files))
+		store_writer_add_warning(writer,
+		                         "the trace changed while it was read, so its newest events may be "
+		                         "missing; to watch it grow, use 'tracedeck serve --follow'");
+	return store_writer_finish(writer, error);
+}
+
+static Store *build_index(Build *build, GError **error)
+{
+	build->options.offsets_ns = build->files->offsets_ns;
+	bool is_written = write_index(build, error);
+	store_unref(build->snapshot);
+	return is_written ? store_open(build->index_folder, build->files->folder, error) : NULL;
 }
 
 /* The lock's descriptor, or -1. Polls, so that the wait for another builder can be given up. */
@@ -78,23 +120,48 @@ static int take_turn(const Build *build, GError **error)
 	return -1;
 }
 
-Store *ingest_build(const TraceFiles *files, const char *index_folder, IngestProgress progress, void *data,
-                    GError **error)
+Store *ingest_build(const TraceFiles *files, ReaderChoice reader, const char *index_folder,
+                    IngestProgress progress, void *data, GError **error)
 {
-	if (!build_index(&(Build){ files, index_folder, progress, data }, error))
-		return NULL;
-	return store_open(index_folder, files->folder, error);
+	Build build = { files, { .reader = reader }, index_folder, progress, .data = data };
+	return build_index(&build, error);
 }
 
-Store *ingest_open(const TraceFiles *files, IngestProgress progress, void *data, GError **error)
+/* Builds in a cache entry, and leaves the cache within its cap. */
+static Store *build_entry(Build *build, GError **error)
 {
-	g_autofree char *index_folder = index_folder_of(files, error);
+	/* An index is rarely larger than its trace. If this one does not fit, writing it will tell. */
+	trace_cache_make_room(build->files->stream_bytes);
+	Store *store = build_index(build, error);
+	if (store)
+		trace_cache_trim();
+	else
+		trace_cache_discard(build->index_folder);
+	return store;
+}
+
+Store *ingest_follow(const TraceFiles *files, IngestProgress progress, void *data, GError **error)
+{
+	g_autofree char *index_folder = trace_cache_entry(CACHE_INDEXES, NULL, error);
+	Build build = { files, { .follow = true }, index_folder, progress, .data = data };
+	return index_folder ? build_entry(&build, error) : NULL;
+}
+
+void ingest_discard_followed(const Store *store)
+{
+	g_autofree char *index_folder = g_path_get_dirname(store_derived_folder(store));
+	trace_cache_discard(index_folder);
+}
+
+Store *ingest_open(const TraceFiles *files, ReaderChoice reader, IngestProgress progress, void *data,
+                   GError **error)
+{
+	g_autofree char *index_folder = index_folder_of(files, reader, error);
 	if (!index_folder)
 		return NULL;
-	Build build = { files, index_folder, progress, data };
+	Build build = { files, { .reader = reader }, index_folder, progress, .data = data };
 	g_auto(Fd) lock = take_turn(&build, error);
 	if (lock < 0)
 		return NULL;
-	Store *store = ingest_open_cached(files);
-	return store ? store : ingest_build(files, index_folder, progress, data, error);
+	return open_if_current(files, index_folder) ?: build_entry(&build, error);
 }

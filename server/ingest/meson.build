@@ -4,9 +4,12 @@ library_sources += files(
   'babeltrace_graph.c',
   'babeltrace_reader.c',
   'babeltrace_worker.c',
+  'cache.c',
+  'foreign.c',
   'identity.c',
   'ingest.c',
   'merge.c',
+  'offsets.c',
   'trace_files.c',
   'unpack.c',
 )

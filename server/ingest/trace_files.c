@@ -1,8 +1,8 @@
 #include "ingest/trace_files.h"
 
 #include "base/paths.h"
+#include "ingest/foreign.h"
 #include "ingest/identity.h"
-#include "ingest/unpack.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -10,16 +10,20 @@
 
 #define MAX_DEPTH 32
 #define MAX_ENTRIES 200000
+#define MAX_STRANGERS 64
 
 typedef struct {
 	TraceFiles *files;
 	GChecksum *fingerprint;
-	GHashTable *visited; /* real paths, since links may form loops */
+	GHashTable *visited;  /* real paths, since links may form loops */
+	GPtrArray *strangers; /* the first files that belong to no CTF trace */
 	uint32_t entries;
 } Search;
 
 /* What tracedeck and LTTng keep beside the streams. A kernel tree in source/ must not be searched. */
-static const char *const side_folders[] = { "dictionary", "index", "source", "symbols", "views", NULL };
+static const char *const side_folders[] = {
+	"dictionary", "index", "source", "symbols", "tours", "views", NULL
+};
 
 static void ctf_trace_free(void *data)
 {
@@ -87,6 +91,8 @@ static bool search_folder(Search *search, const char *folder, unsigned depth, GE
 			continue;
 		if (trace && S_ISREG(status.st_mode))
 			add_file(search, trace, path, &status);
+		else if (S_ISREG(status.st_mode) && search->strangers->len < MAX_STRANGERS)
+			g_ptr_array_add(search->strangers, g_strdup(path));
 		bool may_hold_traces =
 		        S_ISDIR(status.st_mode) && !(trace && g_strv_contains(side_folders, name));
 		if (may_hold_traces && depth < MAX_DEPTH && !search_folder(search, path, depth + 1, error))
@@ -95,49 +101,88 @@ static bool search_folder(Search *search, const char *folder, unsigned depth, GE
 	return true;
 }
 
-static bool locate(TraceFiles *files, const char *path, GError **error)
+/* A link named metadata stands for the folder that it lies in, not for its target's. */
+static char *real_path_of(const char *path)
 {
-	g_autofree char *real = realpath(path, NULL);
-	if (!real)
-		td_fail(error, TD_ERROR_NOT_FOUND,
-		        "cannot open the trace %s (%s); name a trace's folder or archive", path,
-		        g_strerror(errno));
-	else if (g_file_test(real, G_FILE_TEST_IS_DIR))
-		files->folder = g_strdup(real);
-	else
-		files->folder = g_str_has_suffix(real, "/metadata") ? g_path_get_dirname(real)
-		                                                    : unpack_archive(real, error);
-	if (!real || !files->folder)
-		return false;
-	files->name =
-	        g_filename_display_basename(g_str_has_prefix(real, files->folder) ? files->folder : real);
-	return true;
+	g_autofree char *name = g_path_get_basename(path), *parent = g_path_get_dirname(path);
+	bool is_metadata = g_str_equal(name, "metadata") && g_file_test(path, G_FILE_TEST_IS_REGULAR);
+	return realpath(is_metadata ? parent : path, NULL);
 }
 
-TraceFiles *trace_files_find(const char *path, GError **error)
+static bool locate(TraceFiles *files, const char *path, UnpackProgress progress, void *data, GError **error)
+{
+	g_autofree char *real = real_path_of(path);
+	if (!real)
+		return td_fail(error, TD_ERROR_NOT_FOUND,
+		               "cannot open the trace %s (%s); name a trace's folder or archive", path,
+		               g_strerror(errno));
+	files->name = g_filename_display_basename(real);
+	files->folder = g_file_test(real, G_FILE_TEST_IS_DIR) ? g_strdup(real)
+	                                                      : unpack_archive(real, progress, data, error);
+	return files->folder != NULL;
+}
+
+static bool explain_absence(const Search *search, const char *path, GError **error)
+{
+	const TraceFiles *files = search->files;
+	if (files->unread_folder)
+		return td_fail(error, TD_ERROR_INPUT, "%s", files->unread_folder);
+	for (unsigned i = 0; i < search->strangers->len; i++) {
+		const char *stranger = search->strangers->pdata[i];
+		if (!foreign_refuse(stranger, stranger, error))
+			return false;
+	}
+	return td_fail(error, TD_ERROR_INPUT,
+	               "%s is not a CTF trace: no file named 'metadata' is in or below it; name the folder "
+	               "that the tracer wrote",
+	               path);
+}
+
+TraceFiles *trace_files_find_with_progress(const char *path, UnpackProgress progress, void *data,
+                                           GError **error)
 {
 	g_autoptr(TraceFiles) files = g_new0(TraceFiles, 1);
 	files->traces = g_ptr_array_new_with_free_func(ctf_trace_free);
 	g_autoptr(GChecksum) fingerprint = g_checksum_new(G_CHECKSUM_SHA256);
 	g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
-	Search search = { files, fingerprint, visited, 0 };
-	if (!locate(files, path, error) || !search_folder(&search, files->folder, 0, error))
+	g_autoptr(GPtrArray) strangers = g_ptr_array_new_with_free_func(g_free);
+	Search search = { files, fingerprint, visited, strangers, 0 };
+	if (!locate(files, path, progress, data, error) || !search_folder(&search, files->folder, 0, error))
 		return NULL;
-	if (files->traces->len == 0 && files->unread_folder) {
-		td_fail(error, TD_ERROR_INPUT, "%s", files->unread_folder);
-		return NULL;
-	}
 	if (files->traces->len == 0) {
-		td_fail(error, TD_ERROR_INPUT,
-		        "%s is not a CTF trace: no file named 'metadata' is in or below it; name the folder "
-		        "that the "
-		        "tracer wrote",
-		        path);
+		explain_absence(&search, path, error);
 		return NULL;
 	}
+	files->offsets_ns = g_new0(int64_t, files->traces->len);
 	files->fingerprint = g_strdup(g_checksum_get_string(fingerprint));
 	files->id = identity_of(files->traces, error);
 	return files->id ? g_steal_pointer(&files) : NULL;
+}
+
+TraceFiles *trace_files_find(const char *path, GError **error)
+{
+	return trace_files_find_with_progress(path, NULL, NULL, error);
+}
+
+bool trace_files_are_packed(const char *path)
+{
+	g_autofree char *real = real_path_of(path);
+	if (!real || !unpack_check(real, NULL))
+		return false;
+	g_autofree char *folder = unpack_cached(real);
+	return folder == NULL;
+}
+
+bool trace_files_have_changed(const TraceFiles *files)
+{
+	g_autoptr(TraceFiles) now = trace_files_find(files->folder, NULL);
+	return !now || !g_str_equal(now->fingerprint, files->fingerprint);
+}
+
+const char *trace_files_part_name(const TraceFiles *files, unsigned index)
+{
+	const char *below = ((const CtfTrace *)files->traces->pdata[index])->folder + strlen(files->folder);
+	return *below ? below + (*below == '/') : ".";
 }
 
 void trace_files_free(TraceFiles *files)
@@ -150,5 +195,6 @@ void trace_files_free(TraceFiles *files)
 	g_free(files->id);
 	g_free(files->unread_folder);
 	g_free(files->fingerprint);
+	g_free(files->offsets_ns);
 	g_free(files);
 }

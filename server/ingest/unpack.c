@@ -2,50 +2,177 @@
 
 #include "base/cleanup.h"
 #include "base/paths.h"
+#include "ingest/cache.h"
+#include "ingest/foreign.h"
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 
 #define MAX_MEMBERS 200000
-#define MAX_BYTES (256LL << 30)
+#define READ_BYTES (16 << 10)
+#define PIECE_BYTES (64 << 10)
+#define PROGRESS_INTERVAL_US 100000
+
+/* The survey ends after unpacking this much, or after reading this much of an archive that is no threat. */
+#define SURVEY_UNPACKED_BYTES (192 << 20)
+#define SURVEY_PACKED_BYTES (128 << 10)
 
 typedef struct archive Archive;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_read_free)
 
-static bool unreadable(Archive *archive, const char *path, GError **error)
+/* One reading of an archive from its start. */
+typedef struct {
+	const char *path;
+	Archive *archive;
+	int64_t packed_bytes;         /* the file's size */
+	struct archive_entry *member; /* NULL past the last */
+	int64_t member_count;
+	int64_t declared_bytes; /* of the members so far */
+	int64_t unpacked_bytes;
+
+	UnpackProgress progress;
+	void *data;
+	int64_t progress_us;
+} Pass;
+
+static void pass_clear(Pass *pass)
 {
-	const char *cause = archive_error_string(archive);
+	archive_read_free(pass->archive);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pass, pass_clear)
+
+static bool unreadable(const Pass *pass, GError **error)
+{
+	const char *cause = archive_error_string(pass->archive) ?: "it is damaged";
+	if (pass->member_count > 0)
+		return td_fail(error, TD_ERROR_INPUT,
+		               "the archive %s breaks off near byte %" PRId64 " (%s); copy it again",
+		               pass->path, (int64_t)archive_filter_bytes(pass->archive, -1), cause);
 	return td_fail(
 	        error, TD_ERROR_INPUT,
 	        "%s is not a CTF trace's folder, nor an archive that can be read (%s); name the folder that "
 	        "holds the file 'metadata', or a tar or zip archive of it",
-	        path, cause ? cause : "it is damaged");
+	        pass->path, cause);
 }
 
-static bool too_large(const char *path, GError **error)
+static bool too_large(const Pass *pass, GError **error)
 {
-	return td_fail(error, TD_ERROR_LIMIT, "%s holds more than %d files or %lld GiB; unpack it yourself",
-	               path, MAX_MEMBERS, MAX_BYTES >> 30);
+	return td_fail(
+	        error, TD_ERROR_LIMIT,
+	        "%s would unpack to more than %d files or %lld GiB; if you trust it, unpack it yourself",
+	        pass->path, MAX_MEMBERS, UNPACK_MAX_BYTES >> 30);
 }
 
-static bool copy_member(Archive *archive, const char *path, const char *target, int64_t *total_bytes,
-                        GError **error)
+static bool cannot_write(const Pass *pass, GError **error)
 {
-	g_autofree char *parent = g_path_get_dirname(target);
-	g_mkdir_with_parents(parent, 0700);
-	g_auto(Fd) fd = open(target, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-	if (fd < 0)
-		return td_fail_errno(error, "cannot unpack %s to %s", path, target);
-	char buffer[1 << 16];
-	ssize_t size;
-	while ((size = archive_read_data(archive, buffer, sizeof buffer)) > 0) {
-		if ((*total_bytes += size) > MAX_BYTES)
-			return too_large(path, error);
-		if (!fd_write_all(fd, buffer, size))
-			return td_fail_errno(error, "cannot unpack %s to %s", path, target);
+	if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
+		return td_fail(
+		        error, TD_ERROR_SYSTEM,
+		        "cannot unpack %s into the cache (%s); make room there or set XDG_CACHE_HOME to "
+		        "another folder",
+		        pass->path, g_strerror(errno));
+	return td_fail(error, TD_ERROR_INPUT,
+	               "cannot unpack %.200s from %s (%s); unpack the archive yourself",
+	               archive_entry_pathname(pass->member), pass->path, g_strerror(errno));
+}
+
+static bool next_member(Pass *pass, GError **error)
+{
+	int status = archive_read_next_header(pass->archive, &pass->member);
+	if (status == ARCHIVE_EOF) {
+		pass->member = NULL;
+		return true;
 	}
-	return size == 0 || unreadable(archive, path, error);
+	if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
+		return unreadable(pass, error);
+	int64_t size = MAX(archive_entry_size(pass->member), 0);
+	if (++pass->member_count > MAX_MEMBERS || size > UNPACK_MAX_BYTES - pass->declared_bytes)
+		return too_large(pass, error);
+	pass->declared_bytes += size;
+	return true;
+}
+
+static bool begin_pass(Pass *pass, GError **error)
+{
+	struct stat status;
+	if (stat(pass->path, &status) != 0 || !S_ISREG(status.st_mode))
+		return td_fail(error, TD_ERROR_INPUT,
+		               "%s is neither a folder nor a regular file; name a trace's folder",
+		               pass->path);
+	if (!foreign_refuse(pass->path, pass->path, error))
+		return false;
+	pass->packed_bytes = MAX(status.st_size, 1);
+	Archive *archive = pass->archive = archive_read_new();
+	archive_read_support_filter_gzip(archive);
+	archive_read_support_filter_bzip2(archive);
+	archive_read_support_filter_xz(archive);
+	archive_read_support_filter_zstd(archive);
+	archive_read_support_format_tar(archive);
+	archive_read_support_format_zip(archive);
+	if (archive_read_open_filename(archive, pass->path, READ_BYTES) != ARCHIVE_OK)
+		return unreadable(pass, error);
+	return next_member(pass, error);
+}
+
+/* How much of the file has been read. */
+static double share_read(const Pass *pass)
+{
+	return MIN((double)MAX(archive_filter_bytes(pass->archive, -1), 1) / pass->packed_bytes, 1);
+}
+
+static bool carry_on(Pass *pass, GError **error)
+{
+	if (!pass->progress || g_get_monotonic_time() < pass->progress_us)
+		return true;
+	pass->progress_us = g_get_monotonic_time() + PROGRESS_INTERVAL_US;
+	return pass->progress(share_read(pass), pass->data) ||
+	       td_fail(error, TD_ERROR_SYSTEM, "unpacking was stopped");
+}
+
+/* The next bytes of the member: their count, 0 at its end, or -1. A zip file may understate a size. */
+static ssize_t read_piece(Pass *pass, char piece[PIECE_BYTES], GError **error)
+{
+	ssize_t size = archive_read_data(pass->archive, piece, PIECE_BYTES);
+	bool is_read = size < 0                                            ? unreadable(pass, error)
+	               : (pass->unpacked_bytes += size) > UNPACK_MAX_BYTES ? too_large(pass, error)
+	                                                                   : carry_on(pass, error);
+	return is_read ? size : -1;
+}
+
+/* The share of a limit that the whole archive would take, if it went on as it began. */
+static double expected_load(const Pass *pass)
+{
+	double load = MAX((double)archive_filter_bytes(pass->archive, 0) / UNPACK_MAX_BYTES,
+	                  (double)pass->member_count / MAX_MEMBERS);
+	return load / share_read(pass);
+}
+
+/*
+ * Refuses what is past a limit before anything is written. Where the members' headers can be reached by
+ * seeking, they decide. A compressed tar file would have to be unpacked for that, so its start decides.
+ */
+static bool survey(const char *path, GError **error)
+{
+	g_auto(Pass) pass = { .path = path };
+	if (!begin_pass(&pass, error))
+		return false;
+	bool is_compressed = archive_filter_code(pass.archive, 0) != ARCHIVE_FILTER_NONE;
+	char piece[PIECE_BYTES];
+	while (pass.member) {
+		if (is_compressed && archive_filter_bytes(pass.archive, 0) > SURVEY_UNPACKED_BYTES)
+			return expected_load(&pass) <= 1 || too_large(&pass, error);
+		if (is_compressed && archive_filter_bytes(pass.archive, -1) > SURVEY_PACKED_BYTES &&
+		    expected_load(&pass) < 0.5)
+			return true;
+		ssize_t size = is_compressed ? archive_read_data(pass.archive, piece, sizeof piece) : 0;
+		if (size < 0)
+			return unreadable(&pass, error);
+		if (size == 0 && !next_member(&pass, error))
+			return false;
+	}
+	return true;
 }
 
 /* Only regular files and hard links to them are made, at names resolved as if folder were the root. */
@@ -55,50 +182,74 @@ static char *target_of(const char *folder, const char *member)
 	return g_build_filename(folder, inside, NULL);
 }
 
-static bool unpack_member(Archive *archive, struct archive_entry *entry, const char *path, const char *folder,
-                          int64_t *total_bytes, GError **error)
+/* Zeros become a hole, since a preallocated stream may be little else. */
+static bool write_piece(int fd, const char *piece, size_t size)
 {
-	const char *member = archive_entry_pathname(entry);
-	if (!member || strstr(member, "__MACOSX/"))
-		return true;
-	g_autofree char *target = target_of(folder, member);
-	if (archive_entry_hardlink(entry)) {
-		g_autofree char *original = target_of(folder, archive_entry_hardlink(entry));
-		g_autofree char *parent = g_path_get_dirname(target);
-		g_mkdir_with_parents(parent, 0700);
-		return link(original, target) == 0 ||
-		       td_fail_errno(error, "cannot unpack %s from %s", member, path);
-	}
-	if (archive_entry_size(entry) > MAX_BYTES - *total_bytes)
-		return too_large(path, error);
-	return archive_entry_filetype(entry) != AE_IFREG ||
-	       copy_member(archive, path, target, total_bytes, error);
+	bool is_zeros = piece[0] == 0 && memcmp(piece, piece + 1, size - 1) == 0;
+	return is_zeros ? lseek(fd, (off_t)size, SEEK_CUR) >= 0 : fd_write_all(fd, piece, size);
 }
 
-static bool unpack_into(const char *path, const char *folder, GError **error)
+static bool copy_member(Pass *pass, const char *target, GError **error)
 {
-	g_autoptr(Archive) archive = archive_read_new();
-	archive_read_support_filter_gzip(archive);
-	archive_read_support_filter_bzip2(archive);
-	archive_read_support_filter_xz(archive);
-	archive_read_support_filter_zstd(archive);
-	archive_read_support_format_tar(archive);
-	archive_read_support_format_zip(archive);
-	if (archive_read_open_filename(archive, path, 1 << 16) != ARCHIVE_OK)
-		return unreadable(archive, path, error);
-
-	int64_t total_bytes = 0;
-	for (int members = 0; members <= MAX_MEMBERS; members++) {
-		struct archive_entry *entry;
-		int status = archive_read_next_header(archive, &entry);
-		if (status == ARCHIVE_EOF)
-			return true;
-		if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
-			return unreadable(archive, path, error);
-		if (!unpack_member(archive, entry, path, folder, &total_bytes, error))
-			return false;
+	if (!trace_cache_make_room(MAX(archive_entry_size(pass->member), 0))) {
+		errno = ENOSPC;
+		return cannot_write(pass, error);
 	}
-	return too_large(path, error);
+	g_auto(Fd) fd = open(target, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	if (fd < 0)
+		return cannot_write(pass, error);
+	char piece[PIECE_BYTES];
+	ssize_t size;
+	while ((size = read_piece(pass, piece, error)) > 0)
+		if (!write_piece(fd, piece, size))
+			return cannot_write(pass, error);
+	return size == 0 && (ftruncate(fd, lseek(fd, 0, SEEK_CUR)) == 0 || cannot_write(pass, error));
+}
+
+static bool unpack_member(Pass *pass, const char *folder, GError **error)
+{
+	const char *name = archive_entry_pathname(pass->member);
+	const char *linked = archive_entry_hardlink(pass->member);
+	if (!name || strstr(name, "__MACOSX/") ||
+	    (!linked && archive_entry_filetype(pass->member) != AE_IFREG))
+		return true;
+	g_autofree char *target = target_of(folder, name), *parent = g_path_get_dirname(target);
+	g_mkdir_with_parents(parent, 0700);
+	if (!linked) {
+		unlink(target);
+		return copy_member(pass, target, error);
+	}
+	/* A link to what was not unpacked is left out too. */
+	g_autofree char *original = target_of(folder, linked);
+	return link(original, target) == 0 || errno == ENOENT || errno == EEXIST || cannot_write(pass, error);
+}
+
+static bool unpack_into(const char *path, const char *folder, UnpackProgress progress, void *data,
+                        GError **error)
+{
+	g_auto(Pass) pass = { .path = path, .progress = progress, .data = data };
+	if (!survey(path, error) || !begin_pass(&pass, error))
+		return false;
+	while (pass.member)
+		if (!unpack_member(&pass, folder, error) || !next_member(&pass, error))
+			return false;
+	return true;
+}
+
+bool unpack_check(const char *path, GError **error)
+{
+	g_auto(Pass) pass = { .path = path };
+	return begin_pass(&pass, error);
+}
+
+/* An archive that has changed gets another entry, since a server may still be using the old one. */
+static char *entry_of(const char *path, GError **error)
+{
+	struct stat status = { 0 };
+	(void)stat(path, &status);
+	g_autofree char *key =
+	        g_strdup_printf("%s %jd %jd", path, (intmax_t)status.st_size, timespec_ns(status.st_ctim));
+	return trace_cache_entry(CACHE_UNPACKED, key, error);
 }
 
 /* An archive of one folder stands for that folder, so that it has the same stream names and side folders. */
@@ -110,39 +261,54 @@ static char *sole_folder(const char *folder)
 	return g_strdup(inner && g_file_test(inner, G_FILE_TEST_IS_DIR) ? inner : folder);
 }
 
-char *unpack_archive(const char *path, GError **error)
+/* Written last, and wrong once a cleaner of old files has taken some. */
+static char *stamp_of(const char *folder)
 {
-	struct stat status;
-	if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
-		td_fail(error, TD_ERROR_INPUT,
-		        "%s is neither a folder nor a regular file; name a trace's folder", path);
-		return NULL;
-	}
-	g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, path, -1);
-	g_autofree char *relative = g_strdup_printf("unpacked/%.24s", key);
-	g_autofree char *home = paths_cache(relative, error);
-	if (!home)
-		return NULL;
-	g_autofree char *lock_path = g_build_filename(home, "lock", NULL);
-	g_autofree char *stamp_path = g_build_filename(home, "stamp", NULL);
-	g_autofree char *folder = g_build_filename(home, "files", NULL);
-	g_auto(Fd) lock = paths_lock(lock_path, error);
-	if (lock < 0)
-		return NULL;
+	return g_strdup_printf("%" PRIu64, trace_cache_measure(folder).length_bytes);
+}
 
-	g_autofree char *stamp =
-	        g_strdup_printf("%jd %jd", (intmax_t)status.st_size, timespec_ns(status.st_ctim));
-	g_autofree char *unpacked = NULL;
-	if (g_file_get_contents(stamp_path, &unpacked, NULL, NULL) && g_str_equal(stamp, unpacked) &&
-	    g_file_test(folder, G_FILE_TEST_IS_DIR))
-		return sole_folder(folder);
+static char *whole_folder_in(const char *entry)
+{
+	g_autofree char *stamp_path = g_build_filename(entry, "stamp", NULL), *saved = NULL;
+	g_autofree char *folder = g_build_filename(entry, "files", NULL);
+	if (!g_file_get_contents(stamp_path, &saved, NULL, NULL))
+		return NULL;
+	g_autofree char *stamp = stamp_of(folder);
+	return g_str_equal(stamp, saved) ? sole_folder(folder) : NULL;
+}
 
+char *unpack_cached(const char *path)
+{
+	g_autofree char *entry = entry_of(path, NULL);
+	return entry ? whole_folder_in(entry) : NULL;
+}
+
+static char *fill_entry(const char *entry, const char *path, UnpackProgress progress, void *data,
+                        GError **error)
+{
+	g_autofree char *stamp_path = g_build_filename(entry, "stamp", NULL);
+	g_autofree char *folder = g_build_filename(entry, "files", NULL);
 	paths_remove_tree(stamp_path);
 	paths_remove_tree(folder);
 	mkdir(folder, 0700);
-	if (!unpack_into(path, folder, error) || !g_file_set_contents(stamp_path, stamp, -1, error)) {
+	g_autofree char *stamp = unpack_into(path, folder, progress, data, error) ? stamp_of(folder) : NULL;
+	if (!stamp || !g_file_set_contents(stamp_path, stamp, -1, error)) {
 		paths_remove_tree(folder);
+		trace_cache_discard(entry);
 		return NULL;
 	}
+	trace_cache_trim();
 	return sole_folder(folder);
+}
+
+char *unpack_archive(const char *path, UnpackProgress progress, void *data, GError **error)
+{
+	g_autofree char *entry = unpack_check(path, error) ? entry_of(path, error) : NULL;
+	if (!entry)
+		return NULL;
+	g_autofree char *lock_path = g_build_filename(entry, "lock", NULL);
+	g_auto(Fd) lock = paths_lock(lock_path, error);
+	if (lock < 0)
+		return NULL;
+	return whole_folder_in(entry) ?: fill_entry(entry, path, progress, data, error);
 }
