@@ -58,6 +58,26 @@ tracedeck_library = declare_dependency(
 )
 
 subdir('server/cli')
-executable('tracedeck', cli_sources, dependencies: tracedeck_library)
+tracedeck = executable('tracedeck', cli_sources, dependencies: tracedeck_library, install: true)
+
+# The program finds these from where it lies, in the checkout's layout.
+data_folder = get_option('bindir') / '../share/tracedeck'
+foreach folder : ['samples', 'static', 'views']
+  install_subdir(folder, install_dir: data_folder)
+endforeach
+install_subdir('kernel', install_dir: data_folder, exclude_directories: ['recorder'])
+install_subdir('kernel/include/tracedeck', install_dir: get_option('includedir'))
+
+docs_folder = get_option('datadir') / 'doc/tracedeck'
+install_subdir('docs', install_dir: docs_folder)
+install_data('README.md', 'LICENSE', install_dir: docs_folder)
+install_data('scripts/completion.bash', rename: 'tracedeck', install_dir: get_option('datadir') / 'bash-completion/completions')
+custom_target(
+  output: 'tracedeck.1',
+  command: [find_program('scripts/manual.sh'), tracedeck, get_option('prefix') / docs_folder / 'docs'],
+  capture: true,
+  install: true,
+  install_dir: get_option('mandir') / 'man1',
+)
 
 subdir('tests/unit')

@@ -37,5 +37,5 @@ check '\.[ch]$' clang-format --dry-run -Werror
 check '\.c$' clang_tidy
 check '\.js$' node_modules/.bin/eslint --max-warnings 0
 check '^static/.*\.js$' tsc
-check '(\.sh|^dev|^\.ci/run)$' shellcheck -x
+check '(\.sh|\.bash|^dev|^\.ci/run)$' shellcheck -x
 exit $status

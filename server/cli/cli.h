@@ -32,6 +32,7 @@ void cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void cli_progress(const char *line);
 
 int cli_cache(int argc, char **argv);
+int cli_doctor(int argc, char **argv);
 int cli_events(int argc, char **argv);
 int cli_guest(int argc, char **argv);
 int cli_info(int argc, char **argv);

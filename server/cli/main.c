@@ -21,6 +21,7 @@ static const struct {
 	{ "render", cli_render, "Draw a view of an event as SVG" },
 	{ "view", cli_view, "List, check and create views" },
 	{ "cache", cli_cache, "Show or clear the cache" },
+	{ "doctor", cli_doctor, "Say what works on this machine, and how to mend the rest" },
 	{ "guest-init", cli_guest_init, NULL },
 	{ "read-worker", cli_read_worker, NULL },
 	{ "render-worker", cli_render_worker, NULL },

@@ -1,6 +1,7 @@
 cli_sources = files(
   'cache.c',
   'cli.c',
+  'doctor.c',
   'events.c',
   'guest.c',
   'guest_init.c',

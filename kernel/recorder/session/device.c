@@ -1,7 +1,10 @@
 #include "recorder/session/device.h"
 
 #include "base/cleanup.h"
+#include "recorder/session/host.h"
+#include "recorder/vm/job.h"
 #include "recorder/vm/kbuild.h"
+#include "recorder/vm/tool.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,17 +22,9 @@ bool device_check_user(GError **error)
 	        "guest");
 }
 
-static bool is_locked_down(const char *level)
-{
-	g_autofree char *levels = NULL;
-	return g_file_get_contents("/sys/kernel/security/lockdown", &levels, NULL, NULL) &&
-	       strstr(levels, level);
-}
-
 static bool explain_load_failure(const char *path, int cause, GError **error)
 {
-	bool locked = is_locked_down("[integrity]") || is_locked_down("[confidentiality]");
-	if (cause == EKEYREJECTED || cause == ENOKEY || (cause == EPERM && locked))
+	if (cause == EKEYREJECTED || cause == ENOKEY || (cause == EPERM && host_lockdown() != LOCKDOWN_NONE))
 		return td_fail(
 		        error, TD_ERROR_SYSTEM,
 		        "the kernel is locked down (Secure Boot) and takes only signed modules; sign %s with "
@@ -44,9 +39,34 @@ static bool explain_load_failure(const char *path, int cause, GError **error)
 	               g_strerror(cause));
 }
 
+/* A guest has the one that was built before its boot. */
+static char *find_module(GError **error)
+{
+	if (g_file_test(GUEST_RECORDER_MODULE, G_FILE_TEST_EXISTS))
+		return g_strdup(GUEST_RECORDER_MODULE);
+	g_autofree char *headers = host_headers(error);
+	return headers ? kbuild_trusted_recorder_module(headers, error) : NULL;
+}
+
+static bool load_dkms_module(Device *device, GError **error)
+{
+	g_autofree char *modprobe = tool_find("modprobe", "kmod", error);
+	if (!modprobe)
+		return false;
+	g_autoptr(GError) cause = NULL;
+	g_autofree char *said = tool_run(NULL, (const char *[]){ modprobe, "tracedeck", NULL }, &cause);
+	device->loaded_by_us = said != NULL;
+	return said ||
+	       td_fail(error, TD_ERROR_SYSTEM,
+	               "cannot load the module that DKMS installed (%s); run 'tracedeck doctor', or add --vm",
+	               cause->message);
+}
+
 static bool load_module(Device *device, GError **error)
 {
-	g_autofree char *path = kbuild_recorder_module(error);
+	if (host_has_dkms_module())
+		return load_dkms_module(device, error);
+	g_autofree char *path = find_module(error);
 	if (!path)
 		return false;
 	g_auto(Fd) fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -63,7 +83,7 @@ static bool explain_open_failure(int cause, GError **error)
 		        error, TD_ERROR_SYSTEM,
 		        "another recording is running; wait for it, or end it with 'tracedeck record control "
 		        "stop'");
-	if (cause == EPERM && is_locked_down("[confidentiality]"))
+	if (cause == EPERM && host_lockdown() == LOCKDOWN_CONFIDENTIALITY)
 		return td_fail(
 		        error, TD_ERROR_SYSTEM,
 		        "the kernel is locked down for confidentiality, which forbids probes; boot with "

@@ -4,6 +4,7 @@ library_sources += files(
   'control.c',
   'device.c',
   'drain.c',
+  'host.c',
   'late.c',
   'metadata.c',
   'output.c',

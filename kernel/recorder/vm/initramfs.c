@@ -44,19 +44,28 @@ static bool is_static_program(const char *program, size_t size)
 	return true;
 }
 
-static bool add_busybox(Writer *writer, GError **error)
+char *initramfs_find_busybox(GError **error)
 {
 	g_autofree char *path = tool_find("busybox", "busybox-static", error);
+	g_autoptr(GMappedFile) file = path ? g_mapped_file_new(path, false, error) : NULL;
+	if (!file)
+		return NULL;
+	if (is_static_program(g_mapped_file_get_contents(file), g_mapped_file_get_length(file)))
+		return g_steal_pointer(&path);
+	td_fail(error, TD_ERROR_SYSTEM,
+	        "the guest needs a statically linked busybox, which %s is not; run 'sudo apt install "
+	        "busybox-static'",
+	        path);
+	return NULL;
+}
+
+static bool add_busybox(Writer *writer, GError **error)
+{
+	g_autofree char *path = initramfs_find_busybox(error);
 	g_autofree char *program = NULL;
 	size_t size;
 	if (!path || !g_file_get_contents(path, &program, &size, error))
 		return false;
-	if (!is_static_program(program, size))
-		return td_fail(
-		        error, TD_ERROR_SYSTEM,
-		        "the guest needs a statically linked busybox, which %s is not; run 'sudo apt install "
-		        "busybox-static'",
-		        path);
 	return add(writer, "busybox", S_IFREG | 0755, program, size, error);
 }
 

@@ -6,3 +6,6 @@
 
 /* A descriptor of the archive, which exists only in memory; -1 on failure. */
 int initramfs_create(const GuestKernel *kernel, const char *program, GError **error);
+
+/* The path of a busybox that needs no libraries. */
+char *initramfs_find_busybox(GError **error);

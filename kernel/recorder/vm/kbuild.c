@@ -5,7 +5,6 @@
 #include "recorder/vm/tool.h"
 
 #include <sys/stat.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 /* In the build folder: a link to the folder of a lone .c file, our marker headers, and extra compiler flags.
@@ -304,22 +303,7 @@ static bool check_cache_owner(GError **error)
 	return true;
 }
 
-char *kbuild_recorder_module(GError **error)
+char *kbuild_trusted_recorder_module(const char *headers, GError **error)
 {
-	if (g_file_test(GUEST_RECORDER_MODULE, G_FILE_TEST_EXISTS))
-		return g_strdup(GUEST_RECORDER_MODULE);
-	if (!check_cache_owner(error))
-		return NULL;
-	struct utsname system;
-	uname(&system);
-	g_autofree char *link = g_build_filename("/lib/modules", system.release, "build", NULL);
-	g_autofree char *headers = realpath(link, NULL);
-	if (headers)
-		return kbuild_recorder_module_for(headers, error);
-	td_fail(error, TD_ERROR_SYSTEM,
-	        "the headers of the running kernel are not in %s; run 'sudo apt install linux-headers-%s', "
-	        "or record "
-	        "in a guest with --vm",
-	        link, system.release);
-	return NULL;
+	return check_cache_owner(error) ? kbuild_recorder_module_for(headers, error) : NULL;
 }

@@ -4,12 +4,6 @@
 #include "base/error.h"
 
 /*
- * The path of tracedeck.ko for the running kernel, built from kernel/module/ if need be. In a guest it is the
- * one that was built before the boot.
- */
-char *kbuild_recorder_module(GError **error);
-
-/*
  * Builds source, which is a .c file or a folder, with the build tree or headers in the folder headers.
  * Returns the paths of the .ko files, which lie in the cache. Nothing is written beside the source.
  */
@@ -17,3 +11,6 @@ GStrv kbuild_modules(const char *headers, const char *source, GError **error);
 
 /* tracedeck.ko for the kernel that headers belong to. */
 char *kbuild_recorder_module_for(const char *headers, GError **error);
+
+/* The same, to be loaded outside a guest: refused if another user could have written the cache. */
+char *kbuild_trusted_recorder_module(const char *headers, GError **error);
