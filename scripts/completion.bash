@@ -12,7 +12,7 @@ _tracedeck() {
 	elif ((COMP_CWORD == 2)); then
 		case ${COMP_WORDS[1]} in
 		probes | view) choices='list check new' ;;
-		report) choices=$("$program" report '?' 2>&1 | sed -n 's/,//g; s/.*choose one of //p') ;;
+		report) choices=$("$program" report '?' . 2>&1 | sed -n 's/,//g; s/.*choose one of //p') ;;
 		esac
 	fi
 	mapfile -t COMPREPLY < <(compgen -W "${choices-}" -- "$word")
