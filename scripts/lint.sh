@@ -38,4 +38,5 @@ check '\.c$' clang_tidy
 check '\.js$' node_modules/.bin/eslint --max-warnings 0
 check '^static/.*\.js$' tsc
 check '(\.sh|\.bash|^dev|^\.ci/run)$' shellcheck -x
+check '\.py$' flake8 --max-line-length 120
 exit $status

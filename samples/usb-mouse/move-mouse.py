@@ -5,6 +5,7 @@ Usage: read-mouse | move-mouse.py QMP_SOCKET MOVES_FILE
 import json
 import socket
 import sys
+import time
 
 
 def wait_for(word):
@@ -22,7 +23,13 @@ def execute(qmp, command, **arguments):
         if "error" in reply:
             sys.exit(reply["error"]["desc"])
         if "return" in reply:
-            return
+            return reply["return"]
+
+
+def wait_until_polled(qmp):
+    """Until the guest first polls the USB mouse, QEMU gives the moves to its PS/2 mouse."""
+    while not any(mouse["current"] and "HID" in mouse["name"] for mouse in execute(qmp, "query-mice")):
+        time.sleep(0.01)
 
 
 def input_events(verb, *words):
@@ -40,6 +47,7 @@ def main(socket_path, moves_path):
     execute(qmp, "qmp_capabilities")
     execute(qmp, "device_add", driver="usb-mouse", id="mouse")
     wait_for("open")
+    wait_until_polled(qmp)
     with open(moves_path, encoding="utf-8") as moves:
         for line in moves:
             if line.strip() and not line.startswith("#"):
