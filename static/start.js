@@ -1,16 +1,16 @@
 // The start page: a card for each trace.
-import { ApiError, getJson, mountOfflineBanner, refusal, serverUrl, sleep } from './lib/api.js';
+import { ApiError, getJson, getText, mountOfflineBanner, refusal, serverUrl, sleep } from './lib/api.js';
 import { byId, failure, fill, make, message, show } from './lib/dom.js';
 import { formatPercent, plural, traceFacts } from './lib/format.js';
-import { mountTheme } from './lib/theme.js';
+import { icon } from './lib/icons.js';
+import { loader } from './lib/loader.js';
+import { prose } from './lib/prose.js';
+import { react } from './lib/signal.js';
+import { mountTheme, theme } from './lib/theme.js';
 
-/** @typedef {import('./lib/types.js').TraceSummary} TraceSummary */
+/** @import { TourSummary, TraceSummary } from './lib/types.js' */
 
 const POLL_MS = { indexing: 300, idle: 3000 };
-
-/** A README's paragraph, with its `code` set as code. @param {string} text */
-const paragraph = (text) =>
-  make('p', 'description', ...text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? make('code', {}, part) : part)));
 
 /** @param {TraceSummary} trace */
 function status(trace) {
@@ -22,24 +22,58 @@ function status(trace) {
   return make('div', {}, make('label', 'indexing', `Indexing ${formatPercent(trace.progress)}`, progress), facts);
 }
 
+/** As an image, a drawing can run nothing and load nothing. @param {HTMLElement} frame @param {string} path */
+function showPicture(frame, path) {
+  const load = loader(frame);
+  const fetchPicture = async () => {
+    const svg = await getText(path, { theme: theme.value }).catch(refusal);
+    show(frame, typeof svg === 'string' && make('img', { alt: '', src: `data:image/svg+xml,${encodeURIComponent(svg)}` }));
+  };
+  frame.hidden = false;
+  react([theme], () => theme.value, () => load(fetchPicture));
+}
+
+/** Gives a card the way into its trace's first tour, and that tour's picture. @param {string} path of the trace @param {HTMLElement} frame @param {HTMLElement} actions */
+async function offerTour(path, frame, actions) {
+  actions.ariaBusy = 'true';
+  /** @type {{tours: TourSummary[]} | ApiError} */
+  const answer = await getJson(`api/traces/${path}/tours`).catch(refusal);
+  const usable = answer instanceof ApiError ? [] : answer.tours.filter(({ ordered, stops }) => ordered && stops);
+  const tour = usable.find(({ origin }) => origin === 'trace') ?? usable[0];
+  actions.ariaBusy = 'false';
+  if (!tour) return;
+  const href = serverUrl(`t/${path}`, { tour: tour.id, present: 1 });
+  const start = make('a', { href, className: 'button primary', title: tour.title }, icon('play'), 'Take the tour');
+  const explore = make('a', { href: serverUrl(`t/${path}`), className: 'button' }, 'Explore');
+  show(actions, start, explore, make('span', 'faint', plural(tour.stops, 'stop')));
+  frame.onclick = () => start.click();
+  if (tour.cover)
+    showPicture(frame, `api/traces/${path}/events/${tour.cover.rank}/views/${encodeURIComponent(tour.cover.view)}.svg`);
+}
+
 /**
- * The link is made once, so that it keeps the focus and the click while the card changes.
+ * The links are made once, so that they keep the focus and the click while the card changes.
  * @param {TraceSummary} trace
  */
 function makeCard(trace) {
-  const link = make('a', { href: serverUrl(`t/${encodeURIComponent(trace.id)}`) });
+  const path = encodeURIComponent(trace.id);
+  const link = make('a', { href: serverUrl(`t/${path}`) });
+  const frame = make('div', { className: 'card-picture', hidden: true });
   const body = make('div', 'card-body');
-  const element = make('li', 'card', make('h2', {}, link), body);
-  let shown = '';
+  const actions = make('div', { className: 'card-actions', hidden: true });
+  const element = make('li', 'card', frame, make('h2', {}, link), body, actions);
+  /** @type {TraceSummary | null} */
+  let shown = null;
 
   /** @param {TraceSummary} now */
   function update(now) {
-    if (JSON.stringify(now) === shown) return;
-    shown = JSON.stringify(now);
+    if (JSON.stringify(now) === JSON.stringify(shown)) return;
+    if (now.state === 'ready' && shown?.state !== 'ready') offerTour(path, frame, actions);
+    shown = now;
     const title = now.title ?? now.name;
     if (link.textContent !== title) link.textContent = title;
     const name = title !== now.name && make('code', {}, now.name);
-    fill(body, name, now.description && paragraph(now.description), status(now));
+    fill(body, name, now.description && make('p', 'description', ...prose(now.description)), status(now));
   }
   return { element, update };
 }

@@ -1,0 +1,1 @@
+library_sources += files('document.c', 'handout.c', 'handout_page.c', 'tours.c')

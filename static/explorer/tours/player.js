@@ -1,0 +1,104 @@
+// Taking a tour. The state says where in it the page is, so links, Back and followers all keep up.
+import { byId, iconButton, toast } from '../../lib/dom.js';
+import { react } from '../../lib/signal.js';
+import { addShortcut } from '../keys.js';
+import { following } from '../share/follow.js';
+import { amend, state, update } from '../store.js';
+import { mountCard } from './card.js';
+import { copiesChanged, copyOf } from './library.js';
+import { arrivingAt, hasPictureToAskOver, placeAfter, stateAt, stateOf } from './stops.js';
+
+/** @import { Place } from './stops.js' */
+
+const takenTour = () => (state.value.tour ? copyOf(state.value.tour).tour : null);
+const leaveTour = () => update({ tour: null, stop: 1, asking: false });
+
+/** @param {string} id @param {Place} place @param {typeof amend} [change] */
+export function goToStop(id, place, change = update) {
+  change({ ...stateAt(copyOf(id).tour?.stops ?? [], place, state.value), tour: id });
+}
+
+/** @param {string} id */
+export async function startTour(id) {
+  const copy = copyOf(id);
+  await copy.refresh();
+  if (copy.tour?.stops.length) goToStop(id, arrivingAt(copy.tour.stops, 1));
+  else toast(copy.error ?? 'This tour has no stops yet.');
+}
+
+/** @param {1 | -1} direction @param {() => void} atEnd */
+function step(direction, atEnd) {
+  const { tour: id, stop, asking } = state.value;
+  const stops = takenTour()?.stops;
+  if (!id || !stops || following.value) return;
+  const place = placeAfter(stops, { stop, asking }, direction);
+  if (place) goToStop(id, place);
+  else atEnd();
+}
+
+/** A link may name a tour and nothing else. @param {boolean} isBareLink */
+async function fetchTaken(isBareLink) {
+  const { tour: id, stop } = state.value;
+  if (!id) return;
+  const copy = copyOf(id);
+  await copy.refresh();
+  if (id !== state.value.tour) return;
+  const stops = copy.tour?.stops ?? [];
+  if (state.value.stop > stops.length) {
+    toast(copy.error ? `The tour cannot be shown: ${copy.error}` : 'The tour no longer has this stop.');
+    amend({ tour: null, stop: 1, asking: false });
+  } else if (isBareLink) goToStop(id, arrivingAt(stops, stop), amend);
+}
+
+function telling() {
+  const { stop, asking } = state.value;
+  const tour = takenTour();
+  if (!tour?.stops[stop - 1]) return null;
+  return { stops: tour.stops, place: { stop, asking }, ordered: tour.ordered !== false, steerable: !following.value };
+}
+
+/** Until the tour has come, nobody knows whether the picture is the answer. */
+function isConcealed() {
+  const { tour, stop, asking } = state.value;
+  const stops = takenTour()?.stops;
+  return Boolean(tour) && asking && !(stops && hasPictureToAskOver(stops, stop));
+}
+
+function hasWandered() {
+  const { stop, asking, event } = state.value;
+  const wanted = stateOf(takenTour()?.stops[stop - (asking ? 2 : 1)]).event;
+  return wanted !== null && wanted !== event && !following.value;
+}
+
+export function mountPlayer() {
+  const bar = byId('tour-bar');
+  const rejoin = iconButton('target', 'Back to this stop', () => {
+    const { tour, stop, asking } = state.value;
+    if (tour) goToStop(tour, { stop, asking });
+  });
+  const finish = () => update({ tour: null, stop: 1, asking: false, presenting: false });
+  const tell = mountCard(bar, (direction) => step(direction, finish), rejoin, iconButton('close', 'Leave the tour', leaveTour));
+  const signals = [state, copiesChanged, following];
+  react(signals, telling, (told) => {
+    bar.hidden = !told;
+    if (told) tell(told);
+  });
+  react(signals, hasWandered, (wandered) => (rejoin.hidden = !wandered));
+  react(signals, isConcealed, (concealed) => document.body.classList.toggle('concealed', concealed));
+
+  let isBareLink = state.value.event === null;
+  react(
+    [state],
+    () => state.value.tour && [state.value.tour, state.value.stop, state.value.asking],
+    async () => {
+      const fetched = fetchTaken(isBareLink);
+      isBareLink = false;
+      bar.ariaBusy = 'true';
+      await fetched;
+      bar.ariaBusy = 'false';
+    },
+  );
+  /** @param {number} index */
+  const click = (index) => step(index ? 1 : -1, () => toast(`This is the ${index ? 'last' : 'first'} stop of the tour.`));
+  addShortcut('Presenting', ['PageUp', 'PageDown'], '', click, () => Boolean(state.value.tour));
+}
