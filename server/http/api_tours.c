@@ -15,7 +15,8 @@ static json_t *describe_cover(const json_t *stops)
 		if (!rank || !view || !(json_is_null(cover) || json_is_true(json_object_get(stop, "cover"))))
 			continue;
 		json_decref(cover);
-		cover = json_pack("{sI ss}", "rank", (json_int_t)g_ascii_strtoll(rank, NULL, 10), "view", view);
+		cover = json_pack("{sI ss}", "rank", (json_int_t)g_ascii_strtoll(rank, NULL, 10), "view",
+		                  view);
 	}
 	return cover;
 }
@@ -28,8 +29,8 @@ static json_t *describe(const Tour *tour)
 	                 tour->revision, "error", text_to_json(tour->error), "title",
 	                 title && *title ? title : tour->id, "description",
 	                 json_string_value(json_object_get(tour->document, "description")), "ordered",
-	                 tour_is_ordered(tour->document), "stops", (json_int_t)json_array_size(stops), "cover",
-	                 describe_cover(stops));
+	                 tour_is_ordered(tour->document), "stops", (json_int_t)json_array_size(stops),
+	                 "cover", describe_cover(stops));
 }
 
 /* Not through reply_json(), which would round the numbers in members that a later release has added. */
@@ -109,8 +110,9 @@ static Reply make_handout(const Subject *subject)
 		                  .limit = request_parameter(request, "limit") };
 	g_autoptr(GError) error = NULL;
 	g_autofree char *warning = NULL;
-	GBytes *page = handout_make((HandoutTools){ services->views, services->finder, services->dictionaries },
-	                            subject->store, &wanted, &warning, &error);
+	GBytes *page =
+	        handout_make((HandoutTools){ services->views, services->finder, services->dictionaries },
+	                     subject->store, &wanted, &warning, &error);
 	if (!page)
 		return reply_error(error, NULL);
 	g_autofree char *name = g_strconcat(wanted.tour ? wanted.tour : wanted.name, ".html", NULL);

@@ -37,8 +37,7 @@ static bool check_stop(const json_t *stop, GError **error)
 		return td_fail(error, TD_ERROR_INPUT,
 		               "it needs a \"state\" with a link's parameters, such as {\"e\": 12}");
 	const char *name;
-	json_object_foreach(state, name, value)
-	{
+	json_object_foreach(state, name, value) {
 		if (!is_absent(value) && !json_is_string(value) && !json_is_number(value))
 			return td_fail(error, TD_ERROR_INPUT, "\"%s\" in its state must be text or a number",
 			               name);

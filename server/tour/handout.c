@@ -65,9 +65,10 @@ static json_t *draw(Handout *handout, const View *view, const Event *event)
 	g_autoptr(GBytes) svg =
 	        views_render(handout->tools.views, view, handout->store, event, VIEW_THEME_AUTO, &error);
 	g_autofree char *text = svg ? g_strndup(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg)) : NULL;
-	return json_pack("{so so sI so? so}", "id", text_to_json(view->id), "title", text_to_json(view->title),
-	                 "rank", (json_int_t)event->rank, "text", text ? share_text(handout, text) : NULL,
-	                 "error", text_to_json(error ? error->message : NULL));
+	return json_pack("{so so sI so? so}", "id", text_to_json(view->id), "title",
+	                 text_to_json(view->title), "rank", (json_int_t)event->rank, "text",
+	                 text ? share_text(handout, text) : NULL, "error",
+	                 text_to_json(error ? error->message : NULL));
 }
 
 /* As in the page, a chosen view of a lasting state keeps its last picture at the events between its own. */
@@ -156,7 +157,8 @@ static bool read_range(const Store *store, const HandoutRequest *request, Range 
 {
 	*range = (Range){ 0, request->end ? MAX_EVENTS : DEFAULT_EVENTS, INT64_MAX };
 	int64_t begin_ns = TIME_NONE;
-	if ((request->from && !position_parse_count("from", request->from, UINT64_MAX, &range->from, error)) ||
+	if ((request->from &&
+	     !position_parse_count("from", request->from, UINT64_MAX, &range->from, error)) ||
 	    (request->limit &&
 	     !position_parse_count("limit", request->limit, MAX_EVENTS, &range->limit, error)) ||
 	    (request->begin && !position_parse_time(store, "begin", request->begin, &begin_ns, error)) ||
@@ -267,9 +269,8 @@ GBytes *handout_make(HandoutTools tools, const Store *store, const HandoutReques
 	*warning = omitted->len ? g_strdup_printf("the file is not complete: %s", omitted->str) : NULL;
 
 	const char *title = json_string_value(json_object_get(tour, "title"));
-	g_autoptr(json_t) content =
-	        json_pack("{so so sb sO sO}", "name", text_to_json(request->name), "trace",
-	                  summary_brief(store), "is_tour", tour != NULL, "slides", handout.slides, "texts",
-	                  handout.texts);
+	g_autoptr(json_t) content = json_pack("{so so sb sO sO}", "name", text_to_json(request->name),
+	                                      "trace", summary_brief(store), "is_tour", tour != NULL,
+	                                      "slides", handout.slides, "texts", handout.texts);
 	return handout_page(title ? title : request->name, content, error);
 }

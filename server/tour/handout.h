@@ -1,4 +1,5 @@
-/* A handout: a tour or a range of events, with their views and source, as one HTML file that works offline. */
+/* A handout: a tour or a range of events, with their views and source, as one HTML file that works offline.
+ */
 #pragma once
 
 #include "source/source.h"
@@ -11,8 +12,8 @@ typedef struct {
 } HandoutTools;
 
 /*
- * Each is the text of an option or parameter, or NULL. With neither a tour nor any part of a range, the handout
- * holds the trace's first tour, or else its first events.
+ * Each is the text of an option or parameter, or NULL. With neither a tour nor any part of a range, the
+ * handout holds the trace's first tour, or else its first events.
  */
 typedef struct {
 	const char *name; /* of the trace, for people; never NULL */
@@ -22,6 +23,7 @@ typedef struct {
 	const char *filter, *from, *begin, *end, *limit;
 } HandoutRequest;
 
-/* The HTML. *warning becomes a sentence about what was left out, for the caller to free, or NULL. Any thread. */
+/* The HTML. *warning becomes a sentence about what was left out, for the caller to free, or NULL. Any thread.
+ */
 GBytes *handout_make(HandoutTools tools, const Store *store, const HandoutRequest *request, char **warning,
                      GError **error);

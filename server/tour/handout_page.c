@@ -11,9 +11,9 @@
 /* path is as the server would serve it: /static/... or /prism/... */
 static char *read_served(const char *path, GError **error)
 {
-	g_autofree char *file = g_str_has_prefix(path, "/prism/")
-	                                ? g_strconcat(TD_PRISM_FOLDER "/components", strchr(path + 1, '/'), NULL)
-	                                : paths_data(path + 1);
+	g_autofree char *file = g_str_has_prefix(path, "/prism/") ? g_strconcat(TD_PRISM_FOLDER "/components",
+	                                                                        strchr(path + 1, '/'), NULL)
+	                                                          : paths_data(path + 1);
 	char *text = NULL;
 	if (!g_file_get_contents(file, &text, NULL, NULL))
 		td_fail(error, TD_ERROR_SYSTEM, "cannot read %s; install tracedeck again", file);
@@ -86,7 +86,8 @@ static char *inline_file(const Inlining *outer, const char *path)
 {
 	g_autofree char *text = read_served(path, outer->error);
 	g_autofree char *named =
-	        text ? rewrite(outer, path, text, "^((?:import|}) (?:.* )?from ')(\\.[^']+)", name_import) : NULL;
+	        text ? rewrite(outer, path, text, "^((?:import|}) (?:.* )?from ')(\\.[^']+)", name_import)
+	             : NULL;
 	return named ? data_url(path, named) : NULL;
 }
 

@@ -55,8 +55,8 @@ static Tour *load(const char *base, const char *folder, const char *id, const ch
 	else
 		td_fail(&error, TD_ERROR_INPUT, "%s must be a readable file of at most 1 MiB, and no link",
 		        name);
-	tour->revision = tour->text ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, tour->text)
-	                            : g_strdup("unread");
+	tour->revision =
+	        tour->text ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, tour->text) : g_strdup("unread");
 	tour->error = error ? g_strdup(error->message) : NULL;
 	return tour;
 }
@@ -183,8 +183,9 @@ Tour *tours_save(const Store *store, const char *id, const char *revision, const
 		return NULL;
 	}
 	g_auto(Fd) lock = lock_folder(store, error);
-	return lock >= 0 && check_revision(store, id, revision, error) ? write_tour(store, id, document, error)
-	                                                               : NULL;
+	return lock >= 0 && check_revision(store, id, revision, error)
+	               ? write_tour(store, id, document, error)
+	               : NULL;
 }
 
 bool tours_delete(const Store *store, const char *id, const char *revision, GError **error)
