@@ -141,14 +141,18 @@ void calls_apply(State *state, uint32_t task, const CallRule *rule, const Event 
 		end_stale_calls(state, stack, rule, event);
 	if (rule->kind == CALL_SYSCALL)
 		note_syscall(state, state_task(state, task));
-	if (rule->step == CALL_STEP_ENTER)
-		state_push_frame(state, stack,
-		                 (Frame){ .entry_rank = event->rank,
-		                          .entry_ns = event->time_ns,
-		                          .address = rule->by_address ? MAX(address_of(event), 1) : 0,
-		                          .class_index = event->class->index,
-		                          .callee = rule->callee,
-		                          .kind = rule->kind });
+	if (rule->step != CALL_STEP_ENTER)
+		return;
+	state_push_frame(state, stack,
+	                 (Frame){ .entry_rank = event->rank,
+	                          .entry_ns = event->time_ns,
+	                          .address = rule->by_address ? MAX(address_of(event), 1) : 0,
+	                          .class_index = event->class->index,
+	                          .callee = rule->callee,
+	                          .kind = rule->kind });
+	if (state->listener.call_begun)
+		state->listener.call_begun(state, state_frame(state, *stack), context, task, event,
+		                           state->listener.data);
 }
 
 const char *call_kind_name(CallKind kind)

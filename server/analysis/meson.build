@@ -1,6 +1,8 @@
 library_sources += files(
   'allocations.c',
+  'callees.c',
   'calls.c',
+  'chronicle.c',
   'details.c',
   'dictionary.c',
   'dictionary_file.c',
@@ -16,7 +18,11 @@ library_sources += files(
   'reports/report.c',
   'reports/rows.c',
   'reports/threads.c',
+  'rewind.c',
   'scheduling.c',
+  'scribe.c',
   'spans.c',
   'state.c',
+  'timeline/heap.c',
+  'timeline/track.c',
 )

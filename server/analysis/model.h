@@ -1,19 +1,58 @@
 /*
- * The model at any event. The first request far into a trace replays it up to there and keeps checkpoints;
- * after that the cost does not depend on the rank. Any thread.
+ * The one model of a trace, built as it is indexed and kept beside the index: a track for each thread, CPU
+ * and depth of calls, and checkpoints of the whole State. The process shares one for each index. Whoever
+ * needs more of it than there is builds the rest, so no function here fails. Any thread.
  */
 #pragma once
 
-#include "analysis/state.h"
+#include "analysis/calls.h"
+#include "analysis/chronicle.h"
+#include "base/cache.h"
+#include "source/names.h"
 
-typedef struct Models Models;
+typedef struct Model Model;
 
-Models *models_new(void);
-void models_free(Models *models);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Models, models_free)
+/*
+ * Builds the model up to the end of the snapshot; false if g_get_monotonic_time() reaches the deadline first.
+ * Given a complete index, it saves the model too.
+ */
+bool model_advance(const Store *store, int64_t deadline_us);
+
+/* The model up to the end of the snapshot, or further. It does not grow until it is closed. */
+Model *model_open(const Store *store);
+
+/* The same, but only as far as it gets by the deadline. */
+Model *model_open_by(const Store *store, int64_t deadline_us);
+void model_close(Model *model);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_close)
+
+/* The snapshot that its ranks and classes belong to; maybe a later one than it was opened with. */
+const Store *model_store(const Model *model);
+const Chronicle *model_chronicle(const Model *model);
+const CallRule *model_rules(const Model *model);
+Names *model_names(const Model *model);
+
+/* For what is derived from the trace on demand. */
+Cache *model_cache(const Model *model);
+
+/* Whether it covers a complete index. */
+bool model_is_complete(const Model *model);
+
+uint32_t model_lifetime_count(const Model *model);
+const Lifetime *model_lifetime(const Model *model, uint32_t serial);
+
+/* The name of a function, system call or interrupt; NULL if the trace does not tell. The caller frees it. */
+char *model_callee_name(const Model *model, uint32_t callee);
+
+/* The events from one checkpoint to the next make a stretch. There is at least one. */
+uint32_t model_stretch_count(const Model *model);
+uint32_t model_stretch_of(const Model *model, uint64_t rank);
+
+/* Tells the listener of one stretch, and returns the state at its end. The caller frees it. */
+State *model_replay_stretch(const Model *model, uint32_t stretch, Listener listener);
 
 /* The state just after the event. The caller frees it. */
-State *model_state_at(Models *models, const Store *store, uint64_t rank);
+State *model_state_at(const Store *store, uint64_t rank);
 
 typedef struct {
 	CallKind kind;
@@ -22,4 +61,4 @@ typedef struct {
 
 /* The Calls that the event is in, enters or leaves, outermost first, with their returns even if those come
  * later. */
-GArray *model_calls_at(Models *models, const Store *store, uint64_t rank, Context *context);
+GArray *model_calls_at(const Store *store, uint64_t rank, Context *context);

@@ -1,7 +1,6 @@
 #include "analysis/replay.h"
 
 #include "analysis/scheduling.h"
-#include "store/block.h"
 
 void replay_clear(Replay *replay)
 {
@@ -18,7 +17,7 @@ void replay_losses(Replay *replay, const Store *store)
 			state_forget(replay->state, &losses[replay->next_loss]);
 }
 
-static void apply_event(State *state, const CallRule *rules, const Event *event)
+uint32_t replay_event(State *state, const CallRule *rules, const Event *event)
 {
 	if (G_UNLIKELY(state->gap_count))
 		state_close_gaps(state, event);
@@ -28,6 +27,7 @@ static void apply_event(State *state, const CallRule *rules, const Event *event)
 		calls_apply(state, task, rule, event);
 	else if (event->class->meaning.role != ROLE_NONE)
 		scheduling_apply(state, event);
+	return task;
 }
 
 void replay_to(Replay *replay, const CallRule *rules, const Store *store, uint64_t end_rank)
@@ -42,7 +42,7 @@ void replay_to(Replay *replay, const CallRule *rules, const Store *store, uint64
 			stop = MIN(stop, losses[replay->next_loss].rank);
 		for (; replay->rank < stop; replay->rank++) {
 			Event event = block_event(&block, replay->rank - block.first_rank);
-			apply_event(replay->state, rules, &event);
+			replay_event(replay->state, rules, &event);
 		}
 	}
 }

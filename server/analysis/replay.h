@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/calls.h"
+#include "store/block.h"
 
 /* A state on its way through the trace. */
 typedef struct {
@@ -12,6 +13,9 @@ typedef struct {
 
 void replay_clear(Replay *replay);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Replay, replay_clear)
+
+/* Applies one event, and returns the task that it ran in or INDEX_NONE. */
+uint32_t replay_event(State *state, const CallRule *rules, const Event *event);
 
 /* Applies the events before end_rank. rules are those of calls_make_rules(). */
 void replay_to(Replay *replay, const CallRule *rules, const Store *store, uint64_t end_rank);

@@ -2,16 +2,7 @@
  * it. */
 #pragma once
 
-#include "analysis/state.h"
-
-typedef enum {
-	CAUSE_UNKNOWN,
-	CAUSE_THREAD,
-	CAUSE_TIMER,
-	CAUSE_INTERRUPT,
-	CAUSE_DISK,
-	CAUSE_NETWORK,
-} Cause;
+#include "analysis/model.h"
 
 /* NULL for CAUSE_UNKNOWN. */
 const char *cause_name(Cause cause);
@@ -23,9 +14,23 @@ typedef struct {
 	TaskState state;
 	bool was_woken;      /* a runnable span that did not start with preemption */
 	Cause cause;         /* of the end of a blocked span */
-	uint32_t waker;      /* the Life that woke it, if the cause is a thread */
+	uint32_t waker;      /* the serial of the thread that woke it, if the cause is a thread */
 	const char *syscall; /* that it was blocked in; may be NULL */
 } Span;
+
+/* Reads one thread's spans in order. It lives as long as the model is open. */
+typedef struct {
+	const Model *model;
+	TrackReader reader;
+	uint64_t next; /* the change that the next span may begin with */
+} SpanCursor;
+
+/* From the span that holds the time, or the first after it. O(log n), plus the changes within that span. */
+SpanCursor spans_from(const Model *model, uint32_t serial, int64_t time_ns);
+bool spans_next(SpanCursor *cursor, Span *span);
+
+/* What brought about a change of a thread's track, if it was woken. */
+Waking spans_waking(const Model *model, TrackReader *reader, uint64_t index);
 
 typedef struct {
 	int64_t tid, pid;

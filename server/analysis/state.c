@@ -1,5 +1,7 @@
 #include "analysis/state.h"
 
+#include "analysis/plain.h"
+
 #define MAX_DEPTH 256
 #define STATE_PLAIN_BYTES (offsetof(State, listener) - offsetof(State, free_frame))
 
@@ -41,20 +43,6 @@ static void *key_of(int64_t tid, int32_t cpu)
 	return (void *)(intptr_t)(tid ? tid : -2 - cpu);
 }
 
-static void pack_array(GString *out, GArray *array)
-{
-	pack_count(out, array->len);
-	if (array->len)
-		pack_bytes(out, array->data, (size_t)array->len * g_array_get_element_size(array));
-}
-
-static void unpack_array(Cursor *bytes, GArray *array)
-{
-	size_t item_bytes = g_array_get_element_size(array);
-	Cursor items = unpack_bytes(bytes, unpack_count(bytes) * item_bytes);
-	g_array_append_vals(array, items.at, (items.end - items.at) / item_bytes);
-}
-
 void state_pack(const State *state, GString *out)
 {
 	pack_bytes(out, (const char *)state + offsetof(State, free_frame), STATE_PLAIN_BYTES);
@@ -67,8 +55,7 @@ void state_pack(const State *state, GString *out)
 State *state_unpack(Cursor bytes)
 {
 	State *state = state_new();
-	Cursor plain = unpack_bytes(&bytes, STATE_PLAIN_BYTES);
-	memcpy((char *)state + offsetof(State, free_frame), plain.at, plain.end - plain.at);
+	unpack_plain(&bytes, (char *)state + offsetof(State, free_frame), STATE_PLAIN_BYTES);
 	unpack_array(&bytes, state->tasks);
 	unpack_array(&bytes, state->cpus);
 	unpack_array(&bytes, state->frames);
@@ -80,13 +67,6 @@ State *state_unpack(Cursor bytes)
 			                    GUINT_TO_POINTER(i));
 	}
 	return state;
-}
-
-State *state_copy(const State *state)
-{
-	g_autoptr(GString) packed = g_string_new(NULL);
-	state_pack(state, packed);
-	return state_unpack((Cursor){ (uint8_t *)packed->str, (uint8_t *)packed->str + packed->len });
 }
 
 void state_free(State *state)

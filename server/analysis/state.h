@@ -1,6 +1,6 @@
 /*
  * The one model of the system at one moment: its threads, its CPUs and their open calls. It advances an event
- * at a time and is cheap to copy. What the trace does not tell, or what lost events may have changed, is
+ * at a time and is cheap to pack. What the trace does not tell, or what lost events may have changed, is
  * unknown.
  */
 #pragma once
@@ -89,6 +89,8 @@ typedef struct {
 	void (*state_ending)(State *state, const Task *task, TaskState next, const Event *event, void *data);
 	void (*call_ended)(State *state, const Frame *frame, const Event *end, void *data);
 	void *data;
+	void (*call_begun)(State *state, const Frame *frame, Context context, uint32_t task,
+	                   const Event *entry, void *data);
 } Listener;
 
 #define EXITED_TASKS_KEPT 128
@@ -102,11 +104,10 @@ struct State {
 	uint32_t next_serial;
 	uint32_t gap_count;                  /* of the CPUs that are in a gap */
 	uint32_t recent_tasks[RECENT_TASKS]; /* guesses, by the low bits of the tid */
-	Listener listener;                   /* not copied */
+	Listener listener;                   /* not packed */
 };
 
 State *state_new(void);
-State *state_copy(const State *state);
 
 /* As bytes, for this build on this machine. */
 void state_pack(const State *state, GString *out);

@@ -1,4 +1,5 @@
 library_sources += files(
+  'cache.c',
   'error.c',
   'parallel.c',
   'paths.c',

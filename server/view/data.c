@@ -1,7 +1,7 @@
 #include "view/data.h"
 
+#include "base/cache.h"
 #include "query/format.h"
-#include "view/cache.h"
 #include "view/data_writer.h"
 #include "view/history.h"
 #include "view/latest.h"
@@ -17,7 +17,6 @@
 struct DataSource {
 	Cache *indexes;
 	Dictionaries *dictionaries;
-	Models *models;
 };
 
 typedef struct {
@@ -34,14 +33,12 @@ DataSource *data_source_new(Dictionaries *dictionaries)
 	DataSource *source = g_new(DataSource, 1);
 	source->indexes = cache_new(MAX_INDEXES);
 	source->dictionaries = dictionaries;
-	source->models = models_new();
 	return source;
 }
 
 void data_source_free(DataSource *source)
 {
 	cache_free(source->indexes);
-	models_free(source->models);
 	g_free(source);
 }
 
@@ -201,8 +198,7 @@ static bool write_query(Build *build, const Query *query, GError **error)
 	case QUERY_LATEST:
 		return write_latest(build, query) || fail_late(error);
 	default:
-		return model_xml_write(&build->writer, build->source->models, query->name, build->event,
-		                       error);
+		return model_xml_write(&build->writer, query->name, build->event, error);
 	}
 }
 

@@ -1,5 +1,4 @@
 library_sources += files(
-  'cache.c',
   'cost.c',
   'data.c',
   'data_writer.c',

@@ -46,10 +46,10 @@ static void write_call(DataWriter *writer, const Call *call, uint64_t selected_r
 	g_string_append(writer->out, "</call>");
 }
 
-static void write_calls(DataWriter *writer, Models *models, uint64_t rank)
+static void write_calls(DataWriter *writer, uint64_t rank)
 {
 	Context context;
-	g_autoptr(GArray) calls = model_calls_at(models, writer->store, rank, &context);
+	g_autoptr(GArray) calls = model_calls_at(writer->store, rank, &context);
 	g_string_append_printf(writer->out, "<calls context=\"%s\">", context_name(context));
 	for (unsigned i = 0; i < calls->len; i++)
 		write_call(writer, &g_array_index(calls, Call, i), rank);
@@ -189,17 +189,17 @@ static void write_cpu(DataWriter *writer, State *state, int32_t number, const Ev
 	g_string_append(writer->out, "</cpu>");
 }
 
-bool model_xml_write(DataWriter *writer, Models *models, const char *name, const Event *event, GError **error)
+bool model_xml_write(DataWriter *writer, const char *name, const Event *event, GError **error)
 {
 	if (g_str_equal(name, "calls")) {
-		write_calls(writer, models, event->rank);
+		write_calls(writer, event->rank);
 		return true;
 	}
 	if (!g_str_equal(name, "threads") && !g_str_equal(name, "cpus"))
 		return td_fail(error, TD_ERROR_INPUT,
 		               "there is no model called '%s'; ask for calls, threads or cpus", name);
 
-	g_autoptr(State) state = model_state_at(models, writer->store, event->rank);
+	g_autoptr(State) state = model_state_at(writer->store, event->rank);
 	if (g_str_equal(name, "threads")) {
 		write_threads(writer, state, event);
 		return true;

@@ -5,5 +5,4 @@
 #include "view/data_writer.h"
 
 /* Appends the element called name: "calls", "threads" or "cpus". */
-bool model_xml_write(DataWriter *writer, Models *models, const char *name, const Event *event,
-                     GError **error);
+bool model_xml_write(DataWriter *writer, const char *name, const Event *event, GError **error);

@@ -1,9 +1,9 @@
 #include "view/views.h"
 
+#include "base/cache.h"
 #include "base/cleanup.h"
 #include "base/paths.h"
 #include "base/text.h"
-#include "view/cache.h"
 #include "view/data.h"
 #include "view/pool.h"
 

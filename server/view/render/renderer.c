@@ -1,8 +1,8 @@
 #include "view/render/renderer.h"
 
+#include "base/cache.h"
 #include "base/cleanup.h"
 #include "base/worker.h"
-#include "view/cache.h"
 #include "view/protocol.h"
 #include "view/render/clean.h"
 #include "view/render/layout.h"

@@ -1,4 +1,4 @@
-#include "view/cache.h"
+#include "base/cache.h"
 
 typedef struct {
 	CacheSlot slot;

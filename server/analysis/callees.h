@@ -1,0 +1,14 @@
+/* Gives each function, system call and interrupt that is entered a number in a chronicle. */
+#pragma once
+
+#include "analysis/chronicle.h"
+
+typedef struct {
+	GArray *by_class; /* for the classes that name one callee; 0 until it is entered */
+	GHashTable *by_fields;
+} Callees;
+
+void callees_init(Callees *callees);
+void callees_clear(Callees *callees);
+
+uint32_t callees_find(Callees *callees, Chronicle *chronicle, const Frame *frame, const Event *entry);

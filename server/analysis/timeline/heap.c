@@ -1,0 +1,156 @@
+#include "analysis/timeline/heap.h"
+
+#include "base/cleanup.h"
+#include "base/paths.h"
+
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <sys/mman.h>
+
+#define FLUSH_BYTES (256 << 10)
+
+struct Heap {
+	int fd;          /* -1 once nothing more is written */
+	char *temporary; /* the file's path until it is saved */
+	uint8_t *mapped;
+	size_t mapped_bytes;
+	uint64_t written_bytes;
+	GString *pending; /* what comes after those */
+};
+
+/* The end of a saved file. Its time of modification is set to the one here, so any later write shows. */
+typedef struct {
+	uint64_t summary_offset, summary_bytes, file_bytes;
+	int64_t modified_s;
+} Footer;
+
+static Heap *heap_without_file(void)
+{
+	Heap *heap = g_new0(Heap, 1);
+	heap->fd = -1;
+	heap->pending = g_string_new(NULL);
+	return heap;
+}
+
+Heap *heap_new(const char *folder)
+{
+	Heap *heap = heap_without_file();
+	heap->temporary = g_build_filename(folder, "heap-XXXXXX", NULL);
+	heap->fd = g_mkstemp_full(heap->temporary, O_RDWR | O_CLOEXEC, 0600);
+	if (heap->fd < 0)
+		g_clear_pointer(&heap->temporary, g_free);
+	return heap;
+}
+
+Heap *heap_new_unnamed(const char *folder)
+{
+	Heap *heap = heap_new(folder);
+	if (heap->temporary)
+		g_unlink(heap->temporary);
+	g_clear_pointer(&heap->temporary, g_free);
+	return heap;
+}
+
+static void stop_writing(Heap *heap)
+{
+	if (heap->fd >= 0)
+		close(heap->fd);
+	heap->fd = -1;
+	if (heap->temporary)
+		g_unlink(heap->temporary);
+	g_clear_pointer(&heap->temporary, g_free);
+}
+
+void heap_free(Heap *heap)
+{
+	if (!heap)
+		return;
+	stop_writing(heap);
+	if (heap->mapped)
+		munmap(heap->mapped, heap->mapped_bytes);
+	g_string_free(heap->pending, true);
+	g_free(heap);
+}
+
+static bool map(Heap *heap, int fd, size_t size)
+{
+	void *mapped = mmap(NULL, size, PROT_READ, MAP_SHARED, fd, 0);
+	if (mapped == MAP_FAILED)
+		return false;
+	if (heap->mapped)
+		munmap(heap->mapped, heap->mapped_bytes);
+	heap->mapped = mapped;
+	heap->mapped_bytes = size;
+	return true;
+}
+
+static void flush(Heap *heap)
+{
+	uint64_t size = heap->written_bytes + heap->pending->len;
+	if (!fd_write_all(heap->fd, heap->pending->str, heap->pending->len) ||
+	    (size > heap->mapped_bytes && !map(heap, heap->fd, 2 * size))) {
+		stop_writing(heap);
+		return;
+	}
+	heap->written_bytes = size;
+	heap->pending->len = 0;
+}
+
+uint64_t heap_add(Heap *heap, const void *bytes, size_t size)
+{
+	GString *pending = heap->pending;
+	uint64_t offset = heap->written_bytes + pending->len;
+	size_t padded = (size + 7) & ~(size_t)7;
+	uint8_t *at = pack_reserve(pending, padded + HEAP_SLACK);
+	memcpy(at, bytes, size);
+	memset(at + size, 0, padded + HEAP_SLACK - size);
+	pending->len += padded;
+	if (pending->len >= FLUSH_BYTES && heap->fd >= 0) {
+		pending->len += HEAP_SLACK;
+		flush(heap);
+	}
+	return offset;
+}
+
+const void *heap_at(const Heap *heap, uint64_t offset)
+{
+	return offset < heap->written_bytes ? (const void *)(heap->mapped + offset)
+	                                    : heap->pending->str + (offset - heap->written_bytes);
+}
+
+void heap_save(Heap *heap, const char *path, const GString *summary)
+{
+	Footer footer = { .summary_offset = heap_add(heap, summary->str, summary->len),
+		          .summary_bytes = summary->len,
+		          .modified_s = g_get_real_time() / G_USEC_PER_SEC / 2 * 2 - 2 };
+	footer.file_bytes = heap->written_bytes + heap->pending->len + sizeof footer;
+	pack_bytes(heap->pending, &footer, sizeof footer);
+	if (heap->fd >= 0)
+		flush(heap);
+	const struct timespec times[] = { { .tv_nsec = UTIME_OMIT }, { .tv_sec = footer.modified_s } };
+	if (heap->fd >= 0 && futimens(heap->fd, times) == 0 && g_rename(heap->temporary, path) == 0)
+		g_clear_pointer(&heap->temporary, g_free);
+	stop_writing(heap);
+}
+
+Heap *heap_load(const char *path, Cursor *summary)
+{
+	g_auto(Fd) fd = open(path, O_RDONLY | O_CLOEXEC);
+	struct stat status;
+	Footer footer;
+	if (fd < 0 || fstat(fd, &status) != 0 ||
+	    pread(fd, &footer, sizeof footer, status.st_size - (off_t)sizeof footer) != sizeof footer ||
+	    footer.file_bytes != (uint64_t)status.st_size || footer.modified_s != status.st_mtim.tv_sec ||
+	    footer.summary_offset > footer.file_bytes ||
+	    footer.summary_bytes > footer.file_bytes - footer.summary_offset)
+		return NULL;
+	Heap *heap = heap_without_file();
+	if (!map(heap, fd, footer.file_bytes)) {
+		heap_free(heap);
+		return NULL;
+	}
+	heap->written_bytes = footer.file_bytes;
+	const uint8_t *start = heap->mapped + footer.summary_offset;
+	*summary = (Cursor){ start, start + footer.summary_bytes };
+	return heap;
+}
