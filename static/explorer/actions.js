@@ -1,6 +1,7 @@
 // Moves of the selection that need the server. They run in the order in which the user asked for them.
 import { ApiError, ignoreAbort } from '../lib/api.js';
-import { toast } from '../lib/dom.js';
+import { byId, toast } from '../lib/dom.js';
+import { narrowed } from './events/expression.js';
 import { matches } from './model.js';
 import { openingTimeline } from './panes.js';
 import { amend, selecting, state, update } from './store.js';
@@ -47,6 +48,20 @@ export function applyFilter(filter) {
   });
 }
 
+/** Makes the filter demand this too. @param {string} condition */
+export function narrowTo(condition) {
+  applyFilter(narrowed(matches.value.error ? '' : state.value.filter, condition));
+  byId('table').focus();
+}
+
+/** Selects the first match at or after a time. @param {string} at @param {{amends?: boolean}} [options] gives Back no stop */
+export function selectAt(at, { amends = false } = {}) {
+  enqueue(async () => {
+    const rank = await matches.value.nearest({ at });
+    if (rank !== null) (amends ? amend : update)(selecting(rank));
+  });
+}
+
 /** A span with room on both sides. @param {import('./url.js').Span} span */
 export function around({ begin, end }) {
   const roomNs = (BigInt(end) - BigInt(begin)) / 8n + 500n;
@@ -59,5 +74,5 @@ export function around({ begin, end }) {
  */
 export function showSpan({ begin, end }, { lane = null, rank = null } = {}) {
   const item = { begin, end };
-  update({ ...openingTimeline(), ...(rank !== null && selecting(rank)), range: around(item), item, lane });
+  update({ ...openingTimeline(), ...(rank !== null && selecting(rank)), range: around(item), item, lane, depth: 0 });
 }

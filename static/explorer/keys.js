@@ -4,9 +4,9 @@ import { byId, fill, make } from '../lib/dom.js';
 /**
  * @typedef {object} Shortcut
  * @property {string} group
- * @property {string[]} keys
+ * @property {string[]} keys as printed on them, or as "KeyW" for a place on the keyboard
  * @property {string} label an empty one keeps it out of the help
- * @property {(index: number) => void} run is told which of the keys was pressed
+ * @property {(index: number, event: KeyboardEvent) => void} run is told which of the keys was pressed
  * @property {() => boolean} [when] limits it to a mode, in which it goes before the key's usual meaning
  */
 
@@ -48,12 +48,13 @@ function isTaken({ key, target }, { when }) {
 /** @param {KeyboardEvent} event */
 export function handleKey(event) {
   if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-  const key = event.key === '=' ? '+' : event.key.length === 1 ? event.key.toUpperCase() : event.key;
+  const printed = event.key === '=' ? '+' : event.key.length === 1 ? event.key.toUpperCase() : event.key;
+  const key = shortcuts.some(({ keys, when }) => keys.includes(event.code) && when?.()) ? event.code : printed;
   const bound = shortcuts.filter(({ keys }) => keys.includes(key));
   const shortcut = bound.find(({ when }) => when?.()) ?? bound.find(({ when }) => !when);
   if (!shortcut || isTaken(event, shortcut)) return;
   event.preventDefault();
-  shortcut.run(shortcut.keys.indexOf(key));
+  shortcut.run(shortcut.keys.indexOf(key), event);
 }
 
 /** @param {string} group */
@@ -61,7 +62,7 @@ function helpSection(group) {
   const rows = shortcuts
     .filter((shortcut) => shortcut.group === group && shortcut.label)
     .flatMap(({ keys, label }) => [
-      make('dt', {}, ...keys.map((key) => make('kbd', {}, KEY_CAPS[key] ?? key))),
+      make('dt', {}, ...keys.map((key) => make('kbd', {}, KEY_CAPS[key] ?? key.replace(/^Key/, '')))),
       make('dd', {}, label),
     ]);
   return make('section', {}, make('h3', {}, group), make('dl', {}, ...rows));

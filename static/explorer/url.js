@@ -37,6 +37,7 @@ export const SCALE = { min: 0.02, max: 16 };
  * @property {Span | null} item the state or call that is outlined in the current lane
  * @property {Span[]} marks
  * @property {string | null} lane the current lane
+ * @property {number} depth the item's row, in a lane of calls
  * @property {string | null} topLane the lane that the timeline is scrolled to
  * @property {string[]} pins lanes that stay at the top, and plotted fields
  * @property {string[]} folds lanes that the user has folded, or unfolded if they start folded
@@ -71,6 +72,7 @@ export const DEFAULT_STATE = {
   item: null,
   marks: [],
   lane: null,
+  depth: 0,
   topLane: null,
   pins: [],
   folds: [],
@@ -159,6 +161,7 @@ export function stateFromQuery(search) {
     item: parseSpan(query.get('item')),
     marks: parseList(query.get('marks'), parseSpan),
     lane: parseLane(query.get('lane')),
+    depth: parseIndex(query.get('depth')) ?? 0,
     topLane: parseLane(query.get('top')),
     pins: parseList(query.get('pins'), parseLane),
     folds: parseList(query.get('folds'), parseLane),
@@ -194,6 +197,7 @@ const parameters = (state) => ({
   item: formatSpan(state.item),
   marks: state.marks.map(formatSpan).join(),
   lane: state.lane,
+  depth: state.depth,
   top: state.topLane,
   pins: state.pins.join(),
   folds: state.folds.join(),

@@ -28,6 +28,15 @@ export function show(element, ...children) {
   element.hidden = !element.hasChildNodes();
 }
 
+/**
+ * As fill(), but children that stay are not touched, so that a click or a selection of text in them survives.
+ * @param {Element} parent @param {Element[]} wanted
+ */
+export function placeChildren(parent, wanted) {
+  for (const child of [...parent.children]) if (!wanted.includes(child)) child.remove();
+  wanted.forEach((child, index) => parent.children[index] === child || parent.insertBefore(child, parent.children[index]));
+}
+
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 

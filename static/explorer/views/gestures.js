@@ -1,9 +1,9 @@
 // Dragging, pinching and the wheel, within a view's frame.
+import { wheelFactor } from '../../lib/wheel.js';
 
 /** @import { Point } from './camera.js' */
 
 const DRAG_PX = 4;
-const WHEEL_LINE_PX = 30;
 
 /**
  * @typedef {object} Gestures
@@ -50,11 +50,10 @@ export function watchGestures(frame, { pan, zoom, tap }) {
   });
   frame.addEventListener('dragstart', (event) => event.preventDefault());
 
-  /** A pinch on a touchpad comes as small turns of the wheel with Control held. @param {WheelEvent} event */
+  /** @param {WheelEvent} event */
   function onWheel(event) {
     event.preventDefault();
-    const turnPx = event.deltaY * (event.deltaMode ? WHEEL_LINE_PX : 1) * (event.ctrlKey ? 5 : 1);
-    zoom(2 ** (-Math.max(-150, Math.min(turnPx, 150)) / 400), event);
+    zoom(wheelFactor(event), event);
   }
   frame.addEventListener('wheel', onWheel, { passive: false });
 }
