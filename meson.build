@@ -22,6 +22,7 @@ foreach name : [
   'libbpf',
   'libdw',
   'libarchive',
+  'libqrencode',
 ]
   libraries += dependency(name, include_type: 'system')
 endforeach

@@ -7,6 +7,8 @@
 #include <signal.h>
 #include <stdio.h>
 
+#define KEPT_PICTURES 16
+
 struct Serving {
 	const ServingOptions *options;
 	Services services;
@@ -81,6 +83,8 @@ Serving *serving_new(const ServingOptions *options, GError **error)
 		        views_new((const char *const *)options->views, services->dictionaries, error);
 	if (!services->views)
 		return NULL;
+	services->presenter = feed_new();
+	services->pictures = options->http.share ? cache_new(KEPT_PICTURES) : NULL;
 	services->shelf = shelf_new(services->finder, report);
 	return g_steal_pointer(&serving);
 }
@@ -93,6 +97,8 @@ void serving_free(Serving *serving)
 		source_finder_cancel(services->finder);
 		http_server_stop(serving->server);
 	}
+	g_clear_pointer(&services->presenter, feed_free);
+	g_clear_pointer(&services->pictures, cache_free);
 	g_clear_pointer(&services->shelf, shelf_free);
 	g_clear_pointer(&services->views, views_free);
 	g_clear_pointer(&services->finder, source_finder_free);

@@ -147,17 +147,7 @@ static Reply redirect(const Access *access, const Request *request, const char *
 {
 	g_autoptr(GString) target = g_string_new("./");
 	g_string_append_uri_escaped(target, strrchr(request->path, '/') + 1, NULL, false);
-	g_string_append(target, suffix);
-	GHashTableIter parameters;
-	g_hash_table_iter_init(&parameters, request->query);
-	char separator = '?';
-	for (void *name, *value; g_hash_table_iter_next(&parameters, &name, &value);) {
-		if (g_str_equal(name, "token"))
-			continue;
-		g_string_append_uri_escaped(g_string_append_c(target, separator), name, NULL, false);
-		g_string_append_uri_escaped(g_string_append_c(target, '='), value, ",", false);
-		separator = '&';
-	}
+	request_append_query(request, g_string_append(target, suffix));
 	Reply reply = reply_with_status(reply_bytes("text/plain", g_bytes_new(NULL, 0)), 303);
 	reply = reply_with_header(reply, "Location", target->str);
 	return request->visitor == VISITOR_STRANGER ? reply : access_remember(access, reply);
@@ -213,9 +203,5 @@ char *access_owner_link(const Access *access)
 /* A proxy logs queries, but is never sent a fragment. */
 char *access_guest_link(const Access *access, const char *url, bool is_proxied)
 {
-	return g_strconcat(url,
-	                   is_proxied         ? "#"
-	                   : strchr(url, '?') ? "&"
-	                                      : "?",
-	                   "token=", access->guest_token, NULL);
+	return g_strconcat(url, is_proxied ? "#" : "?", "token=", access->guest_token, NULL);
 }

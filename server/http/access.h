@@ -22,6 +22,6 @@ Reply access_admit(const Access *access, Request *request);
 /* Adds the cookie by which a browser reads a shared server from now on. */
 Reply access_remember(const Access *access, Reply reply);
 
-/* The owner's link to the start page; and a guest's to a page, given with or without a query. */
+/* Links to the start page. */
 char *access_owner_link(const Access *access);
 char *access_guest_link(const Access *access, const char *url, bool is_proxied);

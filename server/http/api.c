@@ -44,6 +44,23 @@ static Reply route_source(const Subject *subject)
 	return reply_with_status(reply_json(source), status);
 }
 
+/* The presenter and all who follow get one render. A picture may show events that came after its own. */
+static GBytes *render(const Subject *subject, const View *view, ViewTheme theme, GError **error)
+{
+	const Services *services = subject->services;
+	const Store *store = subject->store;
+	g_autofree char *name = g_strdup_printf(
+	        "%s %ju %ju %d %s %s", store_generation(store), (uintmax_t)store_event_count(store),
+	        (uintmax_t)subject->event.rank, theme, view->revision, view->folder);
+	g_autoptr(CacheSlot) slot = services->pictures ? cache_hold(services->pictures, name) : NULL;
+	if (slot && slot->value)
+		return g_bytes_ref(slot->value);
+	GBytes *picture = views_render(services->views, view, store, &subject->event, theme, error);
+	if (slot && picture)
+		*slot = (CacheSlot){ g_bytes_ref(picture), (GDestroyNotify)g_bytes_unref };
+	return picture;
+}
+
 static Reply route_picture(const Subject *subject)
 {
 	const char *file = subject->name;
@@ -62,7 +79,7 @@ static Reply route_picture(const Subject *subject)
 	g_autofree char *id = g_strndup(file, strlen(file) - strlen(".svg"));
 	g_autoptr(View) view = views_find(views, subject->store, id, &error);
 	GBytes *body = !view    ? NULL
-	               : is_svg ? views_render(views, view, subject->store, &subject->event, theme, &error)
+	               : is_svg ? render(subject, view, theme, &error)
 	                        : views_data(views, view, subject->store, &subject->event, &error);
 	if (!body)
 		return reply_error(error, NULL);
@@ -104,10 +121,16 @@ typedef struct {
 /* The first that fits answers. Only the owner gets here with another method than GET. */
 static const Route routes[] = {
 	{ "GET", "session", route_session, PLAIN },
+	{ "GET", "share", route_share, PLAIN },
+	{ "GET", "presenter", route_presenter, PLAIN },
+	{ "PUT", "presenter", route_presenter_move, PLAIN },
+	{ "DELETE", "presenter", route_presenter_leave, PLAIN },
+	{ "GET", "presenter/moves", route_presenter_moves, PLAIN },
 	{ "GET", "traces", route_traces, PLAIN },
 	{ "GET", "traces/ID", route_trace, NO_STORE },
 	{ "GET", "traces/ID/views", route_views, PLAIN },
 	{ "GET", "traces/ID/events", route_events, PLAIN },
+	{ "GET", "traces/ID/events.csv", route_events_csv, PLAIN },
 	{ "GET", "traces/ID/events/RANK", route_event, PLAIN },
 	{ "GET", "traces/ID/events/RANK/source", route_source, PLAIN },
 	{ "GET", "traces/ID/events/RANK/views/NAME", route_picture, PLAIN },
@@ -125,10 +148,10 @@ static void blanks_clear(Blanks *blanks)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Blanks, blanks_clear)
 
-static bool fits_path(const Route *route, const Request *request, Blanks *blanks)
+static bool fits_path(const Route *entry, const Request *request, Blanks *blanks)
 {
 	blanks_clear(blanks);
-	const char *pattern = route->path, *path = request->path + strlen("/api/");
+	const char *pattern = entry->path, *path = request->path + strlen("/api/");
 	while (*pattern) {
 		char **blank = g_str_has_prefix(pattern, "ID")     ? &blanks->id
 		               : g_str_has_prefix(pattern, "RANK") ? &blanks->rank
@@ -169,15 +192,15 @@ static Reply refuse_route(const Request *request)
 bool route_takes_upload(const Request *request)
 {
 	g_auto(Blanks) blanks = { 0 };
-	const Route *route = request_is_for_api(request) ? find_route(request, &blanks) : NULL;
-	return route && route->manner == UPLOAD;
+	const Route *entry = request_is_for_api(request) ? find_route(request, &blanks) : NULL;
+	return entry && entry->manner == UPLOAD;
 }
 
-Reply route_api(const Services *services, const Request *request)
+static Reply route_api(const Services *services, const Request *request)
 {
 	g_auto(Blanks) blanks = { 0 };
-	const Route *route = find_route(request, &blanks);
-	if (!route)
+	const Route *entry = find_route(request, &blanks);
+	if (!entry)
 		return refuse_route(request);
 
 	g_autoptr(GError) error = NULL;
@@ -185,9 +208,14 @@ Reply route_api(const Services *services, const Request *request)
 	Subject subject = { .services = services, .request = request, .name = blanks.name };
 	if (blanks.id)
 		subject.trace = shelf_find(services->shelf, blanks.id, &error);
-	if (subject.trace && route->manner != NO_STORE)
+	if (subject.trace && entry->manner != NO_STORE)
 		subject.store = store = served_trace_store(subject.trace, &error);
 	if (store && blanks.rank)
 		position_find_event(store, "the rank", blanks.rank, &subject.event, &error);
-	return error ? reply_error(error, NULL) : route->answer(&subject);
+	return error ? reply_error(error, NULL) : entry->answer(&subject);
+}
+
+Reply route(const Services *services, const Request *request)
+{
+	return (request_is_for_api(request) ? route_api : route_file)(services, request);
 }

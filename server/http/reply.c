@@ -83,3 +83,9 @@ Reply reply_refusal(unsigned status, const char *sentence)
 {
 	return failure(status, sentence, NULL);
 }
+
+Reply reply_busy(void)
+{
+	return reply_with_header(reply_refusal(503, "the server is busy with other guests; try again"),
+	                         "Retry-After", "1");
+}

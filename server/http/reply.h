@@ -1,9 +1,7 @@
 /* A reply, free of libmicrohttpd. */
 #pragma once
 
-#include "base/error.h"
-
-#include <jansson.h>
+#include "http/feed.h"
 
 /* What a document may load and run. */
 typedef enum {
@@ -11,7 +9,8 @@ typedef enum {
 	POLICY_PAGE,  /* our own scripts, styles and API */
 } Policy;
 
-/* Appends the next piece, some 100 KB at most; false with the last. Runs on any thread, one call at a time.
+/* Appends the next piece, a block of events or so; false with the last. Runs on any thread, one call at a
+ * time.
  */
 typedef bool (*StreamNext)(void *state, GString *out);
 
@@ -20,7 +19,8 @@ typedef struct {
 	const char *content_type;
 	Policy policy;
 	GPtrArray *headers; /* name, value, name...; may be NULL */
-	GBytes *body;       /* or NULL, with a stream */
+	GBytes *body;       /* or NULL, with a feed or a stream */
+	Feed *feed;
 	struct {
 		StreamNext next;
 		void *state;
@@ -46,3 +46,6 @@ Reply reply_as_download(Reply reply, const char *file_name); /* any text will do
 /* {"error": sentence}, with the members of extra (which may be NULL) and the status that fits the error. */
 Reply reply_error(const GError *error, json_t *extra);
 Reply reply_refusal(unsigned status, const char *sentence);
+
+/* Tells the client to ask again in a moment. */
+Reply reply_busy(void);

@@ -103,6 +103,20 @@ json_t *request_json(const Request *request, GError **error)
 	return NULL;
 }
 
+void request_append_query(const Request *request, GString *out)
+{
+	g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(request->query), (GCompareFunc)strcmp);
+	char separator = '?';
+	for (const GList *name = names; name; name = name->next) {
+		if (g_str_equal(name->data, "token"))
+			continue;
+		g_string_append_uri_escaped(g_string_append_c(out, separator), name->data, NULL, false);
+		g_string_append_uri_escaped(g_string_append_c(out, '='),
+		                            request_parameter(request, name->data), ",", false);
+		separator = '&';
+	}
+}
+
 bool request_is_abandoned(const Request *request)
 {
 	return poll(&(struct pollfd){ .fd = request->socket, .events = POLLRDHUP }, 1, 0) > 0;

@@ -43,6 +43,9 @@ bool request_receive(Request *request, const char *piece, size_t size, GError **
 /* The body, parsed. Anything but a JSON object is a usage error. */
 json_t *request_json(const Request *request, GError **error);
 
+/* "?a=1&b=2", sorted and without a token; nothing if that leaves none. */
+void request_append_query(const Request *request, GString *out);
+
 /* Whether the client has hung up. One system call. Any thread, until the route returns. */
 bool request_is_abandoned(const Request *request);
 

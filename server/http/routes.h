@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/dictionary.h"
+#include "base/cache.h"
 #include "http/reply.h"
 #include "http/request.h"
 #include "http/shelf.h"
@@ -13,10 +14,12 @@ typedef struct {
 	SourceFinder *finder;
 	Views *views;
 	Dictionaries *dictionaries;
+	Feed *presenter; /* where the owner is: {"trace", "query"} or null */
+	Cache *pictures; /* the latest renders; NULL unless the server is shared */
 } Services;
 
-/* Paths below /api/. */
-Reply route_api(const Services *services, const Request *request);
+/* Any request that has been admitted. */
+Reply route(const Services *services, const Request *request);
 
 /* Whether the request's route takes its body as a file. */
 bool route_takes_upload(const Request *request);
@@ -35,6 +38,12 @@ typedef struct {
 } Subject;
 
 Reply route_session(const Subject *subject);
+Reply route_share(const Subject *subject);
+Reply route_presenter(const Subject *subject);
+Reply route_presenter_move(const Subject *subject);
+Reply route_presenter_leave(const Subject *subject);
+Reply route_presenter_moves(const Subject *subject);
+Reply route_events_csv(const Subject *subject);
 Reply route_events(const Subject *subject);
 Reply route_event(const Subject *subject);
 json_t *route_describe_view(const View *view);

@@ -1,5 +1,6 @@
 #include "http/server.h"
 
+#include "http/crowd.h"
 #include "http/door.h"
 
 #include <microhttpd.h>
@@ -13,9 +14,6 @@
 /* For the request line and headers. Every connection costs this much, and a class makes thousands. */
 #define HEAD_MAX_BYTES (128 << 10)
 #define SHARED_HEAD_MAX_BYTES (32 << 10)
-/* Guests that ask and do not read must not fill the memory. Small replies always pass. */
-#define GUEST_BACKLOG_BYTES (48 << 20)
-#define SMALL_REPLY_BYTES (64 << 10)
 
 /* An inert document keeps its origin so that the page can reach into its frame; it still runs no script. */
 #define INERT_POLICY                                                                                         \
@@ -39,7 +37,7 @@ struct HttpServer {
 	Access *access;
 	char *page_policy, *certificate, *key;
 	struct MHD_Daemon *daemon, *door;
-	size_t guest_backlog_bytes; /* atomic */
+	Crowd *crowd; /* NULL unless shared */
 
 	GMutex lock;
 	bool is_stopping;
@@ -53,41 +51,27 @@ typedef struct {
 	Request request;
 	bool has_nul;
 	Reply reply;
-	size_t backlog_bytes;
+	bool is_of_crowd;
+	FeedListener listener;
 
 	GString *piece; /* of a stream */
 	size_t piece_sent;
 	bool is_last_piece;
 } Exchange;
 
-static void limit_backlog(Exchange *exchange)
-{
-	size_t size = exchange->reply.body ? g_bytes_get_size(exchange->reply.body) : 0;
-	if (size <= SMALL_REPLY_BYTES)
-		return;
-	size_t *backlog = &exchange->server->guest_backlog_bytes;
-	if ((size_t)g_atomic_pointer_get(backlog) < GUEST_BACKLOG_BYTES) {
-		g_atomic_pointer_add(backlog, exchange->backlog_bytes = size);
-		return;
-	}
-	reply_clear(&exchange->reply);
-	exchange->reply = reply_with_header(
-	        reply_refusal(503, "the server is busy with other guests; try again"), "Retry-After", "1");
-}
-
 static void make_reply(Exchange *exchange)
 {
 	const HttpServer *server = exchange->server;
 	const Request *request = &exchange->request;
-	exchange->reply = (request_is_for_api(request) ? route_api : route_file)(server->services, request);
-	if (server->address->is_shared && request->visitor != VISITOR_OWNER)
-		limit_backlog(exchange);
+	exchange->is_of_crowd = server->crowd && request->visitor != VISITOR_OWNER;
+	exchange->reply = exchange->is_of_crowd ? crowd_answer(server->crowd, server->services, request)
+	                                        : route(server->services, request);
+	if (server->crowd && request_writes(request))
+		crowd_note_change(server->crowd);
 }
 
 static void make_piece(Exchange *exchange)
 {
-	exchange->piece_sent = 0;
-	g_string_truncate(exchange->piece, 0);
 	exchange->is_last_piece = !exchange->reply.stream.next(exchange->reply.stream.state, exchange->piece);
 }
 
@@ -112,26 +96,50 @@ static bool hand_over(Exchange *exchange)
 	return true;
 }
 
+/* Gets the next piece, or else suspends the connection until there may be one. False if none will come. */
+static bool ask_for_piece(Exchange *exchange)
+{
+	exchange->piece_sent = 0;
+	g_string_truncate(exchange->piece, 0);
+	if (request_is_abandoned(&exchange->request))
+		return false;
+	Feed *feed = exchange->reply.feed;
+	return feed ? feed_next(feed, &exchange->listener, exchange->piece) : hand_over(exchange);
+}
+
 static ssize_t read_stream(void *data, G_GNUC_UNUSED uint64_t position, char *buffer, size_t room)
 {
 	Exchange *exchange = data;
-	size_t size = MIN(room, exchange->piece->len - exchange->piece_sent);
-	if (size) {
-		memcpy(buffer, exchange->piece->str + exchange->piece_sent, size);
-		exchange->piece_sent += size;
-		return size;
+	if (exchange->piece_sent == exchange->piece->len) {
+		if (exchange->is_last_piece)
+			return MHD_CONTENT_READER_END_OF_STREAM;
+		if (!ask_for_piece(exchange))
+			return MHD_CONTENT_READER_END_WITH_ERROR;
+		if (!exchange->reply.feed)
+			return 0; /* a pool's thread is writing the piece */
 	}
-	if (exchange->is_last_piece)
-		return MHD_CONTENT_READER_END_OF_STREAM;
-	return !request_is_abandoned(&exchange->request) && hand_over(exchange)
-	               ? 0
-	               : MHD_CONTENT_READER_END_WITH_ERROR;
+	size_t size = MIN(room, exchange->piece->len - exchange->piece_sent);
+	memcpy(buffer, exchange->piece->str + exchange->piece_sent, size);
+	exchange->piece_sent += size;
+	return size;
+}
+
+static void suspend(void *connection)
+{
+	MHD_suspend_connection(connection);
+}
+
+static void resume(void *connection)
+{
+	MHD_resume_connection(connection);
 }
 
 static struct MHD_Response *create_response(Exchange *exchange)
 {
 	if (!exchange->reply.body) {
 		exchange->piece = g_string_new(NULL);
+		exchange->listener =
+		        (FeedListener){ &exchange->request, suspend, resume, exchange->connection, 0, 0 };
 		return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BUFFER_BYTES, read_stream,
 		                                         exchange, NULL);
 	}
@@ -189,7 +197,10 @@ static void end_exchange(G_GNUC_UNUSED void *server, G_GNUC_UNUSED struct MHD_Co
 	Exchange *exchange = g_steal_pointer(state);
 	if (!exchange)
 		return;
-	g_atomic_pointer_add(&exchange->server->guest_backlog_bytes, -(gssize)exchange->backlog_bytes);
+	if (exchange->is_of_crowd)
+		crowd_forget(exchange->server->crowd, &exchange->reply);
+	if (exchange->reply.feed)
+		feed_leave(exchange->reply.feed, &exchange->listener);
 	reply_clear(&exchange->reply);
 	request_clear(&exchange->request);
 	if (exchange->piece)
@@ -325,6 +336,7 @@ HttpServer *http_server_start(const Services *services, const HttpOptions *optio
 	g_mutex_init(&server->lock);
 	server->for_owner = g_thread_pool_new(work, NULL, ANSWERING_THREADS, false, NULL);
 	server->for_guests = g_thread_pool_new(work, NULL, ANSWERING_THREADS, false, NULL);
+	server->crowd = options->share ? crowd_new() : NULL;
 	server->address = address_new(options, error);
 	server->access = server->address ? access_new(server->address, error) : NULL;
 	if (!server->access || !read_pem("--tls-cert", options->tls_cert, &server->certificate, error) ||
@@ -348,8 +360,10 @@ void http_server_stop(HttpServer *server)
 	g_mutex_unlock(&server->lock);
 	g_thread_pool_free(server->for_owner, false, true);
 	g_thread_pool_free(server->for_guests, false, true);
+	feed_close(server->services->presenter);
 	g_clear_pointer(&server->daemon, MHD_stop_daemon);
 	g_clear_pointer(&server->door, MHD_stop_daemon);
+	g_clear_pointer(&server->crowd, crowd_free);
 	g_clear_pointer(&server->access, access_free);
 	g_clear_pointer(&server->address, address_free);
 	g_mutex_clear(&server->lock);

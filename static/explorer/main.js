@@ -6,12 +6,13 @@ import { mountDetails } from './details.js';
 import { mountFilterBox } from './events/filter-box.js';
 import { mountGoBox } from './events/go-box.js';
 import { mountTable } from './events/table.js';
-import { copyLink, mountHeader } from './header.js';
+import { mountHeader } from './header.js';
 import { addShortcut, mountKeys } from './keys.js';
 import { startModel, trace } from './model.js';
 import { chooseOpening } from './opening.js';
 import { mountPanes, toggleMaximised, toggleReports } from './panes.js';
 import { mountProjector } from './present/projector.js';
+import { mountSharing } from './share/explorer.js';
 import { mountSource } from './source/pane.js';
 import { update } from './store.js';
 import { isFromLaterVersion } from './url.js';
@@ -34,11 +35,11 @@ mountDetails();
 mountSource();
 mountViews();
 mountProjector();
+mountSharing();
 
 addShortcut('Views', ['X'], 'Maximise the view', () => toggleMaximised('view'));
 addShortcut('Page', ['R'], 'Open or close the reports', toggleReports);
 addShortcut('Page', ['Escape'], 'Show all panes', () => update({ maximised: null }));
-addShortcut('Page', ['C'], 'Copy the link', copyLink);
 addShortcut('Page', ['T'], 'Light or dark', toggleTheme);
 mountKeys();
 

@@ -5,16 +5,18 @@
 // Storage, unlike a cookie, belongs to one port and is never sent unasked.
 const OWNER_KEY = `tracedeck.owner ${new URL('../..', import.meta.url).pathname}`;
 
-/** @template T @param {(storage: Storage) => T} use */
-function withStorage(use) {
+/** Null where the browser forbids storage. @template T @param {() => T} use */
+export function withStorage(use) {
   try {
-    return use(localStorage);
+    return use();
   } catch {
     return null;
   }
 }
 
-const storedSecret = () => withStorage((storage) => storage.getItem(OWNER_KEY));
+export const isOnLoopback = () => /^(localhost|127[.\d]+|\[::1])$/.test(location.hostname);
+
+const storedSecret = () => withStorage(() => localStorage.getItem(OWNER_KEY));
 
 /** Moves a guest's token or the owner's secret out of the address bar. */
 export function takeLinkSecret() {
@@ -33,8 +35,7 @@ export const tokenHeaders = (token = ownerSecret) => (token ? { 'Tracedeck-Token
  * @param {Session} session @returns {Promise<string | null>}
  */
 async function knock({ door, port }) {
-  const isDirect = /^(localhost|127[.\d]+|\[::1])$/.test(location.hostname) && Number(location.port) === port;
-  if (!door || !isDirect) return null;
+  if (!door || !isOnLoopback() || Number(location.port) !== port) return null;
   try {
     return (await (await fetch(door, { cache: 'no-store' })).json()).secret ?? null;
   } catch {
@@ -55,7 +56,7 @@ export async function introduce(ask, linkSecret) {
     session = (await ask(secret)) ?? session;
     if (!session?.owner) continue;
     ownerSecret = secret;
-    withStorage((storage) => storage.setItem(OWNER_KEY, String(secret)));
+    withStorage(() => localStorage.setItem(OWNER_KEY, String(secret)));
     return session;
   }
   ownerSecret = session && (await knock(session));

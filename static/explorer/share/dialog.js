@@ -1,0 +1,99 @@
+// The Share button, and the dialog that shows the guests' link to a room.
+import { isOwner, isShared } from '../../lib/api.js';
+import { byId, fill, iconButton, make } from '../../lib/dom.js';
+import { plural } from '../../lib/format.js';
+import { icon } from '../../lib/icons.js';
+import { react } from '../../lib/signal.js';
+import { guestCount, leading, setLeading } from './lead.js';
+import { copyText, invitation } from './links.js';
+
+const SVG = 'http://www.w3.org/2000/svg';
+const QUIET_MODULES = 4;
+
+export const CONTENTS_NOTICE = 'A trace can hold kernel addresses, file names and captured data.';
+
+/** @param {string[]} rows */
+function qrCode(rows) {
+  const svg = document.createElementNS(SVG, 'svg');
+  const side = rows.length + 2 * QUIET_MODULES;
+  const runs = rows.flatMap((row, y) =>
+    [...row.matchAll(/1+/g)].map(({ index, 0: run }) => `M${index} ${y}h${run.length}v1H${index}z`),
+  );
+  svg.setAttribute('viewBox', `${-QUIET_MODULES} ${-QUIET_MODULES} ${side} ${side}`);
+  svg.setAttribute('class', 'qr');
+  svg.setAttribute('role', 'img');
+  svg.setAttribute('aria-label', 'The link as a QR code');
+  svg.appendChild(document.createElementNS(SVG, 'path')).setAttribute('d', runs.join(''));
+  return svg;
+}
+
+function leadSwitch() {
+  const box = make('input', { type: 'checkbox', onchange: () => setLeading(box.checked) });
+  const count = make('output', { className: 'faint', ariaLive: 'off' });
+  react([leading], () => leading.value, (isLeading) => (box.checked = isLeading));
+  react([guestCount], () => guestCount.value, (guests) => fill(count, `${plural(guests, 'guest')} connected`));
+  return make('div', 'lead-switch', make('label', {}, box, 'Guests can follow me'), count);
+}
+
+/** @param {{link: string, qr: string[]}} invited @param {HTMLElement | false} ownersPart */
+function invite({ link, qr }, ownersPart) {
+  const copy = make('button', { className: 'button', autofocus: true, ariaLive: 'polite' }, 'Copy link');
+  copy.onclick = async () => fill(copy, (await copyText(link)) ? 'Copied' : 'Select it to copy');
+  copy.onblur = () => fill(copy, 'Copy link');
+  const words = make(
+    'div',
+    'invitation',
+    make('p', 'headline', 'Scan the code, or open'),
+    make('code', 'guest-link', link),
+    copy,
+    make('p', {}, 'Whoever has this link can read these traces and their source, and change nothing.'),
+    make('p', 'notice', icon('warning'), CONTENTS_NOTICE),
+    ownersPart,
+  );
+  return [qrCode(qr), words];
+}
+
+const explainSharing = () =>
+  make(
+    'div',
+    'invitation',
+    make('p', {}, 'To let others read and follow you, start the server again with:'),
+    make('code', {}, 'tracedeck serve TRACE --share'),
+    make('p', {}, 'To send the trace with its views, tours and source, as one archive:'),
+    make('code', {}, 'tracedeck pack TRACE'),
+    make('p', {}, 'For one page that works offline, or a file for Perfetto:'),
+    make('code', {}, 'tracedeck export TRACE -o lesson.html'),
+    make('code', {}, 'tracedeck export TRACE -o trace.json'),
+    make('p', 'notice', icon('warning'), CONTENTS_NOTICE),
+  );
+
+function shareButton() {
+  const count = make('span', 'count');
+  const button = make('button', { id: 'share-button', className: 'tool' }, icon('share'), 'Share', count);
+  button.title = 'Let others in, or take the trace away';
+  react([isOwner, isShared], () => isOwner.value || isShared.value, (shown) => (button.hidden = !shown));
+  react([guestCount], () => guestCount.value, (guests) => fill(count, guests > 0 && String(guests)));
+  return button;
+}
+
+/** Returns what opens the dialog. */
+export function mountShareDialog() {
+  const body = make('div', { id: 'share-body' });
+  const title = make('h2', { id: 'share-title', className: 'grow' }, 'Share');
+  const dialog = make('dialog', { id: 'share' }, make('div', 'dialog-bar', title, iconButton('close', 'Close', () => dialog.close())), body);
+  dialog.setAttribute('aria-labelledby', title.id);
+  dialog.onclick = ({ target }) => target === dialog && dialog.close();
+  document.body.append(dialog);
+
+  // The token is in the document only while it is on show.
+  const ownersPart = leadSwitch();
+  const draw = () => fill(body, ...(invitation.value ? invite(invitation.value, isOwner.value && ownersPart) : [explainSharing()]));
+  invitation.watch(() => dialog.open && draw());
+  dialog.onclose = () => dialog.open || fill(body);
+  function open() {
+    draw();
+    dialog.showModal();
+  }
+  byId('theme').before(Object.assign(shareButton(), { onclick: open }));
+  return open;
+}
