@@ -12,6 +12,7 @@ cli_sources = files(
   'read_worker.c',
   'record.c',
   'record_programs.c',
+  'record_server.c',
   'render.c',
   'render_worker.c',
   'report.c',

@@ -17,8 +17,7 @@ static bool has_user_callers(const char *folder)
 	return g_file_get_contents(path, &metadata, NULL, NULL) && strstr(metadata, "user_stack");
 }
 
-/* The recorded command chose the programs, their sources' paths and what now lies in the trace's folder. */
-static bool become_invoking_user(GError **error)
+bool record_become_invoking_user(GError **error)
 {
 	uid_t uid;
 	gid_t gid;
@@ -54,7 +53,8 @@ void record_save_programs(const char *folder)
 {
 	g_autoptr(GError) error = NULL;
 	g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-	if (!become_invoking_user(&error) ||
+	/* The recorded command chose the programs, their sources' paths and what now lies in the folder. */
+	if (!record_become_invoking_user(&error) ||
 	    (has_user_callers(folder) && !save_programs(folder, warnings, &error)))
 		cli_warn("the trace is whole, but lacks the lines of your programs: %s", error->message);
 	for (guint i = 0; i < warnings->len; i++)

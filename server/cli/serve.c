@@ -1,6 +1,7 @@
 #include "base/paths.h"
 #include "cli/cli.h"
 #include "cli/serving.h"
+#include "cli/trace.h"
 
 #include <libxml/parser.h>
 
@@ -36,11 +37,20 @@ static bool add_traces(Shelf *shelf, char **paths, unsigned count, GError **erro
 	return true;
 }
 
-static bool serve(const ServingOptions *options, char **paths, unsigned count, GError **error)
+static bool serve(const ServingOptions *options, bool follow, char **paths, unsigned count, GError **error)
 {
+	ShelfOptions reading = { .follow = follow };
+	if (!cli_trace_options(&reading.reader, &reading.offsets, error))
+		return false;
+	if (follow && reading.reader == READER_BABELTRACE)
+		return td_fail(error, TD_ERROR_USAGE,
+		               "only the direct reader can follow a trace; leave out --reader");
 	g_autoptr(Serving) serving = serving_new(options, error);
-	if (!serving || !add_traces(serving_shelf(serving), paths, count, error) ||
-	    !serving_catch_signals(error) || !serving_start(serving, error))
+	if (!serving)
+		return false;
+	shelf_set_options(serving_shelf(serving), &reading);
+	if (!add_traces(serving_shelf(serving), paths, count, error) || !serving_catch_signals(error) ||
+	    !serving_start(serving, error))
 		return false;
 	serving_wait_for_signal();
 	return true;
@@ -49,7 +59,12 @@ static bool serve(const ServingOptions *options, char **paths, unsigned count, G
 int cli_serve(int argc, char **argv)
 {
 	g_auto(ServingOptions) options = { 0 };
-	g_autofree GOptionEntry *entries = serving_option_entries(NULL, &options);
+	gboolean follow = false;
+	const GOptionEntry own[] = {
+		{ "follow", 0, 0, G_OPTION_ARG_NONE, &follow, "Keep reading the traces as they grow", NULL },
+		G_OPTION_ENTRY_NULL,
+	};
+	g_autofree GOptionEntry *entries = serving_option_entries(own, &options);
 	const CliSyntax syntax = { "[TRACE...]",
 		                   "Serves traces, or the samples, to a browser, and prints the address.",
 		                   "tracedeck serve my-trace --source ~/src/linux --open", entries };
@@ -58,7 +73,8 @@ int cli_serve(int argc, char **argv)
 		return cli_fail(error);
 	xmlInitParser();
 	g_autoptr(GPtrArray) samples = argc > 1 ? NULL : list_samples(&error);
-	bool done = argc > 1 ? serve(&options, argv + 1, argc - 1, &error)
-	                     : samples && serve(&options, (char **)samples->pdata, samples->len, &error);
+	bool done =
+	        argc > 1 ? serve(&options, follow, argv + 1, argc - 1, &error)
+	                 : samples && serve(&options, false, (char **)samples->pdata, samples->len, &error);
 	return done ? CLI_DONE : cli_fail(error);
 }

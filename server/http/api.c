@@ -127,6 +127,7 @@ static const Route routes[] = {
 	{ "DELETE", "presenter", route_presenter_leave, PLAIN },
 	{ "GET", "presenter/moves", route_presenter_moves, PLAIN },
 	{ "GET", "traces", route_traces, PLAIN },
+	{ "POST", "traces", route_upload, UPLOAD },
 	{ "GET", "traces/ID", route_trace, NO_STORE },
 	{ "GET", "traces/ID/views", route_views, PLAIN },
 	{ "GET", "traces/ID/events", route_events, PLAIN },
@@ -207,7 +208,8 @@ static Reply route_api(const Services *services, const Request *request)
 	g_autoptr(Store) store = NULL;
 	Subject subject = { .services = services, .request = request, .name = blanks.name };
 	if (blanks.id)
-		subject.trace = shelf_find(services->shelf, blanks.id, &error);
+		subject.trace =
+		        shelf_open(services->shelf, blanks.id, request->visitor == VISITOR_OWNER, &error);
 	if (subject.trace && entry->manner != NO_STORE)
 		subject.store = store = served_trace_store(subject.trace, &error);
 	if (store && blanks.rank)

@@ -5,6 +5,7 @@ library_sources += files(
   'api_csv.c',
   'api_events.c',
   'api_share.c',
+  'api_upload.c',
   'crowd.c',
   'door.c',
   'feed.c',

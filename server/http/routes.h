@@ -44,6 +44,7 @@ Reply route_presenter_move(const Subject *subject);
 Reply route_presenter_leave(const Subject *subject);
 Reply route_presenter_moves(const Subject *subject);
 Reply route_events_csv(const Subject *subject);
+Reply route_upload(const Subject *subject);
 Reply route_events(const Subject *subject);
 Reply route_event(const Subject *subject);
 json_t *route_describe_view(const View *view);

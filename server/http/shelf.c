@@ -186,8 +186,10 @@ ServedTrace *shelf_add_upload(Shelf *shelf, const char *path, GError **error)
 		        MAX_TRACES);
 		return NULL;
 	}
-	if (!unpack_check(path, error))
+	if (!unpack_check(path, error)) {
+		shelf_name_upload(path, *error);
 		return NULL;
+	}
 	ServedTrace *trace = served_trace_new(shelf, path);
 	trace->is_upload = true;
 	trace->phase = PHASE_UNPACKING;

@@ -54,6 +54,9 @@ void shelf_adopt(ServedTrace *trace, TraceFiles *files);
 /* The files of a trace that the command line names, with its offsets. */
 TraceFiles *shelf_find_files(ServedTrace *trace, GError **error);
 
+/* Leaves the cache's folder out of an error about an upload, which its sender knows by name. */
+void shelf_name_upload(const char *path, GError *error);
+
 /* Opens the trace from the cache, or has the rest done in the background. */
 void shelf_begin_work(ServedTrace *trace);
 

@@ -48,12 +48,23 @@ TraceFiles *shelf_find_files(ServedTrace *trace, GError **error)
 	return is_found ? g_steal_pointer(&files) : NULL;
 }
 
+void shelf_name_upload(const char *path, GError *error)
+{
+	g_autofree char *entry = g_strndup(path, strrchr(path, '/') + 1 - path);
+	GString *message = g_string_new(error->message);
+	g_string_replace(message, entry, "", 0);
+	g_free(error->message);
+	error->message = g_string_free(message, false);
+}
+
 static bool unpack(ServedTrace *trace, GError **error)
 {
 	TraceFiles *files = shelf_find_files(trace, error);
 	if (trace->is_upload) {
 		g_autofree char *entry = g_path_get_dirname(trace->path);
 		trace_cache_discard(entry);
+		if (!files)
+			shelf_name_upload(trace->path, *error);
 	}
 	if (files)
 		shelf_adopt(trace, files);

@@ -1,7 +1,9 @@
 #include "ingest/ingest.h"
 
+#include "analysis/model.h"
 #include "base/cleanup.h"
 #include "base/paths.h"
+#include "ingest/analyst.h"
 #include "ingest/cache.h"
 #include "ingest/merge.h"
 #include "ingest/offsets.h"
@@ -12,6 +14,7 @@
 #include <sys/file.h>
 
 #define LOCK_RETRY_US 50000
+#define LAST_FRACTION 0.99
 
 typedef struct {
 	const TraceFiles *files;
@@ -20,9 +23,16 @@ typedef struct {
 	IngestProgress progress;
 	void *data;
 
+	Analyst *analyst; /* or NULL */
 	Store *snapshot;
 	off_t catalog_bytes; /* when the snapshot was taken */
 } Build;
+
+static void build_clear(Build *build)
+{
+	store_unref(build->snapshot);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Build, build_clear)
 
 /* By path rather than by ID, which different traces may share. */
 static char *index_folder_of(const TraceFiles *files, ReaderChoice reader, GError **error)
@@ -59,6 +69,8 @@ static void renew_snapshot(Build *build)
 	store_unref(build->snapshot);
 	build->snapshot = snapshot;
 	build->catalog_bytes = status.st_size;
+	if (build->analyst)
+		analyst_offer(build->analyst, snapshot);
 }
 
 static bool report_progress(uint64_t bytes_read, void *data)
@@ -66,7 +78,7 @@ static bool report_progress(uint64_t bytes_read, void *data)
 	Build *build = data;
 	renew_snapshot(build);
 	double fraction = (double)bytes_read / MAX(build->files->stream_bytes, 1);
-	return build->progress(build->snapshot, MIN(fraction, 0.99), build->data);
+	return build->progress(build->snapshot, MIN(fraction, LAST_FRACTION), build->data);
 }
 
 static bool write_index(Build *build, GError **error)
@@ -90,9 +102,8 @@ static bool write_index(Build *build, GError **error)
 static Store *build_index(Build *build, GError **error)
 {
 	build->options.offsets_ns = build->files->offsets_ns;
-	bool is_written = write_index(build, error);
-	store_unref(build->snapshot);
-	return is_written ? store_open(build->index_folder, build->files->folder, error) : NULL;
+	return write_index(build, error) ? store_open(build->index_folder, build->files->folder, error)
+	                                 : NULL;
 }
 
 /* The lock's descriptor, or -1. Polls, so that the wait for another builder can be given up. */
@@ -123,27 +134,39 @@ static int take_turn(const Build *build, GError **error)
 Store *ingest_build(const TraceFiles *files, ReaderChoice reader, const char *index_folder,
                     IngestProgress progress, void *data, GError **error)
 {
-	Build build = { files, { .reader = reader }, index_folder, progress, .data = data };
+	g_auto(Build) build = { files, { .reader = reader }, index_folder, progress, .data = data };
 	return build_index(&build, error);
 }
 
-/* Builds in a cache entry, and leaves the cache within its cap. */
+/* Giving up loses nothing, since whoever needs the model makes what it lacks. */
+static void finish_analysis(const Build *build, const Store *store)
+{
+	while (!model_advance(store, g_get_monotonic_time() + ANALYST_SLICE_US) &&
+	       build->progress(build->snapshot, LAST_FRACTION, build->data))
+		;
+}
+
+/* Builds in a cache entry, with the analyses, and leaves the cache within its cap. */
 static Store *build_entry(Build *build, GError **error)
 {
 	/* An index is rarely larger than its trace. If this one does not fit, writing it will tell. */
 	trace_cache_make_room(build->files->stream_bytes);
+	build->analyst = analyst_new();
 	Store *store = build_index(build, error);
-	if (store)
-		trace_cache_trim();
-	else
+	g_clear_pointer(&build->analyst, analyst_free);
+	if (!store) {
 		trace_cache_discard(build->index_folder);
+		return NULL;
+	}
+	finish_analysis(build, store);
+	trace_cache_trim();
 	return store;
 }
 
 Store *ingest_follow(const TraceFiles *files, IngestProgress progress, void *data, GError **error)
 {
 	g_autofree char *index_folder = trace_cache_entry(CACHE_INDEXES, NULL, error);
-	Build build = { files, { .follow = true }, index_folder, progress, .data = data };
+	g_auto(Build) build = { files, { .follow = true }, index_folder, progress, .data = data };
 	return index_folder ? build_entry(&build, error) : NULL;
 }
 
@@ -159,7 +182,7 @@ Store *ingest_open(const TraceFiles *files, ReaderChoice reader, IngestProgress 
 	g_autofree char *index_folder = index_folder_of(files, reader, error);
 	if (!index_folder)
 		return NULL;
-	Build build = { files, { .reader = reader }, index_folder, progress, .data = data };
+	g_auto(Build) build = { files, { .reader = reader }, index_folder, progress, .data = data };
 	g_auto(Fd) lock = take_turn(&build, error);
 	if (lock < 0)
 		return NULL;

@@ -1,4 +1,5 @@
 library_sources += files(
+  'analyst.c',
   'attribution.c',
   'babeltrace_fields.c',
   'babeltrace_graph.c',

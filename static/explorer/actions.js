@@ -2,7 +2,7 @@
 import { ApiError, ignoreAbort } from '../lib/api.js';
 import { byId, toast } from '../lib/dom.js';
 import { narrowed } from './events/expression.js';
-import { matches } from './model.js';
+import { matches, tail } from './model.js';
 import { openingTimeline } from './panes.js';
 import { amend, selecting, state, update } from './store.js';
 
@@ -41,6 +41,7 @@ export function step(steps) {
 export function applyFilter(filter) {
   if (matches.value.error) amend({ filter });
   else update({ filter });
+  if (tail.value) return;
   enqueue(async () => {
     const from = state.value.event;
     const rank = from === null ? null : await matches.value.nearest({ from });

@@ -1,33 +1,15 @@
 // The bar at the top: which trace this is, how far it is indexed, and what is wrong with it.
 import { serverUrl } from '../lib/api.js';
-import { byId, failure, fill, make, sentence, show, toast } from '../lib/dom.js';
+import { byId, failure, fill, make, message, sentence, show } from '../lib/dom.js';
 import { formatCount, formatPercent, plural, traceFacts } from '../lib/format.js';
 import { react } from '../lib/signal.js';
 import { selected, trace, traceError } from './model.js';
-import { currentLink, selecting, update } from './store.js';
+import { selecting, update } from './store.js';
 
 /** @import { Loss, Trace } from '../lib/types.js' */
 
-/** The clipboard API is missing from pages that come over plain HTTP from another machine. @param {string} text */
-function copyBySelection(text) {
-  const focused = /** @type {HTMLElement | null} */ (document.activeElement);
-  const field = document.body.appendChild(make('textarea', { className: 'unseen', value: text }));
-  field.select();
-  const copied = document.execCommand('copy');
-  field.remove();
-  focused?.focus();
-  return copied;
-}
-
-export async function copyLink() {
-  const link = currentLink();
-  const copied =
-    (await navigator.clipboard?.writeText(link).then(
-      () => true,
-      () => false,
-    )) || copyBySelection(link);
-  toast(copied ? 'Link copied' : 'The browser refused to copy. The address bar holds the same link.');
-}
+/** Whether there is nothing to index yet. @param {Trace | null} shown */
+const isPending = (shown) => shown?.phase === 'waiting' || shown?.phase === 'unpacking';
 
 /** @param {Trace} shown */
 function showFacts(shown) {
@@ -36,10 +18,10 @@ function showFacts(shown) {
   const facts = traceFacts(shown).map((fact) => make('span', {}, fact));
   fill(
     byId('trace-facts'),
-    ...(shown.state === 'failed' ? [] : facts),
+    ...(shown.state === 'failed' || isPending(shown) ? [] : facts),
     shown.emulated && make('span', { title }, 'emulated'),
   );
-  byId('indexing').hidden = shown.state !== 'indexing';
+  byId('indexing').hidden = shown.phase !== 'indexing' || shown.live;
   byId('indexing-text').textContent = `Indexing ${formatPercent(shown.progress)}`;
   byId('indexing-progress').setAttribute('value', String(shown.progress));
 }
@@ -70,12 +52,28 @@ function showNotices({ warnings, losses, lost }) {
   );
 }
 
-/** @param {string | null | undefined} reason */
-function showFailure(reason) {
+/** What takes the place of the panes, if anything does. */
+function obstacle() {
+  const now = trace.value;
+  const reason = traceError.value?.message ?? (now?.state === 'failed' ? now.error : null);
+  if (reason) return { reason };
+  return now && isPending(now) ? { phase: now.phase, progress: now.progress } : null;
+}
+
+/** @param {NonNullable<ReturnType<typeof obstacle>>} found */
+function explain({ reason, phase, progress = 0 }) {
   const back = make('a', { href: serverUrl(''), className: 'button' }, 'All traces');
-  show(byId('failure'), reason && failure('This trace cannot be opened', reason, back));
-  byId('panes').hidden = Boolean(reason);
-  if (reason) byId('panes').ariaBusy = 'false';
+  if (reason) return failure('This trace cannot be opened', reason, back);
+  if (phase === 'waiting') return message('info', 'Waiting for the recording to begin', 'Its events will appear here.');
+  const bar = make('progress', { value: progress, ariaLabel: 'Unpacked so far' });
+  return message('file', 'Unpacking the archive', bar, formatPercent(progress));
+}
+
+/** @param {ReturnType<typeof obstacle>} found */
+function showObstacle(found) {
+  show(byId('failure'), found && explain(found));
+  byId('panes').hidden = Boolean(found);
+  if (found) byId('panes').ariaBusy = 'false';
 }
 
 function pageTitle() {
@@ -85,7 +83,6 @@ function pageTitle() {
 }
 
 export function mountHeader() {
-  byId('copy-link').onclick = copyLink;
   trace.watch((shown) => shown && showFacts(shown));
   const notices = () => ({
     warnings: trace.value?.warnings ?? [],
@@ -93,7 +90,6 @@ export function mountHeader() {
     lost: trace.value?.lost_events ?? 0,
   });
   react([trace], notices, showNotices);
-  const reason = () => traceError.value?.message ?? (trace.value?.state === 'failed' ? trace.value.error : null);
-  react([trace, traceError], reason, showFailure);
+  react([trace, traceError], obstacle, showObstacle);
   react([trace, selected], pageTitle, (title) => (document.title = title));
 }

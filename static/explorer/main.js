@@ -1,13 +1,16 @@
 import { mountOfflineBanner } from '../lib/api.js';
 import { anchorPopovers, byId, toast } from '../lib/dom.js';
+import { mountDrop } from '../lib/drop.js';
 import { drawIcons } from '../lib/icons.js';
 import { mountTheme, toggleTheme } from '../lib/theme.js';
+import { mountClocks } from './clocks.js';
 import { mountDetails } from './details.js';
 import { mountFilterBox } from './events/filter-box.js';
 import { mountGoBox } from './events/go-box.js';
 import { mountTable } from './events/table.js';
 import { mountHeader } from './header.js';
 import { addShortcut, mountKeys } from './keys.js';
+import { mountLive } from './live.js';
 import { startModel, trace } from './model.js';
 import { chooseOpening } from './opening.js';
 import { mountPanes, toggleMaximised, toggleReports } from './panes.js';
@@ -35,6 +38,9 @@ mountDetails();
 mountSource();
 mountViews();
 mountProjector();
+mountLive();
+mountClocks();
+mountDrop();
 mountSharing();
 
 addShortcut('Views', ['X'], 'Maximise the view', () => toggleMaximised('view'));

@@ -1,11 +1,18 @@
 import { ApiError, getJson, ignoreAbort, refusal } from '../lib/api.js';
+import { Signal } from '../lib/signal.js';
 
 /** @typedef {import('../lib/types.js').Row} Row */
 /** @typedef {import('../lib/types.js').EventPage} EventPage */
 
 const PAGE_ROWS = 200;
 const KEPT_PAGES = 16;
-const POLL_MS = 300;
+
+/** Counts the times that the trace has grown or changed its state. */
+export const growth = new Signal(0);
+
+/** @type {(() => void)[]} */
+const awaitingGrowth = [];
+growth.watch(() => awaitingGrowth.splice(0).forEach((resume) => resume()));
 
 /**
  * The events that match one filter, fetched by the page. An offset is a place among the matches; a rank is
@@ -16,6 +23,8 @@ export class Matches {
   /** Whether the server has answered at all, and whether the total is final. */
   known = false;
   complete = false;
+  /** How much of the trace so far has been counted, from 0 to 1. */
+  progress = 0;
   /** Why the filter may not mean what was intended. @type {string | null} */
   note = null;
   /** @type {ApiError | null} */
@@ -42,15 +51,18 @@ export class Matches {
     this.#closer.abort();
   }
 
-  /** Asks again and again until the total is final. */
+  /** Asks until the total is final: at once while there is more to count, else when the trace has grown. */
   async #count() {
-    const answer = await this.#ask({ limit: 0 }).catch(refusal);
+    const growthBefore = growth.value;
+    const again = () => void this.#count().catch(ignoreAbort);
+    const answer = await this.#ask({ limit: 0, wait: 0 }).catch(refusal);
     if (answer instanceof ApiError) {
       this.error = answer;
       this.known = true;
       this.#onCount();
     } else if (!this.complete) {
-      setTimeout(() => this.#count().catch(ignoreAbort), POLL_MS);
+      if (answer.progress < 1 || growth.value !== growthBefore) again();
+      else awaitingGrowth.push(again);
     }
   }
 
@@ -60,6 +72,7 @@ export class Matches {
     if (!this.complete) {
       this.total = Math.max(this.total, page.total);
       this.complete = page.complete;
+      this.progress = page.progress;
       this.note = page.note;
       this.known = true;
       this.#onCount();
@@ -88,9 +101,18 @@ export class Matches {
   async row(offset) {
     if (offset < 0 || this.peek(offset)) return this.peek(offset);
     const number = Math.floor(offset / PAGE_ROWS);
+    // A fetch that is under way may have left before the row existed.
+    if (this.#fetching.has(number)) await this.#fetching.get(number);
+    if (this.peek(offset)) return this.peek(offset);
     if (!this.#fetching.has(number)) this.#fetching.set(number, this.#fetchPage(number));
     await this.#fetching.get(number);
     return this.peek(offset);
+  }
+
+  /** The rank of the last match so far; null if there is none. */
+  async newest() {
+    if (!this.total || !this.filter) return this.total ? this.total - 1 : null;
+    return (await this.#ask({ offset: this.total - 1, limit: 1 })).events[0]?.rank ?? null;
   }
 
   /** How many matches come before a rank, and whether it is one itself. @param {number} rank */

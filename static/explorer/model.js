@@ -1,16 +1,21 @@
 // What the state refers to, fetched from the server. Panes watch these signals and the state, never each other.
-import { ApiError, getJson, online, refusal, sleep } from '../lib/api.js';
+import { ApiError, getJson, isOwner, isShared, online, refusal, serverUrl, sleep } from '../lib/api.js';
 import { loader } from '../lib/loader.js';
 import { Signal, react } from '../lib/signal.js';
-import { Matches } from './matches.js';
+import { Matches, growth } from './matches.js';
 import { state } from './store.js';
 
 /** @import { FullEvent, Trace, View } from '../lib/types.js' */
 
-const TRACE_POLL_MS = 300;
-const VIEW_POLL_MS = 400;
+const POLL_MS = { live: 100, indexing: 300, views: 400 };
+/** There may be hundreds of guests. */
+const GUEST_POLL_MS = { live: 700, indexing: 1500, views: 10_000 };
 
-export const tracePath = `api/traces/${location.pathname.split('/').filter(Boolean).at(-1)}`;
+/** @param {keyof POLL_MS} subject */
+const pause = (subject) => sleep((isShared.value && !isOwner.value ? GUEST_POLL_MS : POLL_MS)[subject]);
+
+const traceId = location.pathname.split('/').filter(Boolean).at(-1);
+export const tracePath = `api/traces/${traceId}`;
 
 /** @param {number} rank */
 export const eventPath = (rank) => `${tracePath}/events/${rank}`;
@@ -23,6 +28,9 @@ export const views = new Signal(/** @type {View[]} */ ([]));
 export const selected = new Signal(/** @type {FullEvent | null} */ (null));
 /** Why there is no selected event, although the state names one. */
 export const selectionError = new Signal(/** @type {ApiError | null} */ (null));
+
+/** Whether the page keeps to the newest events of a live trace. Set it to false when the user goes elsewhere. */
+export const tail = new Signal(false);
 
 /** @param {string} filter @returns {Matches} */
 const tableMatches = (filter) => new Matches(tracePath, filter, () => matches.set(matches.value));
@@ -38,14 +46,32 @@ function followFilter() {
   });
 }
 
+/** @param {Trace} now */
+function takeTrace(now) {
+  const before = trace.value;
+  if (JSON.stringify(now) === JSON.stringify(before)) return;
+  if (now.live && !before && state.value.event === null) tail.set(true);
+  trace.set(now);
+  if (now.events !== before?.events || now.state !== before.state) growth.set(growth.value + 1);
+}
+
+let isFollowingTrace = false;
+
 async function followTrace() {
-  do {
+  if (isFollowingTrace) return;
+  isFollowingTrace = true;
+  for (;;) {
     const answer = await getJson(tracePath).catch(refusal);
-    traceError.set(answer instanceof ApiError ? answer : null);
-    if (answer instanceof ApiError) return;
-    trace.set(answer);
-    await sleep(TRACE_POLL_MS);
-  } while (trace.value?.state === 'indexing');
+    if (answer instanceof ApiError || traceError.value) traceError.set(answer instanceof ApiError ? answer : null);
+    if (answer instanceof ApiError) break;
+    // A provisional ID gives way to the lasting one.
+    if (answer.id !== decodeURIComponent(traceId ?? ''))
+      return location.replace(serverUrl(`t/${answer.id}`) + location.search);
+    takeTrace(answer);
+    if (answer.state !== 'indexing') break;
+    await pause(answer.live ? 'live' : 'indexing');
+  }
+  isFollowingTrace = false;
 }
 
 async function listViews() {
@@ -61,7 +87,7 @@ export const viewsListed = listViews();
 async function followViews() {
   await viewsListed;
   for (;;) {
-    await sleep(VIEW_POLL_MS);
+    await pause('views');
     if (!document.hidden) await listViews();
   }
 }

@@ -2,18 +2,23 @@
 import { getJson, refusal } from '../lib/api.js';
 import { loader } from '../lib/loader.js';
 import { react } from '../lib/signal.js';
-import { eventPath, matches, views, viewsListed } from './model.js';
+import { eventPath, matches, tail, trace, views, viewsListed } from './model.js';
 import { amend, state } from './store.js';
 import { matchesOf } from './views/catalogue.js';
 
 const LOOK_AHEAD_EVENTS = 8;
 
-/** The first event of the view that the link names, or else of the best view of priority above 0 that has any. */
-async function firstPicture() {
-  await viewsListed;
+/** The view that the link names, or else those of priority above 0, the best first. */
+export function leadingViews() {
   const named = state.value.view;
   const leading = views.value.filter(({ id, priority }) => (named ? id === named : priority > 0));
-  for (const { id } of leading.sort((a, b) => b.priority - a.priority)) {
+  return leading.sort((a, b) => b.priority - a.priority);
+}
+
+/** The first event of the best leading view that has any. */
+async function firstPicture() {
+  await viewsListed;
+  for (const { id } of leadingViews()) {
     const event = await matchesOf(id)?.nearest({ from: 0 }).catch(refusal);
     if (typeof event === 'number') return { event, view: id };
   }
@@ -37,6 +42,7 @@ async function open() {
 /** @param {HTMLElement} pane is marked busy meanwhile */
 export function chooseOpening(pane) {
   const load = loader(pane);
-  const needed = () => state.value.event === null && matches.value.total > 0 && [matches.value.filter];
-  react([state, matches], needed, (isNeeded) => isNeeded && load(open));
+  const isOpen = () => state.value.event === null && trace.value !== null && !tail.value;
+  const needed = () => isOpen() && matches.value.total > 0 && [matches.value.filter];
+  react([state, matches, trace, tail], needed, (isNeeded) => isNeeded && load(open));
 }

@@ -7,6 +7,8 @@
  * @property {string | null} title
  * @property {string | null} description
  * @property {'indexing' | 'ready' | 'failed'} state
+ * @property {'waiting' | 'unpacking' | 'indexing' | null} phase
+ * @property {boolean} live
  * @property {number} events
  * @property {number} progress
  * @property {string | null} error
@@ -20,7 +22,8 @@
 
 /** @typedef {{name: string, count: number, fields: string[]}} EventClass */
 /** @typedef {{rank: number, cpu: number | null, events: number | null, packets: number | null}} Loss */
-/** @typedef {TraceSummary & {warnings: string[], emulated: boolean, classes: EventClass[], losses: Loss[]}} Trace */
+/** @typedef {{folders: string[], parts: number[], begin: string, end: string, offset: string}} Clock */
+/** @typedef {TraceSummary & {clocks?: Clock[], warnings: string[], emulated: boolean, classes: EventClass[], losses: Loss[]}} Trace */
 
 /**
  * @typedef {object} TraceEvent
@@ -34,7 +37,7 @@
  */
 
 /** @typedef {TraceEvent & {summary: [string, string][]}} Row */
-/** @typedef {{events: Row[], offset: number, total: number, complete: boolean, note: string | null}} EventPage */
+/** @typedef {{events: Row[], offset: number, total: number, complete: boolean, progress: number, note: string | null}} EventPage */
 
 /**
  * @typedef {object} Detail

@@ -31,6 +31,7 @@ typedef struct {
 	char **snapshot_on;
 	char **start_on;
 	char **stop_on;
+	gboolean is_watched; /* someone is shown the trace as it grows */
 
 	/* How the user is told. */
 	void (*warn)(const char *format, ...) G_GNUC_PRINTF(1, 2);

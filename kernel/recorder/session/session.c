@@ -15,6 +15,7 @@
 enum {
 	/* Every stream moves on this often, events or not, so that a growing trace can be merged. */
 	TICK_MS = 250,
+	WATCHED_TICK_MS = 100,
 	TICKS_PER_SYMBOLS = 4,
 	STATUS_PACKETS = 16,
 };
@@ -380,7 +381,7 @@ static void run(Session *session)
 {
 	output_keep(session->output);
 	g_unix_fd_add(session->device->fd, G_IO_IN, on_module, session);
-	g_timeout_add(TICK_MS, on_tick, session);
+	g_timeout_add(session->options->is_watched ? WATCHED_TICK_MS : TICK_MS, on_tick, session);
 	device_must(session->device, TD_START, session->options->start_on ? TD_WAITING : TD_RECORDING);
 	write_out(session);
 	follow_module(session);

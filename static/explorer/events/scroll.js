@@ -41,29 +41,40 @@ export class Scroller {
   #restTimer = 0;
   #element;
   #spacer;
+  #onScroll;
 
   /**
    * @param {HTMLElement} element
    * @param {HTMLElement} spacer follows a child that fills the element
-   * @param {() => void} onScroll
+   * @param {(movedPx: number) => void} onScroll is told of the user's moves alone
    */
   constructor(element, spacer, onScroll) {
     this.#element = element;
     this.#spacer = spacer;
-    element.addEventListener('scroll', () => {
-      if (element.scrollTop === this.#barPx || !element.clientHeight) return;
-      this.topPx = afterScroll(this.topPx, this.#rangePx, this.#barPx, element.scrollTop);
-      this.#barPx = element.scrollTop;
-      clearTimeout(this.#restTimer);
-      // The bar may have moved again with its event still to come, and that move must not be undone.
-      this.#restTimer = setTimeout(() => element.scrollTop === this.#barPx && this.scrollTo(this.topPx), REST_MS);
-      onScroll();
-    });
+    this.#onScroll = onScroll;
+    element.addEventListener('scroll', () => this.#notice());
+  }
+
+  #notice() {
+    const element = this.#element;
+    if (element.scrollTop === this.#barPx || !element.clientHeight) return;
+    const movedPx = element.scrollTop - this.#barPx;
+    this.topPx = afterScroll(this.topPx, this.#rangePx, this.#barPx, element.scrollTop);
+    this.#barPx = element.scrollTop;
+    clearTimeout(this.#restTimer);
+    // The bar may have moved again with its event still to come, and that move must not be undone.
+    this.#restTimer = setTimeout(() => element.scrollTop === this.#barPx && this.scrollTo(this.topPx), REST_MS);
+    this.#onScroll(movedPx);
+  }
+
+  get isAtEnd() {
+    return this.topPx >= this.#rangePx - 1;
   }
 
   /** @param {number} rangePx how much taller the content is than its window */
   setRange(rangePx) {
     if (Math.max(0, rangePx) === this.#rangePx) return;
+    this.#notice();
     this.#rangePx = Math.max(0, rangePx);
     this.#spacer.style.height = `${barRangePx(this.#rangePx)}px`;
     this.scrollTo(this.topPx);

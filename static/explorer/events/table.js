@@ -1,12 +1,12 @@
 // The event table. Only the rows in sight exist.
 import { ApiError, refusal, sleep } from '../../lib/api.js';
 import { byId, failure, make, message, show } from '../../lib/dom.js';
-import { formatCount, formatTime, plural } from '../../lib/format.js';
+import { formatCount, formatPercent, formatTime, plural } from '../../lib/format.js';
 import { loader } from '../../lib/loader.js';
 import { react } from '../../lib/signal.js';
 import { applyFilter, step } from '../actions.js';
 import { addShortcut } from '../keys.js';
-import { matches, trace } from '../model.js';
+import { matches, tail, trace } from '../model.js';
 import { selecting, state, update } from '../store.js';
 import { makeBlankRow, makeRow } from './row.js';
 import { Scroller } from './scroll.js';
@@ -20,7 +20,7 @@ const RETRY_MS = 300;
 
 const table = byId('table');
 const body = byId('table-rows');
-const scroller = new Scroller(table, byId('table-spacer'), draw);
+const scroller = new Scroller(table, byId('table-spacer'), onScroll);
 const loadRows = loader(body);
 const loadPosition = loader(table);
 
@@ -96,6 +96,14 @@ function draw() {
   if (missing.length && source === matches.value) loadRows(() => fetchRows(source, missing).then(draw));
 }
 
+/** Scrolling up leaves a live trace's newest events, and scrolling to the end goes back to them. @param {number} movedPx */
+function onScroll(movedPx) {
+  if (movedPx < 0 && !scroller.isAtEnd && tail.value) tail.set(false);
+  else if (movedPx > 0 && scroller.isAtEnd && trace.value?.live && !tail.value) tail.set(true);
+  // This may be in the midst of drawing.
+  queueMicrotask(draw);
+}
+
 /**
  * Where to scroll so that a row is in sight: just enough if it is near, to the middle if not.
  * @param {number} offset
@@ -116,7 +124,9 @@ async function revealSelection() {
   const source = matches.value;
   await source.answered;
   const rank = state.value.event;
-  const place = rank === null || source.error ? { offset: 0, exact: true } : await source.locate(rank).catch(refusal);
+  const atTail = tail.value;
+  const unplaced = { offset: atTail ? source.total : 0, exact: true };
+  const place = atTail || rank === null || source.error ? unplaced : await source.locate(rank).catch(refusal);
   if (place instanceof ApiError || source.error) return draw();
   const stay = rank !== null && rank === clickedRank && source === shown;
   const topPx = stay
@@ -124,7 +134,7 @@ async function revealSelection() {
     : Math.min(topPxFor(place.offset, source === shown), source.total * rowPx - windowPx);
   const missing = missingAround(source, Math.floor(topPx / rowPx), 0);
   if (missing.length) await fetchRows(source, missing);
-  if (source !== matches.value) return;
+  if (source !== matches.value || (atTail && !tail.value)) return;
   shown = source;
   clickedRank = null;
   hiddenAt = place.exact ? null : place.offset;
@@ -138,7 +148,7 @@ function measure() {
   rowPx = parseFloat(getComputedStyle(table).getPropertyValue('--row-height'));
   windowPx = Math.max(0, table.clientHeight - body.offsetTop);
   draw();
-  if (wasHidden) loadPosition(revealSelection);
+  if (wasHidden || tail.value) loadPosition(revealSelection);
 }
 
 /** The length that all but the rarest names keep to. @param {import('../../lib/types.js').Trace} now */
@@ -163,21 +173,24 @@ function explainEmptiness() {
   if (error?.body.position !== undefined) return !shown && message('filter', 'The filter has an error', clear);
   if (error) return failure('The events cannot be listed', error.message, clear);
   if (!known || total > 0) return null;
-  if (!complete) return message('info', filter ? 'No match so far' : 'Reading the trace…');
+  const awaited = trace.value?.live ? 'Waiting for events…' : 'Reading the trace…';
+  if (!complete) return message('info', filter ? 'No match so far' : awaited);
   return filter
     ? message('filter', 'No event matches this filter', clear)
     : message('info', 'This trace holds no events');
 }
 
 function showCount() {
-  const { known, total, complete, error, filter, note } = matches.value;
+  const { known, total, complete, progress, error, filter, note } = matches.value;
   const events = trace.value?.events ?? 0;
   table.classList.toggle('stale', Boolean(error));
   show(byId('table-message'), explainEmptiness());
   show(byId('filter-note'), note);
   if (!known) return;
   const count = `${formatCount(total)}${complete ? '' : '+'}`;
-  byId('match-count').textContent = error || !filter ? '' : `${count} of ${plural(Math.max(events, total), 'event')}`;
+  const searched = progress < 1 ? ` (${formatPercent(progress)} searched)` : '';
+  const text = `${count} of ${plural(Math.max(events, total), 'event')}${searched}`;
+  byId('match-count').textContent = error || !filter ? '' : text;
 }
 
 /** @param {MouseEvent} event */
@@ -195,11 +208,14 @@ function addShortcuts() {
   addShortcut('Events', ['ArrowUp', 'ArrowDown'], 'Previous or next event', (index) => step(sign(index)));
   addShortcut('Events', [',', '.'], 'The same, also from the source', (index) => step(sign(index)));
   addShortcut('Events', ['PageUp', 'PageDown'], 'A screenful up or down', (index) => step(sign(index) * pageRows()));
-  addShortcut('Events', ['Home', 'End'], 'First or last event', (index) => step(sign(index) * Infinity));
+  addShortcut('Events', ['Home', 'End'], 'First or last event', (index) =>
+    index && trace.value?.live ? tail.set(true) : step(sign(index) * Infinity),
+  );
 }
 
 export function mountTable() {
   body.onclick = selectClicked;
+  table.addEventListener('wheel', ({ deltaY }) => deltaY < 0 && tail.value && tail.set(false), { passive: true });
   addShortcuts();
   new ResizeObserver(measure).observe(table);
   trace.watch(sizeColumns);
@@ -216,9 +232,11 @@ export function mountTable() {
     };
   }
   react([state, matches, trace], target, () => loadPosition(revealSelection));
+  const end = () => tail.value && [matches.value.filter, matches.value.total];
+  react([tail, matches], end, (isFollowed) => isFollowed && loadPosition(revealSelection));
   const count = () => {
-    const { known, total, complete, error, filter } = matches.value;
-    return [known, total, complete, error?.message, filter, trace.value?.events];
+    const { known, total, complete, progress, error, filter } = matches.value;
+    return [known, total, complete, progress, error?.message, filter, trace.value?.events];
   };
   react([matches, trace], count, showCount);
 }

@@ -4,7 +4,7 @@ import { formatCount, plural } from '../../lib/format.js';
 import { Signal } from '../../lib/signal.js';
 import { enqueue } from '../actions.js';
 import { Matches } from '../matches.js';
-import { tracePath, views } from '../model.js';
+import { tail, tracePath, views } from '../model.js';
 import { selecting, state, update } from '../store.js';
 
 /** By filter. @type {Map<string, Matches>} */
@@ -41,6 +41,7 @@ export function stepInView(id, steps) {
 
 /** @param {string} id */
 export function goToView(id) {
+  if (tail.value && !state.value.filter) return update(choosing(id, state.value.view ?? undefined));
   enqueue(async () => {
     const rank = await matchesOf(id)?.nearest({ from: state.value.event ?? 0 });
     if (typeof rank === 'number') update({ ...selecting(rank), ...choosing(id, state.value.view ?? undefined) });
