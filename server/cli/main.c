@@ -20,6 +20,8 @@ static const struct {
 	{ "source", cli_source, "Show the kernel source of an event" },
 	{ "render", cli_render, "Draw a view of an event as SVG" },
 	{ "view", cli_view, "List, check and create views" },
+	{ "export", cli_export, "Write a page that works offline, or JSON for Perfetto" },
+	{ "pack", cli_pack, "Put a trace with its views, tours and source into one archive" },
 	{ "cache", cli_cache, "Show or clear the cache" },
 	{ "doctor", cli_doctor, "Say what works on this machine, and how to mend the rest" },
 	{ "guest-init", cli_guest_init, NULL },

@@ -2,6 +2,7 @@
 
 #include "base/paths.h"
 #include "cli/cli.h"
+#include "cli/outfile.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -11,6 +12,7 @@
 
 struct Serving {
 	const ServingOptions *options;
+	Tools tools;
 	Services services;
 	HttpServer *server;
 };
@@ -23,9 +25,9 @@ void serving_options_clear(ServingOptions *options)
 	g_free(options->http.public_url);
 	g_free(options->http.tls_cert);
 	g_free(options->http.tls_key);
-	g_strfreev(options->views);
-	g_strfreev(options->sources);
-	g_strfreev(options->dictionaries);
+	g_strfreev(options->tools.views);
+	g_strfreev(options->tools.sources);
+	g_strfreev(options->tools.dictionaries);
 }
 
 GOptionEntry *serving_option_entries(const GOptionEntry *own, ServingOptions *options)
@@ -34,12 +36,7 @@ GOptionEntry *serving_option_entries(const GOptionEntry *own, ServingOptions *op
 	const GOptionEntry common[] = {
 		{ "port", 0, 0, G_OPTION_ARG_STRING, &http->port,
 		  "The port; 0 picks any (default: 8420 or the next free one)", "N" },
-		{ "views", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->views,
-		  "A view, or a folder of views, to offer as well", "DIR" },
-		{ "source", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->sources,
-		  "The kernel's or a module's source", "DIR|ARCHIVE" },
-		{ "dictionary", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->dictionaries,
-		  "Descriptions and value names to lay over the traces", "FILE" },
+		CLI_TOOL_ENTRIES(options->tools),
 		{ "open", 0, 0, G_OPTION_ARG_NONE, &options->open, "Open the page in the default browser",
 		  NULL },
 		{ "share", 0, 0, G_OPTION_ARG_NONE, &http->share,
@@ -74,15 +71,12 @@ Serving *serving_new(const ServingOptions *options, GError **error)
 		return NULL;
 	g_autoptr(Serving) serving = g_new0(Serving, 1);
 	serving->options = options;
-	Services *services = &serving->services;
-	services->dictionaries = dictionaries_new((const char *const *)options->dictionaries, error);
-	if (services->dictionaries)
-		services->finder = source_finder_new((const char *const *)options->sources, error);
-	if (services->finder)
-		services->views =
-		        views_new((const char *const *)options->views, services->dictionaries, error);
-	if (!services->views)
+	if (!tools_open(&serving->tools, &options->tools, error))
 		return NULL;
+	Services *services = &serving->services;
+	services->views = serving->tools.views;
+	services->finder = serving->tools.finder;
+	services->dictionaries = serving->tools.dictionaries;
 	services->presenter = feed_new();
 	services->pictures = options->http.share ? cache_new(KEPT_PICTURES) : NULL;
 	services->shelf = shelf_new(services->finder, report);
@@ -100,9 +94,7 @@ void serving_free(Serving *serving)
 	g_clear_pointer(&services->presenter, feed_free);
 	g_clear_pointer(&services->pictures, cache_free);
 	g_clear_pointer(&services->shelf, shelf_free);
-	g_clear_pointer(&services->views, views_free);
-	g_clear_pointer(&services->finder, source_finder_free);
-	g_clear_pointer(&services->dictionaries, dictionaries_free);
+	tools_clear(&serving->tools);
 	g_free(serving);
 }
 
@@ -144,6 +136,8 @@ bool serving_start(Serving *serving, GError **error)
 	if (!serving->server)
 		return false;
 	shelf_start(serving->services.shelf);
+	if (serving->options->http.share)
+		outfile_note_contents();
 	print_links(http_server_access(serving->server));
 	if (serving->options->open)
 		open_browser(http_server_access(serving->server));

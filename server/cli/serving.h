@@ -1,11 +1,12 @@
 /* Serving traces to browsers, for the subcommands that do. */
 #pragma once
 
+#include "cli/tools.h"
 #include "http/server.h"
 
 typedef struct {
 	HttpOptions http;
-	char **views, **sources, **dictionaries;
+	ToolOptions tools;
 	gboolean open;
 } ServingOptions;
 

@@ -46,7 +46,7 @@ Reply route_file(const Services *services, const Request *request)
 	if (g_str_has_prefix(path, "/t/") && !strchr(path + strlen("/t/"), '/')) {
 		/* The page itself explains a link to a trace that is not served. */
 		Reply reply = send_page(request, folder, "explorer.html");
-		if (reply.status == 200 && !shelf_find(services->shelf, path + strlen("/t/"), NULL))
+		if (reply.status == 200 && !shelf_may_have(services->shelf, path + strlen("/t/")))
 			reply.status = 404;
 		return reply;
 	}

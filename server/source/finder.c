@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#define MAX_CONFIG_BYTES (1 << 20)
+
 struct SourceFinder {
 	GPtrArray *given; /* roots, owned by the table */
 	GMutex lock;
@@ -157,13 +159,16 @@ DebugFile *finder_debug_in_trace(SourceFinder *finder, const Store *store, const
 	return file;
 }
 
-Span finder_config(SourceFinder *finder, const TracedKernel *kernel)
+Span finder_config(SourceFinder *finder, const Store *store, const TracedKernel *kernel)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&finder->lock);
-	g_autofree char *key = g_strconcat(kernel->architecture, "/", kernel->release, NULL);
+	g_autofree char *key = g_strconcat(kernel->architecture, "/", kernel->release,
+	                                   store ? store_trace_folder(store) : NULL, NULL);
 	GBytes *config = g_hash_table_lookup(finder->configs, key);
 	if (!config) {
-		config = traced_kernel_config(kernel) ?: g_bytes_new(NULL, 0);
+		g_autofree char *packed = g_strconcat(FINDER_CONFIG_PREFIX, kernel->release, NULL);
+		config = store ? beneath_read(store_trace_folder(store), packed, MAX_CONFIG_BYTES) : NULL;
+		config = config ?: traced_kernel_config(kernel) ?: g_bytes_new(NULL, 0);
 		g_hash_table_insert(finder->configs, g_steal_pointer(&key), config);
 	}
 	return span_of_bytes(config);

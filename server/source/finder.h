@@ -20,5 +20,9 @@ DebugFile *finder_debug_file(SourceFinder *finder, int fd);
 DebugFile *finder_debug_path(SourceFinder *finder, const char *path);
 DebugFile *finder_debug_in_trace(SourceFinder *finder, const Store *store, const char *name);
 
-Span finder_config(SourceFinder *finder, const TracedKernel *kernel);
+/* Where a packed trace keeps the configuration of a kernel release. */
+#define FINDER_CONFIG_PREFIX "symbols/config-"
+
+/* store may be NULL. */
+Span finder_config(SourceFinder *finder, const Store *store, const TracedKernel *kernel);
 const Symbols *finder_symbols(SourceFinder *finder, const Store *store);

@@ -54,7 +54,7 @@ static Declaration find_declaration(const Search *search, SourceIndex *index, co
 {
 	g_autoptr(GArray) files = likeliest_files(search, index, target, HIT_TRACE_DEFINITION, name);
 	const RankedFile *file = files->len ? &g_array_index(files, RankedFile, 0) : NULL;
-	Declaration declaration = { file ? source_index_read(index, file->file) : NULL, span_of("") };
+	Declaration declaration = { file ? search_read(search, index, file->file) : NULL, span_of("") };
 	if (!declaration.header)
 		return declaration;
 	g_autoptr(GArray) hits = scan_source(file->path, span_of_bytes(declaration.header), span_of(""));
@@ -102,13 +102,12 @@ static bool collect(Search *search, SourceIndex *index, const Target *target, Hi
 	guint before = search->candidates->len;
 	for (guint i = 0; i < files->len; i++) {
 		const RankedFile *file = &g_array_index(files, RankedFile, i);
-		g_autoptr(GBytes) bytes = source_index_read(index, file->file);
+		g_autoptr(GBytes) bytes = search_read(search, index, file->file);
 		if (!bytes)
 			continue;
 		Span text = span_of_bytes(bytes);
 		int score = file->score + (files->len > 1 ? rank_build(search, index, file->path) : 0);
-		g_autoptr(GArray) hits =
-		        scan_source(file->path, text, finder_config(search->finder, &search->kernel));
+		g_autoptr(GArray) hits = scan_source(file->path, text, search_config(search));
 		for (guint j = 0, taken = 0; j < hits->len && taken < MAX_CANDIDATES; j++) {
 			const Hit *hit = &g_array_index(hits, Hit, j);
 			if (hit->kind != kind || !span_is(hit->name, name))

@@ -11,6 +11,7 @@ library_sources += files(
   'debug.c',
   'finder.c',
   'fit.c',
+  'gather.c',
   'index.c',
   'index_writer.c',
   'kernel.c',

@@ -62,14 +62,14 @@ int rank_path(const Search *search, const Target *target, const char *path)
 
 int rank_build(const Search *search, SourceIndex *index, const char *path)
 {
-	Span config = finder_config(search->finder, &search->kernel);
+	Span config = search_config(search);
 	if (!span_length(config) || g_str_has_suffix(path, ".h"))
 		return 0;
 	const char *name = index_base_name(path);
 	g_autofree char *makefile_path = g_strdup_printf("%.*sMakefile", (int)(name - path), path);
 	g_autofree char *object = g_strdup_printf("%.*s.o", (int)strcspn(name, "."), name);
 	int64_t file = source_index_find(index, makefile_path);
-	g_autoptr(GBytes) makefile = file >= 0 ? source_index_read(index, file) : NULL;
+	g_autoptr(GBytes) makefile = file >= 0 ? search_read(search, index, file) : NULL;
 	/* Less than a module's name counts for: a module may be built apart from its kernel. */
 	return makefile && config_builds(config, span_of_bytes(makefile), object) == TRUTH_NO
 	               ? NOT_COMPILED / 2

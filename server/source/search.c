@@ -32,6 +32,19 @@ void search_clear(Search *search)
 	json_decref(search->notes);
 }
 
+GBytes *search_read(const Search *search, SourceIndex *index, uint32_t file)
+{
+	GBytes *text = source_index_read(index, file);
+	if (text && search->gatherer)
+		gather_file(search->gatherer, search->store, index, file, text);
+	return text;
+}
+
+Span search_config(const Search *search)
+{
+	return finder_config(search->finder, search->store, &search->kernel);
+}
+
 void search_note(Search *search, const char *format, ...)
 {
 	va_list arguments;
@@ -107,7 +120,7 @@ Candidate *search_add_compiled(Search *search, SourceIndex *index, const char *p
 	g_auto(GStrv) components = g_strsplit(source_index_path(index, file), "/", -1);
 	if (source_index_version(index) && shared < (int)g_strv_length(components))
 		return NULL;
-	g_autoptr(GBytes) bytes = source_index_read(index, file);
+	g_autoptr(GBytes) bytes = search_read(search, index, file);
 	Span text = bytes ? span_of_bytes(bytes) : span_of("");
 	if (!span_length(text) || line == 0 || line > span_line_of(text, text.end - 1))
 		return NULL;

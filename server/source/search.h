@@ -2,6 +2,7 @@
 #pragma once
 
 #include "source/finder.h"
+#include "source/gather.h"
 
 /* Where the recorder keeps the files of the user's programs, below a trace's source/. */
 #define SEARCH_PROGRAMS_FOLDER "programs/"
@@ -26,12 +27,19 @@ typedef struct {
 	GPtrArray *indexes; /* of the roots looked at so far */
 	GPtrArray *candidates;
 	json_t *notes;
+	const Gatherer *gatherer; /* is given the files that are read; may be NULL */
 } Search;
 
 /* Leaves search->kernel for the caller to fill. */
 void search_init(Search *search, SourceFinder *finder, bool wait);
 void search_clear(Search *search);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
+
+/* A file's text, as source_index_read(). */
+GBytes *search_read(const Search *search, SourceIndex *index, uint32_t file);
+
+/* The traced kernel's configuration; empty if there is none. */
+Span search_config(const Search *search);
 
 void search_note(Search *search, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

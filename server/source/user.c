@@ -6,8 +6,7 @@
 
 #include <inttypes.h>
 
-/* An address within the instruction that a user-space event is about. */
-static bool code_address(const Event *event, uint64_t *address)
+bool user_code_address(const Event *event, uint64_t *address)
 {
 	if (event->class->site.kind != SITE_OTHER)
 		return false;
@@ -25,7 +24,7 @@ bool user_has_line(const Store *store, const Event *event)
 {
 	uint64_t address;
 	g_autoptr(json_t) calls = calls_under_way(store, event);
-	return json_array_size(calls) > 0 || code_address(event, &address);
+	return json_array_size(calls) > 0 || user_code_address(event, &address);
 }
 
 static bool fail_without_file(const DebugLine *line, GError **error)
@@ -48,10 +47,9 @@ static bool lookup_address(Search *search, uint64_t address, GError **error)
 		               "the trace does not say which file was loaded at 0x%" PRIx64
 		               "; record it with the lttng_ust_statedump:* and lttng_ust_lib:* events too",
 		               address);
-	if (!file) {
-		g_autofree char *installed = system_path("%s", path);
+	g_autofree char *installed = file ? NULL : system_path("%s", path);
+	if (installed)
 		file = finder_debug_path(search->finder, installed);
-	}
 	if (file && loaded.build_id->len &&
 	    !debug_file_has_build_id(file, loaded.build_id->data, loaded.build_id->len))
 		return td_fail(error, TD_ERROR_NOT_FOUND,
@@ -67,8 +65,11 @@ static bool lookup_address(Search *search, uint64_t address, GError **error)
 		               "it with -g, "
 		               "and leave it at that path or copy it into the trace's symbols folder",
 		               path);
-	return search_add_line(search, false, &line, error) &&
-	       (search->candidates->len || fail_without_file(&line, error));
+	if (!search_add_line(search, false, &line, error))
+		return false;
+	if (search->candidates->len && installed && search->gatherer)
+		gather_program(search->gatherer, installed);
+	return search->candidates->len || fail_without_file(&line, error);
 }
 
 static DebugLine line_of(const json_t *call)
@@ -83,7 +84,7 @@ static DebugLine line_of(const json_t *call)
 bool user_lookup(Search *search, GError **error)
 {
 	uint64_t address;
-	if (code_address(search->event, &address))
+	if (user_code_address(search->event, &address))
 		return lookup_address(search, address, error);
 	g_autoptr(json_t) calls = calls_under_way(search->store, search->event);
 	if (json_array_size(calls) == 0)

@@ -3,6 +3,9 @@
 
 #include "source/search.h"
 
+/* An address within the instruction that a user-space event is about; false if it has none. */
+bool user_code_address(const Event *event, uint64_t *address);
+
 /* Whether user_lookup() has something to go on. */
 bool user_has_line(const Store *store, const Event *event);
 

@@ -1,0 +1,103 @@
+#include "cli/outfile.h"
+
+#include "cli/cli.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static const char *volatile unfinished_path;
+
+static void abandon(int signal)
+{
+	if (unfinished_path)
+		unlink(unfinished_path);
+	raise(signal);
+}
+
+/* Through any links, although the file itself need not exist. */
+static char *real_path(const char *name)
+{
+	g_autofree char *folder = g_path_get_dirname(name);
+	g_autofree char *base = g_path_get_basename(name);
+	g_autofree char *real_folder = realpath(folder, NULL);
+	return realpath(name, NULL) ?: g_build_filename(real_folder ? real_folder : folder, base, NULL);
+}
+
+static bool is_in(const char *path, const char *place)
+{
+	g_autofree char *real = real_path(place);
+	return g_str_has_prefix(path, real) && (!path[strlen(real)] || path[strlen(real)] == '/');
+}
+
+static FILE *open_draft(Outfile *output)
+{
+	g_autofree char *draft_path = g_strconcat(output->path, ".XXXXXX", NULL);
+	int fd = g_mkstemp_full(draft_path, O_WRONLY | O_CLOEXEC, 0666);
+	if (fd < 0)
+		return NULL;
+	unfinished_path = output->draft_path = g_steal_pointer(&draft_path);
+	struct sigaction stop = { .sa_handler = abandon, .sa_flags = SA_RESETHAND };
+	sigaction(SIGINT, &stop, NULL);
+	sigaction(SIGTERM, &stop, NULL);
+	return fdopen(fd, "w");
+}
+
+bool outfile_open(Outfile *output, const char *name, const char *trace_operand, const char *trace_folder,
+                  GError **error)
+{
+	output->name = g_strdup(name);
+	if (g_str_equal(name, "-")) {
+		output->file = fdopen(dup(STDOUT_FILENO), "w");
+	} else if (g_file_test(name, G_FILE_TEST_EXISTS) && !g_file_test(name, G_FILE_TEST_IS_REGULAR)) {
+		output->file = fopen(name, "we");
+	} else {
+		output->path = real_path(name);
+		if (is_in(output->path, trace_operand) || is_in(output->path, trace_folder))
+			return td_fail(error, TD_ERROR_USAGE,
+			               "%s would change the trace itself; name another place with -o", name);
+		output->file = open_draft(output);
+	}
+	return output->file || td_fail_errno(error, "cannot write %s", name);
+}
+
+bool outfile_finish(Outfile *output, GError **error)
+{
+	cli_progress(NULL);
+	bool has_failed = ferror(output->file);
+	if (fclose(g_steal_pointer(&output->file)) != 0 || has_failed ||
+	    (output->draft_path && rename(output->draft_path, output->path) != 0))
+		return td_fail_errno(error, "cannot write %s", output->name);
+	unfinished_path = NULL;
+	outfile_note_contents();
+	return true;
+}
+
+void outfile_clear(Outfile *output)
+{
+	g_clear_pointer(&output->file, fclose);
+	if (unfinished_path)
+		unlink(unfinished_path);
+	unfinished_path = NULL;
+	g_free(output->name);
+	g_free(output->path);
+	g_free(output->draft_path);
+}
+
+void outfile_show_progress(double fraction)
+{
+	static int shown_percent = -1;
+	int percent = (int)(fraction * 100);
+	if (percent == shown_percent)
+		return;
+	g_autofree char *line = g_strdup_printf("Writing: %d%%", shown_percent = percent);
+	cli_progress(line);
+}
+
+void outfile_note_contents(void)
+{
+	fputs("tracedeck: note: a trace can hold kernel addresses, file names and captured data; mind who "
+	      "gets it\n",
+	      stderr);
+}

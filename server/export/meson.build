@@ -1,0 +1,1 @@
+library_sources += files('bundle.c', 'chrome_json.c', 'pack.c', 'tracks.c')

@@ -1,0 +1,121 @@
+#include "source/gather.h"
+
+#include "source/lookup.h"
+#include "source/user.h"
+#include "store/block.h"
+
+#define MAX_ADDRESSES 20000
+
+typedef struct {
+	SourceFinder *finder;
+	const Store *store;
+	Gatherer gatherer;
+	bool *is_done;         /* by class */
+	GHashTable *addresses; /* a set */
+	unsigned misses;
+	GError *first_miss;
+} Gathering;
+
+void gather_file(const Gatherer *gatherer, const Store *store, const SourceIndex *index, uint32_t file,
+                 GBytes *text)
+{
+	const Place *place = source_index_place(index);
+	bool is_in_trace =
+	        place->folder && *place->folder && g_str_equal(place->base, store_trace_folder(store));
+	const char *path = source_index_path(index, file);
+	/* All roots become one, whose Makefile has to be the kernel's. */
+	if (is_in_trace || (g_str_equal(path, "Makefile") && !source_index_version(index)))
+		return;
+	g_autofree char *member = g_strconcat("source/", path, NULL);
+	gatherer->add(member, text, gatherer->data);
+}
+
+void gather_program(const Gatherer *gatherer, const char *path)
+{
+	g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
+	g_autoptr(GBytes) content = file ? g_mapped_file_get_bytes(file) : NULL;
+	g_autofree char *member = g_strconcat("symbols/", index_base_name(path), NULL);
+	if (content)
+		gatherer->add(member, content, gatherer->data);
+}
+
+/* These two make the copy a kernel's source of a known version, and the configuration ranks its candidates.
+ */
+static void gather_kernel(Search *search, SourceIndex *index)
+{
+	static const char *const landmarks[] = { "Makefile", "kernel/fork.c" };
+	for (size_t i = 0; i < G_N_ELEMENTS(landmarks); i++)
+		g_bytes_unref(search_read(search, index, source_index_find(index, landmarks[i])));
+	Span config = search_config(search);
+	g_autoptr(GBytes) bytes = g_bytes_new(config.at, span_length(config));
+	g_autofree char *member = g_strconcat(FINDER_CONFIG_PREFIX, search->kernel.release, NULL);
+	if (span_length(config))
+		search->gatherer->add(member, bytes, search->gatherer->data);
+}
+
+/* A lookup reads the files of all candidates, so one event stands for its class. site is NULL for an address.
+ */
+static void gather_event(Gathering *gathering, const Event *event, const Site *site)
+{
+	g_auto(Search) search;
+	search_init(&search, gathering->finder, true);
+	traced_kernel_from_environment(&search.kernel, event->class->environment);
+	search.store = gathering->store;
+	search.event = event;
+	search.gatherer = &gathering->gatherer;
+	search.patience.thorough = true;
+	GError **miss = gathering->misses ? NULL : &gathering->first_miss;
+	if (!(site ? lookup_site(&search, site, miss) : user_lookup(&search, miss))) {
+		gathering->misses++;
+		return;
+	}
+	for (guint i = 0; i < search.indexes->len; i++)
+		if (source_index_version(search.indexes->pdata[i]))
+			gather_kernel(&search, search.indexes->pdata[i]);
+}
+
+static void consider(Gathering *gathering, const Event *event)
+{
+	uint64_t address;
+	if (user_code_address(event, &address)) {
+		if (g_hash_table_size(gathering->addresses) < MAX_ADDRESSES &&
+		    g_hash_table_add(gathering->addresses, GSIZE_TO_POINTER(address)))
+			gather_event(gathering, event, NULL);
+		return;
+	}
+	gathering->is_done[event->class->index] = true;
+	const Site *site = &event->class->site;
+	if (site->kind != SITE_OTHER && (site->symbol || site->file))
+		gather_event(gathering, event, site);
+}
+
+static bool has_news(const Gathering *gathering, const Block *block)
+{
+	for (uint32_t i = 0; i < block->class_count; i++) {
+		uint32_t class_index = block->class_counts[i].class_index;
+		if (class_index < store_class_count(gathering->store) && !gathering->is_done[class_index])
+			return true;
+	}
+	return false;
+}
+
+char *source_gather(SourceFinder *finder, const Store *store, Gatherer gatherer)
+{
+	g_autofree bool *is_done = g_new0(bool, store_class_count(store));
+	g_autoptr(GHashTable) addresses = g_hash_table_new(NULL, NULL);
+	Gathering gathering = { finder, store, gatherer, is_done, addresses, 0, NULL };
+	for (uint32_t number = 0; number < store_block_count(store); number++) {
+		Block block = store_block(store, number);
+		uint32_t count = has_news(&gathering, &block) ? block.event_count : 0;
+		for (uint32_t i = 0; i < count; i++) {
+			if (is_done[block_class_index(&block, i)])
+				continue;
+			Event event = block_event(&block, i);
+			consider(&gathering, &event);
+		}
+	}
+	g_autoptr(GError) miss = gathering.first_miss;
+	return miss ? g_strdup_printf("%u kind%s of event will have no source; for one, %s", gathering.misses,
+	                              gathering.misses == 1 ? "" : "s", miss->message)
+	            : NULL;
+}
