@@ -21,7 +21,7 @@ function showFacts(shown) {
     ...(shown.state === 'failed' || isPending(shown) ? [] : facts),
     shown.emulated && make('span', { title }, 'emulated'),
   );
-  byId('indexing').hidden = shown.phase !== 'indexing' || shown.live;
+  byId('indexing').hidden = shown.state !== 'indexing' || shown.live || isPending(shown);
   byId('indexing-text').textContent = `Indexing ${formatPercent(shown.progress)}`;
   byId('indexing-progress').setAttribute('value', String(shown.progress));
 }

@@ -1,6 +1,6 @@
 // The event table. Only the rows in sight exist.
 import { ApiError, refusal, sleep } from '../../lib/api.js';
-import { byId, failure, make, message, show } from '../../lib/dom.js';
+import { byId, failure, make, message, placeChildren, show } from '../../lib/dom.js';
 import { formatCount, formatPercent, formatTime, plural } from '../../lib/format.js';
 import { loader } from '../../lib/loader.js';
 import { react } from '../../lib/signal.js';
@@ -48,18 +48,6 @@ function rowElement(source, offset) {
 }
 
 /**
- * Rows that stay are not touched, so that a click or a selection of text in them survives.
- * @param {HTMLElement[]} wanted
- */
-function placeRows(wanted) {
-  for (const element of [...body.children])
-    if (!wanted.includes(/** @type {HTMLElement} */ (element))) element.remove();
-  wanted.forEach(
-    (element, index) => body.children[index] === element || body.insertBefore(element, body.children[index]),
-  );
-}
-
-/**
  * The offsets that must be at hand to show the rows from `first` on, and a little more.
  * @param {Matches} source
  * @param {number} first
@@ -85,7 +73,7 @@ function draw() {
   const first = Math.floor(scroller.topPx / rowPx);
   const length = Math.min(rowsInSight(), source.total - first);
   elements = new Map(Array.from({ length }, (_, index) => rowElement(source, first + index)));
-  placeRows([...elements.values()]);
+  placeChildren(body, [...elements.values()]);
   body.style.transform = `translateY(${Math.round(first * rowPx - scroller.topPx)}px)`;
   table.ariaRowCount = String(source.complete ? source.total + 1 : -1);
   const active = body.querySelector('[aria-selected="true"]');
