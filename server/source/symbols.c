@@ -4,6 +4,7 @@
 #include "source/beneath.h"
 
 #include <inttypes.h>
+#include <sys/stat.h>
 
 #define MAX_FILE_BYTES (256 << 20)
 #define MAX_FOLDERS 64
@@ -19,7 +20,15 @@ typedef struct {
 struct Symbols {
 	char *text; /* cut into the entries' strings */
 	GArray *entries;
+	struct Growth *growth; /* NULL unless a recorder may still be adding to the file */
 };
+
+typedef struct Growth {
+	GMutex lock;
+	char *trace_folder, *path;
+	off_t file_bytes;
+	GPtrArray *versions; /* of Symbols; the earlier ones stay, since names point into them */
+} Growth;
 
 static bool parse_line(char *line, Entry *entry)
 {
@@ -44,7 +53,7 @@ static int compare_addresses(const void *a, const void *b)
 
 Symbols *symbols_parse(const char *text, size_t length)
 {
-	Symbols *symbols = g_new(Symbols, 1);
+	Symbols *symbols = g_new0(Symbols, 1);
 	symbols->text = g_strndup(text, length);
 	symbols->entries = g_array_new(false, false, sizeof(Entry));
 	char *rest;
@@ -70,18 +79,60 @@ static void add_subfolders(const Store *store, const char *relative, GPtrArray *
 	}
 }
 
+/* NULL if the file cannot be read. */
+static Symbols *read_file(const char *trace_folder, const char *path)
+{
+	g_autoptr(GBytes) text = beneath_read(trace_folder, path, MAX_FILE_BYTES);
+	return text ? symbols_parse(g_bytes_get_data(text, NULL), g_bytes_get_size(text)) : NULL;
+}
+
+static Symbols *watch_file(const char *trace_folder, const char *path)
+{
+	Symbols *symbols = symbols_parse("", 0);
+	Growth *growth = symbols->growth = g_new0(Growth, 1);
+	g_mutex_init(&growth->lock);
+	growth->trace_folder = g_strdup(trace_folder);
+	growth->path = g_strdup(path);
+	growth->versions = g_ptr_array_new_with_free_func((GDestroyNotify)symbols_free);
+	return symbols;
+}
+
+static const Symbols *newest_version(const Symbols *symbols)
+{
+	Growth *growth = symbols->growth;
+	g_autofree char *path = g_build_filename(growth->trace_folder, growth->path, NULL);
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&growth->lock);
+	struct stat status;
+	if (stat(path, &status) == 0 && status.st_size != growth->file_bytes) {
+		growth->file_bytes = status.st_size;
+		Symbols *version = read_file(growth->trace_folder, growth->path);
+		if (version)
+			g_ptr_array_add(growth->versions, version);
+	}
+	return growth->versions->len ? growth->versions->pdata[growth->versions->len - 1] : symbols;
+}
+
+static void growth_free(Growth *growth)
+{
+	g_mutex_clear(&growth->lock);
+	g_free(growth->trace_folder);
+	g_free(growth->path);
+	g_ptr_array_unref(growth->versions);
+	g_free(growth);
+}
+
 Symbols *symbols_load(const Store *store)
 {
+	const char *trace_folder = store_trace_folder(store);
 	g_autoptr(GPtrArray) folders = beneath_trace_folders(store, "symbols");
-	g_ptr_array_add(folders, g_strdup("."));
 	for (guint i = 0; i < folders->len; i++) {
 		g_autofree char *path = g_build_filename(folders->pdata[i], "kallsyms", NULL);
-		g_autoptr(GBytes) text = beneath_read(store_trace_folder(store), path, MAX_FILE_BYTES);
-		if (text)
-			return symbols_parse(g_bytes_get_data(text, NULL), g_bytes_get_size(text));
-		add_subfolders(store, folders->pdata[i], folders);
+		g_autoptr(Symbols) symbols = read_file(trace_folder, path);
+		if (symbols)
+			return store_is_complete(store) ? g_steal_pointer(&symbols)
+			                                : watch_file(trace_folder, path);
 	}
-	return symbols_parse("", 0);
+	return store_is_complete(store) ? symbols_parse("", 0) : watch_file(trace_folder, "symbols/kallsyms");
 }
 
 void symbols_free(Symbols *symbols)
@@ -90,11 +141,15 @@ void symbols_free(Symbols *symbols)
 		return;
 	g_array_unref(symbols->entries);
 	g_free(symbols->text);
+	if (symbols->growth)
+		growth_free(symbols->growth);
 	g_free(symbols);
 }
 
 bool symbols_find(const Symbols *symbols, uint64_t address, Symbol *symbol)
 {
+	if (symbols->growth)
+		symbols = newest_version(symbols);
 	const Entry *entries = (const Entry *)symbols->entries->data;
 	size_t low = 0, high = symbols->entries->len;
 	while (low < high) {
