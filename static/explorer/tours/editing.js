@@ -6,7 +6,7 @@ import { sentenceOf } from '../present/sentence.js';
 import { amend, state } from '../store.js';
 import { mainView } from '../views/offer.js';
 import { BOOKMARKS, copyOf } from './library.js';
-import { isSamePicture, savedState, stateOf } from './stops.js';
+import { NO_TOUR, isSamePicture, savedState, stateOf } from './stops.js';
 
 /** @import { Copy } from './library.js' */
 
@@ -19,7 +19,7 @@ function currentStop() {
 }
 
 /** @param {Copy} copy @param {number} stop from 1; 0 for none */
-const markStop = (copy, stop) => amend({ tour: stop ? copy.id : null, stop: stop || 1, asking: false });
+const markStop = (copy, stop) => amend(stop ? { tour: copy.id, stop, asking: false } : NO_TOUR);
 
 /** @param {Copy} copy */
 export function addStop(copy) {

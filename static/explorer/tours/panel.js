@@ -11,6 +11,7 @@ import { editorOf, keyed, textButton } from './editor.js';
 import { BOOKMARKS, CONFLICT, addTour, copiesChanged, copyOf, emptyTour, guardCopies, listTours, tours } from './library.js';
 import { mountPlayer, startTour } from './player.js';
 import { rangeForm } from './saving.js';
+import { NO_TOUR } from './stops.js';
 
 /** @import { TourSummary } from '../../lib/types.js' */
 /** @import { Copy } from './library.js' */
@@ -44,7 +45,7 @@ async function attempt(failed, work) {
 /** @param {Copy} copy */
 function remove(copy) {
   if (!confirm(`Delete “${copy.tour?.title ?? copy.id}”? This cannot be undone.`)) return;
-  if (state.value.tour === copy.id) amend({ tour: null, stop: 1, asking: false });
+  if (state.value.tour === copy.id) amend(NO_TOUR);
   attempt('It was not deleted', copy.remove().then(() => null));
 }
 

@@ -2,16 +2,16 @@
 import { byId, iconButton, toast } from '../../lib/dom.js';
 import { react } from '../../lib/signal.js';
 import { addShortcut } from '../keys.js';
-import { following } from '../share/follow.js';
+import { following } from '../share/presenter.js';
 import { amend, state, update } from '../store.js';
 import { mountCard } from './card.js';
 import { copiesChanged, copyOf } from './library.js';
-import { arrivingAt, hasPictureToAskOver, placeAfter, stateAt, stateOf } from './stops.js';
+import { NO_TOUR, arrivingAt, hasPictureToAskOver, placeAfter, stateAt, stateOf } from './stops.js';
 
 /** @import { Place } from './stops.js' */
 
 const takenTour = () => (state.value.tour ? copyOf(state.value.tour).tour : null);
-const leaveTour = () => update({ tour: null, stop: 1, asking: false });
+const leaveTour = () => update(NO_TOUR);
 
 /** @param {string} id @param {Place} place @param {typeof amend} [change] */
 export function goToStop(id, place, change = update) {
@@ -46,8 +46,8 @@ async function fetchTaken(isBareLink) {
   const stops = copy.tour?.stops ?? [];
   if (state.value.stop > stops.length) {
     toast(copy.error ? `The tour cannot be shown: ${copy.error}` : 'The tour no longer has this stop.');
-    amend({ tour: null, stop: 1, asking: false });
-  } else if (isBareLink) goToStop(id, arrivingAt(stops, stop), amend);
+    if (!following.value) amend(NO_TOUR);
+  } else if (isBareLink && !following.value) goToStop(id, arrivingAt(stops, stop), amend);
 }
 
 function telling() {
@@ -76,7 +76,7 @@ export function mountPlayer() {
     const { tour, stop, asking } = state.value;
     if (tour) goToStop(tour, { stop, asking });
   });
-  const finish = () => update({ tour: null, stop: 1, asking: false, presenting: false });
+  const finish = () => update({ ...NO_TOUR, presenting: false });
   const tell = mountCard(bar, (direction) => step(direction, finish), rejoin, iconButton('close', 'Leave the tour', leaveTour));
   const signals = [state, copiesChanged, following];
   react(signals, telling, (told) => {

@@ -22,6 +22,8 @@ import { DEFAULT_STATE, queryFromState, stateFromQuery } from '../url.js';
  * @property {Stop[]} stops
  */
 
+export const NO_TOUR = { tour: null, stop: 1, asking: false };
+
 /** How the page is being shown, as against what it shows. No stop holds these. @param {State} state */
 const mannerOf = ({ presenting, pace, tour, stop, asking }) => ({ presenting, pace, tour, stop, asking });
 
