@@ -135,6 +135,12 @@ static const Route routes[] = {
 	{ "GET", "traces/ID/events/RANK", route_event, PLAIN },
 	{ "GET", "traces/ID/events/RANK/source", route_source, PLAIN },
 	{ "GET", "traces/ID/events/RANK/views/NAME", route_picture, PLAIN },
+	{ "GET", "traces/ID/tours", route_tours, PLAIN },
+	{ "POST", "traces/ID/tours", route_add_tour, PLAIN },
+	{ "GET", "traces/ID/tours/NAME", route_tour, PLAIN },
+	{ "PUT", "traces/ID/tours/NAME", route_save_tour, PLAIN },
+	{ "DELETE", "traces/ID/tours/NAME", route_delete_tour, PLAIN },
+	{ "GET", "traces/ID/export.html", route_handout, PLAIN },
 };
 
 typedef struct {

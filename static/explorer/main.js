@@ -18,6 +18,7 @@ import { mountProjector } from './present/projector.js';
 import { mountSharing } from './share/explorer.js';
 import { mountSource } from './source/pane.js';
 import { update } from './store.js';
+import { mountTours } from './tours/panel.js';
 import { isFromLaterVersion } from './url.js';
 import { mountViews } from './views/pane.js';
 
@@ -38,6 +39,7 @@ mountDetails();
 mountSource();
 mountViews();
 mountProjector();
+mountTours();
 mountLive();
 mountClocks();
 mountDrop();

@@ -86,4 +86,15 @@
 /** @typedef {Place & SourceExtras} Source */
 /** @typedef {{state: 'scanning', progress: number, message: string}} Scan */
 
+/**
+ * @typedef {object} TourSummary
+ * @property {string} id
+ * @property {'trace' | 'user'} origin
+ * @property {string | null} error
+ * @property {string} title
+ * @property {boolean} ordered
+ * @property {number} stops
+ * @property {{rank: number, view: string} | null} cover
+ */
+
 export {};
