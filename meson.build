@@ -45,7 +45,7 @@ includes = include_directories('.', 'server', 'kernel')
 # Each folder adds its sources, and the names of its tests in tests/unit.
 library_sources = []
 unit_tests = []
-foreach folder : ['base', 'store', 'ingest', 'query', 'analysis', 'source', 'view', 'tour', 'tour', 'export', 'http']
+foreach folder : ['base', 'store', 'ingest', 'query', 'analysis', 'source', 'view', 'tour', 'export', 'http']
   subdir('server' / folder)
 endforeach
 foreach folder : ['spec', 'session', 'markers', 'vm']
