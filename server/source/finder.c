@@ -177,13 +177,10 @@ Span finder_config(SourceFinder *finder, const Store *store, const TracedKernel 
 const Symbols *finder_symbols(SourceFinder *finder, const Store *store)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&finder->lock);
-	/* A recorder writes its symbols when it ends. */
-	g_autofree char *key =
-	        g_strconcat(store_generation(store), store_is_complete(store) ? "" : "+", NULL);
-	Symbols *symbols = g_hash_table_lookup(finder->symbols, key);
+	Symbols *symbols = g_hash_table_lookup(finder->symbols, store_generation(store));
 	if (!symbols) {
 		symbols = symbols_load(store);
-		g_hash_table_insert(finder->symbols, g_steal_pointer(&key), symbols);
+		g_hash_table_insert(finder->symbols, g_strdup(store_generation(store)), symbols);
 	}
 	return symbols;
 }

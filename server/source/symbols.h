@@ -1,4 +1,4 @@
-/* The kernel's symbols as a trace saved them. Immutable once loaded, so any thread. */
+/* The kernel's symbols as a trace saved them. Any thread. */
 #pragma once
 
 #include "store/store.h"
@@ -14,8 +14,10 @@ typedef struct {
 /* Reads text in the format of /proc/kallsyms, in any order. Lines of another form are skipped. */
 Symbols *symbols_parse(const char *text, size_t length);
 
-/* Reads the trace's symbols/kallsyms, or else the nearest kallsyms below its folder. Never NULL: without one,
- * no address has a symbol. */
+/*
+ * Reads the trace's symbols/kallsyms. Never NULL: without that file, no address has a symbol. Loaded from an
+ * unfinished index, they keep up with the file, at a system call for each address.
+ */
 Symbols *symbols_load(const Store *store);
 
 void symbols_free(Symbols *symbols);

@@ -177,10 +177,12 @@ static gboolean on_tick(void *data)
 {
 	Session *session = data;
 	session->missed = points_report_missed(session->points);
-	flush(session);
-	follow_module(session);
-	if (++session->ticks % TICKS_PER_SYMBOLS == 0)
+	device_must(session->device, TD_FLUSH, 0);
+	/* Before the events, so that a viewer can name their addresses. */
+	if (session->options->is_watched || ++session->ticks % TICKS_PER_SYMBOLS == 0)
 		save_symbols(session);
+	write_out(session);
+	follow_module(session);
 	/* With a command, the terminal is the command's. */
 	if (!session->command) {
 		Summary summary = summarise(session);
