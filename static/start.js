@@ -1,6 +1,7 @@
 // The start page: a card for each trace.
-import { ApiError, getJson, getText, mountOfflineBanner, refusal, serverUrl, sleep } from './lib/api.js';
+import { ApiError, getJson, getText, isOwner, isShared, mountOfflineBanner, refusal, serverUrl, sleep } from './lib/api.js';
 import { byId, failure, fill, make, message, show } from './lib/dom.js';
+import { archiveButton, mountDrop } from './lib/drop.js';
 import { formatPercent, plural, traceFacts } from './lib/format.js';
 import { icon } from './lib/icons.js';
 import { loader } from './lib/loader.js';
@@ -18,8 +19,12 @@ function status(trace) {
   const facts = make('p', 'facts', ...traceFacts(trace).map((fact) => make('span', {}, fact)));
   if (trace.lost_events) facts.append(make('span', 'lost', `${plural(trace.lost_events, 'event')} lost`));
   if (trace.state === 'ready') return facts;
-  const progress = make('progress', { value: trace.progress });
-  return make('div', {}, make('label', 'indexing', `Indexing ${formatPercent(trace.progress)}`, progress), facts);
+  if (trace.phase === 'waiting') return make('p', 'indexing', 'Waiting for the recording');
+  if (trace.live) return make('div', {}, make('p', 'indexing', 'Live'), facts);
+  const unpacking = trace.phase === 'unpacking';
+  const label = `${unpacking ? 'Unpacking' : 'Indexing'} ${formatPercent(trace.progress)}`;
+  const progress = make('label', 'indexing', label, make('progress', { value: trace.progress }));
+  return make('div', {}, progress, !unpacking && facts);
 }
 
 /** As an image, a drawing can run nothing and load nothing. @param {HTMLElement} frame @param {string} path */
@@ -94,6 +99,8 @@ function showTraces(traces) {
 
 mountTheme();
 mountOfflineBanner();
+mountDrop();
+byId('theme').before(archiveButton());
 for (;;) {
   /** @type {{traces: TraceSummary[]} | ApiError} */
   const answer = await getJson('api/traces').catch(refusal);
@@ -101,5 +108,6 @@ for (;;) {
   showTraces(traces);
   if (answer instanceof ApiError) show(byId('problem'), failure('The traces cannot be listed', answer.message));
   byId('traces').ariaBusy = 'false';
-  await sleep(traces.some((trace) => trace.state === 'indexing') ? POLL_MS.indexing : POLL_MS.idle);
+  const isGuest = isShared.value && !isOwner.value;
+  await sleep(!isGuest && traces.some((trace) => trace.state === 'indexing') ? POLL_MS.indexing : POLL_MS.idle);
 }

@@ -3,10 +3,10 @@ import { isOwner } from '../../lib/api.js';
 import { failure, iconButton, make, toast } from '../../lib/dom.js';
 import { icon } from '../../lib/icons.js';
 import { prose } from '../../lib/prose.js';
-import { trace } from '../model.js';
 import { present } from '../present/projector.js';
 import { state } from '../store.js';
 import { addStop, currentState, moveStop, removeStop, undo } from './editing.js';
+import { doubtAbout } from './library.js';
 import { goToStop, startTour } from './player.js';
 import { exportTour, exportTourAsHtml } from './saving.js';
 import { arrivingAt, labelOf, stateOf } from './stops.js';
@@ -125,9 +125,9 @@ function startButtons(copy, { stops, ordered }) {
 
 /** @param {Copy} copy @param {Tour} tour */
 function remarks({ origin }, tour) {
-  const isForeign = tour.trace && trace.value && !trace.value.id.startsWith(tour.trace);
+  const doubt = doubtAbout(tour);
   return [
-    isForeign && make('p', 'notice', 'This tour was made for another trace, so its stops may show other events here.'),
+    doubt && make('p', 'notice', doubt),
     isOwner.value && origin === 'trace' && make('p', 'faint', 'This tour came with the trace. Your changes are kept in a copy of your own.'),
   ];
 }

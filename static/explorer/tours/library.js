@@ -6,7 +6,8 @@ import { trace, tracePath } from '../model.js';
 /** @import { Tour } from './stops.js' */
 /** @import { TourSummary } from '../../lib/types.js' */
 
-export const BOOKMARKS = 'bookmarks';
+/** Clock offsets change the ranks, so each set of them has bookmarks of its own. */
+export const BOOKMARKS = `bookmarks${decodeURIComponent(tracePath).match(/~.*/)?.[0] ?? ''}`;
 export const CONFLICT = 409;
 const NOT_FOUND = 404;
 const TYPING_PAUSE_MS = 400;
@@ -21,6 +22,16 @@ const tourPath = (id) => `${tracePath}/tours/${encodeURIComponent(id)}`;
 
 /** @param {string} title @returns {Tour} */
 export const emptyTour = (title) => ({ format: 'tracedeck-tour', version: 1, title, trace: trace.value?.id, stops: [] });
+
+/** Less the number that tells two served copies apart. @param {string} id */
+const lastingId = (id) => id.replace(/^(\w+)-\d+/, '$1');
+
+/** Why the tour's stops may not show what was meant. @param {Tour} tour */
+export const doubtAbout = (tour) =>
+  tour.trace &&
+  trace.value &&
+  lastingId(tour.trace) !== lastingId(trace.value.id) &&
+  'This tour was made for another trace, or with other clock offsets, so its stops may show other events here.';
 
 export async function listTours() {
   const answer = await getJson(`${tracePath}/tours`).catch(refusal);

@@ -5,7 +5,7 @@ import { addShortcut } from '../keys.js';
 import { following } from '../share/presenter.js';
 import { amend, state, update } from '../store.js';
 import { mountCard } from './card.js';
-import { copiesChanged, copyOf } from './library.js';
+import { copiesChanged, copyOf, doubtAbout } from './library.js';
 import { NO_TOUR, arrivingAt, hasPictureToAskOver, placeAfter, stateAt, stateOf } from './stops.js';
 
 /** @import { Place } from './stops.js' */
@@ -22,8 +22,10 @@ export function goToStop(id, place, change = update) {
 export async function startTour(id) {
   const copy = copyOf(id);
   await copy.refresh();
-  if (copy.tour?.stops.length) goToStop(id, arrivingAt(copy.tour.stops, 1));
-  else toast(copy.error ?? 'This tour has no stops yet.');
+  if (!copy.tour?.stops.length) return toast(copy.error ?? 'This tour has no stops yet.');
+  goToStop(id, arrivingAt(copy.tour.stops, 1));
+  const doubt = doubtAbout(copy.tour);
+  if (doubt) toast(doubt);
 }
 
 /** @param {1 | -1} direction @param {() => void} atEnd */

@@ -8,6 +8,7 @@ import { SCALE } from '../url.js';
 const MARGIN_PX = 12;
 const SMALLEST_LEGIBLE_SCALE = 0.6;
 const CLOSE_UP_SCALE = 0.8;
+const PROJECTED_CLOSE_UP_SCALE = 1;
 
 /**
  * A small drawing grows only as far as a large pane warrants.
@@ -34,7 +35,7 @@ export function fitted(drawing, panePx) {
  */
 export function closeUp(drawing, panePx, interest, magnification = 1) {
   if (!interest || fitted(drawing, panePx).scale >= SMALLEST_LEGIBLE_SCALE * magnification) return null;
-  const scale = CLOSE_UP_SCALE * magnification;
+  const scale = magnification > 1 ? PROJECTED_CLOSE_UP_SCALE * magnification : CLOSE_UP_SCALE;
   /** @param {number} at @param {number} length @param {number} paneLengthPx */
   function within(at, length, paneLengthPx) {
     const half = Math.min((paneLengthPx / 2 - MARGIN_PX) / scale, length / 2);

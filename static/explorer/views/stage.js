@@ -29,8 +29,8 @@ import { TIMING, measurePoses, transition, wantsMotion } from './transition.js';
 
 export const ZOOM_STEP = 1.25;
 const KEY_PAN_PX = 60;
-/** On a projector with more lines than this, a drawing must grow with them to stay legible. */
-const SMALL_SCREEN_PX = 640;
+/** In projector mode, what counts as legible grows and shrinks with the screen, from this size. */
+const SMALL_SCREEN_PX = 620;
 const HIGHLIGHTED = '.td-highlight, .uml-current';
 /** @type {Record<string, [number, number]>} */
 const PAN_KEYS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
@@ -110,7 +110,7 @@ export class Stage {
 
   /** @param {import('./camera.js').Size} size */
   #closeUp(size) {
-    const magnification = this.shown?.picture.projected ? Math.max(1, Math.min(innerWidth, innerHeight) / SMALL_SCREEN_PX) : 1;
+    const magnification = this.shown?.picture.projected ? Math.min(innerWidth, innerHeight) / SMALL_SCREEN_PX : 1;
     return closeUp(size, this.#sizePx, this.#interest, magnification);
   }
 
