@@ -3,7 +3,7 @@ library_sources += files(
   'address.c',
   'api.c',
   'api_csv.c',
-  'api_events.c',
+  'api_events.c', 'api_tours.c',
   'api_share.c',
   'api_upload.c',
   'crowd.c',

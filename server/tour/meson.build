@@ -1,1 +1,1 @@
-library_sources += files('../http/api_tours.c', 'document.c', 'handout.c', 'handout_page.c', 'tours.c')
+library_sources += files('document.c', 'handout.c', 'handout_page.c', 'tours.c')
