@@ -125,12 +125,14 @@ Symbols *symbols_load(const Store *store)
 {
 	const char *trace_folder = store_trace_folder(store);
 	g_autoptr(GPtrArray) folders = beneath_trace_folders(store, "symbols");
+	g_ptr_array_add(folders, g_strdup("."));
 	for (guint i = 0; i < folders->len; i++) {
 		g_autofree char *path = g_build_filename(folders->pdata[i], "kallsyms", NULL);
 		g_autoptr(Symbols) symbols = read_file(trace_folder, path);
 		if (symbols)
 			return store_is_complete(store) ? g_steal_pointer(&symbols)
 			                                : watch_file(trace_folder, path);
+		add_subfolders(store, folders->pdata[i], folders);
 	}
 	return store_is_complete(store) ? symbols_parse("", 0) : watch_file(trace_folder, "symbols/kallsyms");
 }

@@ -15,8 +15,8 @@ typedef struct {
 Symbols *symbols_parse(const char *text, size_t length);
 
 /*
- * Reads the trace's symbols/kallsyms. Never NULL: without that file, no address has a symbol. Loaded from an
- * unfinished index, they keep up with the file, at a system call for each address.
+ * Reads the trace's symbols/kallsyms, or else the nearest kallsyms below its folder. Never NULL: without one,
+ * no address has a symbol. Those of an unfinished index keep up with the file, at a system call a look-up.
  */
 Symbols *symbols_load(const Store *store);
 
