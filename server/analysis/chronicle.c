@@ -17,6 +17,7 @@ static Chronicle *chronicle_in(Heap *heap)
 	Chronicle *chronicle = g_new0(Chronicle, 1);
 	chronicle->heap = heap;
 	chronicle->end_ns = TIME_NONE;
+	chronicle->owners = g_hash_table_new(NULL, NULL);
 	for (ChronicleTable table = 0; table < TABLE_COUNT; table++)
 		chronicle->tables[table] = g_array_new(false, true, item_bytes[table]);
 	return chronicle;
@@ -53,8 +54,23 @@ void chronicle_free(Chronicle *chronicle)
 	for_each_track(chronicle, clear_track);
 	for (ChronicleTable table = 0; table < TABLE_COUNT; table++)
 		g_array_unref(chronicle->tables[table]);
+	g_hash_table_unref(chronicle->owners);
 	heap_free(chronicle->heap);
 	g_free(chronicle);
+}
+
+void chronicle_note_owners(Chronicle *chronicle)
+{
+	while (chronicle->owners_known < chronicle_count(chronicle, TABLE_LIFETIMES)) {
+		Lifetime *lifetime = chronicle_lifetime(chronicle, chronicle->owners_known++);
+		uint32_t previous = lifetime->previous_owner =
+		        chronicle_latest_owner(chronicle, lifetime->tid);
+		lifetime->turn =
+		        previous == INDEX_NONE ? 1 : chronicle_lifetime(chronicle, previous)->turn + 1;
+		if (lifetime->tid > 0)
+			g_hash_table_insert(chronicle->owners, GSIZE_TO_POINTER(lifetime->tid),
+			                    GUINT_TO_POINTER(chronicle->owners_known));
+	}
 }
 
 static char *signature_of(const Store *store)
@@ -94,5 +110,6 @@ Chronicle *chronicle_load(const Store *store)
 	unpack_plain(&summary, &chronicle->long_calls, sizeof(Track));
 	for (ChronicleTable table = 0; table < TABLE_COUNT; table++)
 		unpack_array(&summary, chronicle->tables[table]);
+	chronicle_note_owners(chronicle);
 	return chronicle;
 }

@@ -10,6 +10,8 @@ typedef struct {
 	uint32_t creator;             /* the serial of the thread that forked it, or INDEX_NONE */
 	uint32_t top_row;             /* of its calls */
 	int32_t cpu;                  /* whose track shows it last, or ID_NONE */
+	uint32_t turn,
+	        previous_owner; /* which owner of its tid it is, from 1, and the serial of the one before */
 	char comm[TASK_COMM_BYTES];
 	Track states;
 } Lifetime;
@@ -64,7 +66,9 @@ typedef enum {
 typedef struct {
 	Heap *heap;
 	GArray *tables[TABLE_COUNT];
-	uint64_t event_count; /* how far it goes */
+	GHashTable *owners;    /* by tid: its latest owner's serial, plus 1 */
+	uint32_t owners_known; /* of the lifetimes */
+	uint64_t event_count;  /* how far it goes */
 	int64_t end_ns;
 	Track long_calls; /* the ends of calls that outlast a checkpoint: twice the entry's rank, plus 1 if it
 	                     returned */
@@ -78,6 +82,15 @@ void chronicle_save(Chronicle *chronicle, const Store *store);
 
 /* NULL unless one was saved, by this version, for this index. */
 Chronicle *chronicle_load(const Store *store);
+
+/* Tells the lifetimes that were added since apart from their tids' other owners. */
+void chronicle_note_owners(Chronicle *chronicle);
+
+/* The serial of the last thread with that tid, or INDEX_NONE. */
+static inline uint32_t chronicle_latest_owner(const Chronicle *chronicle, int64_t tid)
+{
+	return GPOINTER_TO_UINT(g_hash_table_lookup(chronicle->owners, GSIZE_TO_POINTER(tid))) - 1;
+}
 
 static inline uint32_t chronicle_count(const Chronicle *chronicle, ChronicleTable table)
 {

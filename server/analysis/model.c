@@ -126,6 +126,7 @@ static void take_step(Model *model)
 		scribe_follow_block(model->scribe, &model->replay, model->rules, &block);
 	}
 	scribe_note_names(model->scribe);
+	chronicle_note_owners(chronicle);
 	if (index < store_block_count(store) || !store_is_complete(store))
 		return;
 	scribe_follow_last_losses(model->scribe, &model->replay, store);

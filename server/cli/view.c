@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/trace.h"
+#include "view/lanes_file.h"
 #include "view/scaffold.h"
 #include "view/uml/uml.h"
 #include "view/views.h"
@@ -57,11 +58,31 @@ static bool list_views(Views *views, int argc, char **argv, GError **error)
 	return true;
 }
 
+static bool holds(const char *folder, const char *name)
+{
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+	return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static bool check_lanes(const char *folder, GError **error)
+{
+	g_autoptr(LaneDefinition) definition = lanes_file_load(folder, false, error);
+	if (definition)
+		print_line("%s is a valid set of lanes.", definition->id);
+	else
+		g_prefix_error(error, "in %s, ", folder);
+	return definition;
+}
+
 static bool check_view(Views *views, const char *folder, GError **error)
 {
 	if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
 		return td_fail(error, TD_ERROR_NOT_FOUND,
 		               "%s is not a folder; name the one that holds view.xml", folder);
+	if (holds(folder, LANES_FILE) && !check_lanes(folder, error))
+		return false;
+	if (holds(folder, LANES_FILE) && !holds(folder, "view.xml"))
+		return true;
 	g_autoptr(View) view = view_load(folder, "option");
 	if (!views_check(views, view, error)) {
 		g_prefix_error(error, "in %s, ", folder);
@@ -83,10 +104,10 @@ static bool new_view_from_uml(Views *views, const char *folder, GError **error)
 		return td_fail(error, TD_ERROR_USAGE, "--xmi goes with neither --svg nor --filter");
 	if (!uml_import(given.xmi, given.diagram, folder, error) || !check_view(views, folder, error))
 		return false;
-	g_autofree char *probes = g_build_filename(folder, "probes.xml", NULL);
-	if (g_file_test(probes, G_FILE_TEST_EXISTS))
-		print_line("Record its functions with: tracedeck record --vm --probes %s -o t -- COMMAND",
-		           probes);
+	if (holds(folder, "probes.xml"))
+		print_line("Record its functions with: tracedeck record --vm --probes %s/probes.xml -o t -- "
+		           "COMMAND",
+		           folder);
 	print_line("%s/mapping.xml ties messages to events. See the view with: tracedeck serve t --views %s",
 	           folder, folder);
 	return true;

@@ -7,6 +7,7 @@ library_sources += files(
   'api_share.c',
   'api_upload.c',
   'crowd.c',
+  'api_timeline.c',
   'door.c',
   'feed.c',
   'files.c',

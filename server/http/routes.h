@@ -53,4 +53,7 @@ Reply route_add_tour(const Subject *subject);
 Reply route_save_tour(const Subject *subject);
 Reply route_delete_tour(const Subject *subject);
 Reply route_handout(const Subject *subject);
+Reply route_lanes(const Subject *subject);
+Reply route_timeline(const Subject *subject);
+Reply route_timeline_point(const Subject *subject);
 json_t *route_describe_view(const View *view);

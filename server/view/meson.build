@@ -5,6 +5,7 @@ library_sources += files(
   'dom.c',
   'folder.c',
   'history.c',
+  'lanes_file.c',
   'latest.c',
   'model_xml.c',
   'pool.c',

@@ -67,10 +67,10 @@ static bool blame(xmlRelaxNG *schema, const xmlDoc *schema_text, const xmlNode *
 	return fail_at(error, root, "%s", complaint);
 }
 
-bool schema_check_view(xmlDoc *doc, GError **error)
+bool schema_check(xmlDoc *doc, const char *schema_name, GError **error)
 {
 	g_autofree char *library = paths_data("views/library");
-	g_autoptr(xmlDoc) text = folder_read_xml(library, "view.rng", VIEW_FILE_MAX_BYTES, error);
+	g_autoptr(xmlDoc) text = folder_read_xml(library, schema_name, VIEW_FILE_MAX_BYTES, error);
 	if (!text)
 		return false;
 	xmlRelaxNGParserCtxt *parser = xmlRelaxNGNewDocParserCtxt(text);

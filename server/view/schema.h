@@ -1,4 +1,4 @@
-/* Holds a view.xml to its RELAX NG schema. */
+/* Holds a document to a RELAX NG schema of the views' library. */
 #pragma once
 
 #include "base/error.h"
@@ -6,4 +6,4 @@
 #include <libxml/tree.h>
 
 /* The error gives the file and line. Any thread. */
-bool schema_check_view(xmlDoc *doc, GError **error);
+bool schema_check(xmlDoc *doc, const char *schema_name, GError **error);

@@ -100,7 +100,7 @@ static bool check_costs(const xmlNode *root, GError **error)
 static bool read_definition(View *view, GError **error)
 {
 	g_autoptr(xmlDoc) doc = folder_read_xml(view->folder, "view.xml", VIEW_XML_MAX_BYTES, error);
-	if (!doc || !schema_check_view(doc, error))
+	if (!doc || !schema_check(doc, "view.rng", error))
 		return false;
 	const xmlNode *root = xmlDocGetRootElement(doc);
 	view->id = g_strstrip(g_strdup(dom_get(root, "id")));

@@ -5,6 +5,7 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "view/data.h"
+#include "view/lanes_file.h"
 #include "view/pool.h"
 
 #include <libxml/parser.h>
@@ -76,34 +77,83 @@ static bool may_enter(const char *folder, const char *origin)
 	return !g_str_equal(origin, "trace") || !g_file_test(folder, G_FILE_TEST_IS_SYMLINK);
 }
 
-/* False if the folder is not a view. One whose id is taken is hidden. */
-static bool add_view(Views *views, GPtrArray *list, const char *folder, const char *origin)
+/* A look through the places where views are, for the folders that hold one kind of file. */
+typedef struct Survey Survey;
+struct Survey {
+	Views *views;
+	const char *file;
+	void (*add)(const Survey *survey, const char *folder, const char *origin);
+	GPtrArray *list;
+	json_t *problems;
+};
+
+/* False if the folder lacks the file. */
+static bool try_folder(const Survey *survey, const char *folder, const char *origin)
 {
-	g_autofree char *definition = g_build_filename(folder, "view.xml", NULL);
+	g_autofree char *definition = g_build_filename(folder, survey->file, NULL);
 	if (!may_enter(folder, origin) || !g_file_test(definition, G_FILE_TEST_EXISTS))
 		return false;
-	g_autoptr(View) view = load_current(views, folder, origin);
-	if (!g_ptr_array_find_with_equal_func(list, view->id, has_id, NULL))
-		g_ptr_array_add(list, g_steal_pointer(&view));
+	survey->add(survey, folder, origin);
 	return true;
 }
 
-static void add_folder(Views *views, GPtrArray *list, const char *folder, const char *origin)
+static void survey_place(const Survey *survey, const char *folder, const char *origin)
 {
-	if (!may_enter(folder, origin) || add_view(views, list, folder, origin))
+	if (!may_enter(folder, origin) || try_folder(survey, folder, origin))
 		return;
 	g_autoptr(GPtrArray) names = paths_list(folder, NULL);
 	unsigned most = g_str_equal(origin, "trace") ? MAX_VIEWS_IN_TRACE : MAX_VIEWS_IN_FOLDER;
 	for (unsigned i = 0, found = 0; names && i < names->len && found < most; i++) {
 		g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
-		found += add_view(views, list, path, origin);
+		found += try_folder(survey, path, origin);
 	}
 }
 
-static void add_trace(Views *views, GPtrArray *list, const Store *store)
+static void survey_places(const Survey *survey, const Store *store)
 {
-	g_autofree char *folder = g_build_filename(store_trace_folder(store), "views", NULL);
-	add_folder(views, list, folder, "trace");
+	for (char **folder = survey->views->folders; folder && *folder; folder++)
+		survey_place(survey, *folder, "option");
+	g_autofree char *own = g_build_filename(g_get_user_config_dir(), "tracedeck", "views", NULL);
+	survey_place(survey, own, "user");
+	g_autofree char *carried = store ? g_build_filename(store_trace_folder(store), "views", NULL) : NULL;
+	if (carried)
+		survey_place(survey, carried, "trace");
+	g_autofree char *bundled = paths_data("views");
+	survey_place(survey, bundled, "bundled");
+}
+
+/* One whose id is taken is hidden. */
+static void add_view(const Survey *survey, const char *folder, const char *origin)
+{
+	g_autoptr(View) view = load_current(survey->views, folder, origin);
+	if (!g_ptr_array_find_with_equal_func(survey->list, view->id, has_id, NULL))
+		g_ptr_array_add(survey->list, g_steal_pointer(&view));
+}
+
+static gboolean lanes_have_id(const void *definition, const void *id)
+{
+	return g_str_equal(((const LaneDefinition *)definition)->id, id);
+}
+
+static void add_lanes(const Survey *survey, const char *folder, const char *origin)
+{
+	g_autoptr(GError) error = NULL;
+	g_autoptr(LaneDefinition) definition = lanes_file_load(folder, g_str_equal(origin, "trace"), &error);
+	if (definition &&
+	    !g_ptr_array_find_with_equal_func(survey->list, definition->id, lanes_have_id, NULL))
+		g_ptr_array_add(survey->list, g_steal_pointer(&definition));
+	if (!error || !survey->problems)
+		return;
+	g_autofree char *name = g_path_get_basename(folder);
+	g_prefix_error(&error, "in %s, ", name);
+	json_array_append_new(survey->problems, text_to_json(error->message));
+}
+
+GPtrArray *views_list_lanes(Views *views, const Store *store, json_t *problems)
+{
+	GPtrArray *list = g_ptr_array_new_with_free_func((GDestroyNotify)lane_definition_free);
+	survey_places(&(Survey){ views, LANES_FILE, add_lanes, list, problems }, store);
+	return list;
 }
 
 static int compare_ids(const void *a, const void *b)
@@ -114,14 +164,7 @@ static int compare_ids(const void *a, const void *b)
 GPtrArray *views_list(Views *views, const Store *store)
 {
 	GPtrArray *list = g_ptr_array_new_with_free_func((GDestroyNotify)view_unref);
-	for (char **folder = views->folders; folder && *folder; folder++)
-		add_folder(views, list, *folder, "option");
-	g_autofree char *own = g_build_filename(g_get_user_config_dir(), "tracedeck", "views", NULL);
-	add_folder(views, list, own, "user");
-	if (store)
-		add_trace(views, list, store);
-	g_autofree char *bundled = paths_data("views");
-	add_folder(views, list, bundled, "bundled");
+	survey_places(&(Survey){ views, "view.xml", add_view, list, NULL }, store);
 	g_ptr_array_sort(list, compare_ids);
 	return list;
 }

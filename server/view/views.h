@@ -21,6 +21,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Views, views_free)
 /* Every View by id, broken ones too. With a NULL store, those of the trace's folder are left out. */
 GPtrArray *views_list(Views *views, const Store *store);
 
+/* The LaneDefinitions in the same places. Why one did not load is appended to problems, unless that is NULL.
+ */
+GPtrArray *views_list_lanes(Views *views, const Store *store, json_t *problems);
+
 /* The Views that match the event, best first. */
 GPtrArray *views_matching(Views *views, const Store *store, const Event *event);
 

@@ -1,0 +1,28 @@
+/* What a state is called, and how it is coloured. */
+#pragma once
+
+#include "analysis/timeline/lane.h"
+
+/* {"label", "tone"}; NULL for a value that is not drawn. */
+json_t *style_of(const Model *model, const Lane *lane, uint64_t value);
+
+/* "comm tid". The caller frees it. */
+char *style_thread_label(const Lifetime *lifetime);
+
+/* Numbers the styles of one reply. 0 is not drawn. */
+typedef struct {
+	const Model *model;
+	json_t *list;
+	GHashTable *by_value;
+	struct {
+		uint64_t key;
+		uint32_t index;
+	} recent[256];
+} Styles;
+
+void styles_init(Styles *styles, const Model *model);
+void styles_clear(Styles *styles);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Styles, styles_clear)
+
+/* Lanes with states of their own must differ in their number. */
+uint32_t styles_find(Styles *styles, const Lane *lane, uint32_t lane_number, uint32_t value);
