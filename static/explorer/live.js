@@ -51,7 +51,7 @@ function liveButton() {
       button.hidden = !live;
       button.classList.toggle('following', following);
       label.textContent = following ? 'Live' : 'Go live';
-      button.title = following ? 'Stop following the newest events (L)' : 'Follow the newest events (L)';
+      button.title = following ? 'Stop following the newest events (N)' : 'Follow the newest events (N)';
     },
   );
   return button;
@@ -60,6 +60,6 @@ function liveButton() {
 export function mountLive() {
   byId('live').append(liveButton());
   byId('projector-controls').querySelector('.grow')?.after(liveButton());
-  addShortcut('Events', ['L'], 'Follow a live trace, or stop', toggleTail);
+  addShortcut('Events', ['N'], 'Follow a live trace, or stop', toggleTail);
   followNewest();
 }

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
@@ -76,7 +76,7 @@ test('an archive past a limit is refused, and nothing of it stays', () => {
     const [path, cache] = [join(scratch(), name), ownCache()];
     writeFileSync(path, bytes);
     refuses(['info', path], 1, /would unpack to more than 200000 files or 256 GiB/, cache);
-    assert.deepEqual(readdirSync(join(cache.env.XDG_CACHE_HOME, 'tracedeck/unpacked')), [], name);
+    assert.deepEqual(below(cache.env.XDG_CACHE_HOME, 'files'), [], name);
   }
 });
 
@@ -141,5 +141,4 @@ test('the owner, and nobody else, can send an archive to the server', async (t) 
   assert.deepEqual([good.id, good.name, good.events, more], [info(folder).id, 'ça va.zip', 9, []]);
   assert.match(empty.error, /^empty\.zip is not a CTF trace/);
   assert.deepEqual(below(cache.env.XDG_CACHE_HOME, '*.zip'), []);
-  assert.equal(existsSync(join(cache.env.XDG_CACHE_HOME, 'tracedeck/t.zip')), false);
 });
