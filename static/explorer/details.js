@@ -2,10 +2,11 @@
 import { byId, failure, fill, iconButton, make, message } from '../lib/dom.js';
 import { formatTime } from '../lib/format.js';
 import { react } from '../lib/signal.js';
-import { applyFilter } from './actions.js';
-import { narrowed, quoted } from './events/expression.js';
+import { narrowTo } from './actions.js';
+import { quoted } from './events/expression.js';
 import { matches, selected, selectionError, trace } from './model.js';
-import { state } from './store.js';
+import { catalogue } from './timeline/catalogue.js';
+import { plot } from './timeline/commands.js';
 
 /** @import { Detail, FullEvent } from '../lib/types.js' */
 
@@ -16,12 +17,6 @@ const PROBLEMS = { unreadable: 'could not be read', truncated: 'cut short', more
 
 /** What the user has folded or unfolded, by path, so that stepping keeps it. @type {Map<string, boolean>} */
 const unfolded = new Map();
-
-/** @param {string} condition */
-function narrowTo(condition) {
-  applyFilter(narrowed(matches.value.error ? '' : state.value.filter, condition));
-  byId('table').focus();
-}
 
 /**
  * Not a button element, so that the text can be selected.
@@ -43,6 +38,23 @@ function value(text, filter) {
 /** @param {string | undefined} problem */
 const badge = (problem) => problem && make('span', 'problem', PROBLEMS[problem] ?? problem);
 
+/** A field's filter begins with its path. @param {string} filter */
+function plotButton(filter) {
+  const found = catalogue.value?.fields.find(
+    ({ event, field }) => event === selected.value?.name && filter.startsWith(`${field} `),
+  );
+  return found && iconButton('plot', `Plot ${found.field} in the timeline`, () => plot(found.id));
+}
+
+/** @param {string} filter */
+const tools = (filter) =>
+  make(
+    'span',
+    'tools',
+    plotButton(filter),
+    iconButton('exclude', `Hide events where ${filter}`, () => narrowTo(`!(${filter})`)),
+  );
+
 /** @param {Detail} detail */
 function leaf({ name, text, note, type, description, filter, problem }) {
   // A line of flag names may break after each bar.
@@ -53,7 +65,7 @@ function leaf({ name, text, note, type, description, filter, problem }) {
     'detail',
     make('span', { className: 'label', title: type ? `${type} ${name}` : name }, name),
     make('span', 'content', value(text ?? '', filter), badge(problem), ...remarks),
-    filter && iconButton('exclude', `Hide events where ${filter}`, () => narrowTo(`!(${filter})`)),
+    filter && tools(filter),
     description && make('p', 'about', description),
   );
 }
@@ -154,8 +166,10 @@ function explainAbsence() {
 
 export function mountDetails() {
   const shown = () =>
-    selected.value ?? [selectionError.value?.message, trace.value?.state, matches.value.known, matches.value.total > 0];
-  react([selected, matches], shown, () => {
+    selected.value
+      ? [selected.value, catalogue.value?.fields.length]
+      : [selectionError.value?.message, trace.value?.state, matches.value.known, matches.value.total > 0];
+  react([selected, matches, catalogue], shown, () => {
     if (selected.value) return showEvent(selected.value);
     fill(byId('details-title'), 'Details');
     fill(byId('details-body'), explainAbsence());

@@ -19,6 +19,7 @@ import { mountSharing } from './share/explorer.js';
 import { mountSource } from './source/pane.js';
 import { update } from './store.js';
 import { mountTours } from './tours/panel.js';
+import { mountTimeline } from './timeline/pane.js';
 import { isFromLaterVersion } from './url.js';
 import { mountViews } from './views/pane.js';
 
@@ -33,6 +34,7 @@ chooseOpening(byId('events'));
 mountHeader();
 mountPanes();
 mountTable();
+mountTimeline();
 mountFilterBox();
 mountGoBox();
 mountDetails();

@@ -41,7 +41,9 @@ function splitOf(name) {
   if (name === 'reports') return { read: (from) => from.reportSplit, setting: (reportSplit) => ({ reportSplit }) };
   return {
     read: ({ splits }) => splits[Number(name)],
-    setting: (percent) => ({ splits: state.value.splits.map((old, index) => (index === Number(name) ? percent : old)) }),
+    setting: (percent) => ({
+      splits: state.value.splits.map((old, index) => (index === Number(name) ? percent : old)),
+    }),
   };
 }
 
@@ -137,7 +139,8 @@ function mountTimelineFold() {
   const { view, splits, range, selection, lane, pins, laneSearch } = state.value;
   const linksToLanes = Boolean(range || selection || lane || pins.length || laneSearch);
   const linksToPicture = view !== null || splits !== DEFAULT_STATE.splits;
-  const opensByItself = () => state.value.timeline === null && (linksToLanes || (!linksToPicture && deservesTimeline()));
+  const opensByItself = () =>
+    state.value.timeline === null && (linksToLanes || (!linksToPicture && deservesTimeline()));
   react([state, trace], opensByItself, (opens) => opens && amend({ timeline: TIMELINE_PERCENT }));
   react([state], isTimelineOpen, showTimeline);
   state.watch(({ timeline }) => (lastTimelinePercent = timeline || lastTimelinePercent));

@@ -30,6 +30,7 @@ export const SCALE = { min: 0.02, max: 16 };
  * @property {string | null} maximised a pane
  * @property {number[]} splits percent: the upper row's height, the width of the events, that of the source
  * @property {string | null} report the kind of report that is open
+ * @property {number | null} tid the thread that the report is about; null is all
  * @property {number} reportSplit percent: the width of the events beside a report
  * @property {number | null} timeline percent: its height; 0 folds it, and null leaves that to the trace
  * @property {Span | null} range what the timeline shows; null is the whole trace
@@ -65,6 +66,7 @@ export const DEFAULT_STATE = {
   maximised: null,
   splits: [44, 70, 45],
   report: null,
+  tid: null,
   reportSplit: 42,
   timeline: null,
   range: null,
@@ -154,6 +156,7 @@ export function stateFromQuery(search) {
     maximised: PANES.find((pane) => pane === query.get('max')) ?? null,
     splits: parseSplits(query.get('panes')) ?? DEFAULT_STATE.splits,
     report: query.get('report') || null,
+    tid: parseIndex(query.get('tid')),
     reportSplit: parseSplit(query.get('panes2')) ?? DEFAULT_STATE.reportSplit,
     timeline: query.get('timeline') === '0' ? 0 : parseSplit(query.get('timeline')),
     range: parseSpan(query.get('range')),
@@ -190,6 +193,7 @@ const parameters = (state) => ({
   max: state.maximised,
   panes: state.splits.join(),
   report: state.report,
+  tid: state.tid,
   panes2: state.reportSplit,
   timeline: state.timeline,
   range: formatSpan(state.range),

@@ -32,6 +32,25 @@ const RELEASED_URLS = {
     maximised: 'source',
     splits: [30, 62.5, 50],
   },
+  '?timeline=0&report=cpu&panes2=30&max=reports&v=1': { timeline: 0, report: 'cpu', reportSplit: 30, maximised: 'reports' },
+  '?timeline=60&range=1798190169632405811_1798190169632406811&selection=-5_7&item=3&marks=1_2,9&v=1': {
+    timeline: 60,
+    range: { begin: '1798190169632405811', end: '1798190169632406811' },
+    selection: { begin: '-5', end: '7' },
+    item: { begin: '3', end: '3' },
+    marks: [
+      { begin: '1', end: '2' },
+      { begin: '9', end: '9' },
+    ],
+  },
+  '?lane=k7&depth=2&top=t1&pins=c0,f:read:ret&folds=cpus,types&lanes=sort,+gzip&v=1': {
+    lane: 'k7',
+    depth: 2,
+    topLane: 't1',
+    pins: ['c0', 'f:read:ret'],
+    folds: ['cpus', 'types'],
+    laneSearch: 'sort, gzip',
+  },
 };
 
 test('released URLs keep their meaning, also when written again', () => {
@@ -44,6 +63,7 @@ test('released URLs keep their meaning, also when written again', () => {
 
 test('nonsense in a URL takes the default', () => {
   const queries = ['e=-1', 'e=1e3', 'e=99999999999999999999', 'zoom=0,0,0', 'zoom=1,NaN,2', 'panes=1,2,3', 'panes=50'];
+  queries.push('range=9_1', 'range=1e3_2e3', 'selection=_', 'marks=,x', 'timeline=5', 'lane=<b>', 'pins=,');
   for (const query of [...queries, 'max=__proto__', 'part=x', 'candidate=', 'view=', 'later=1', '%=%']) {
     assert.deepEqual(stateFromQuery(`?${query}`), DEFAULT_STATE, query);
   }
