@@ -108,6 +108,13 @@ export async function session(t, args, serveOptions) {
 
 export const query = (page) => Object.fromEntries(new URL(page.url()).searchParams);
 
+/** Waits until the URL has these parameters, and lacks the undefined ones. */
+export async function reaches(page, wanted) {
+  const pairs = Object.entries(wanted).map(([name, value]) => [name, value ?? null]);
+  await page.waitForFunction((all) => all.every(([name, value]) => new URLSearchParams(location.search).get(name) === value), pairs);
+  await settled(page);
+}
+
 /** Waits until the table, the details and the URL all show this event. */
 export async function isSelected(page, rank) {
   await page.locator(`#event-${rank}[aria-selected="true"]`).waitFor();

@@ -21,7 +21,7 @@ const LESSON = tourOf(
 );
 
 const potView = () => viewFiles('pot', '<text y="20">pot <xsl:value-of select="$n"/></text>', { priority: 1 });
-const lessonTrace = () => writeFiles({ 'lesson.json': JSON.stringify(LESSON) }, join(withPot(), 'tours')).replace(/\/tours$/, '');
+const lessonTrace = () => writeFiles({ 'tours/lesson.json': JSON.stringify(LESSON) }, withPot());
 
 function withPot() {
   const trace = kitchenTrace(60);

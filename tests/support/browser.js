@@ -6,17 +6,18 @@ import { chromium } from 'playwright-core';
 
 const TIMEOUT_MS = 120_000;
 
-function findChromium() {
+/** The path of the first of these that is installed. The first name is that of its package. */
+export function findProgram(...names) {
   const folders = process.env.PATH.split(delimiter);
-  const paths = ['chromium', 'chromium-browser'].flatMap((name) => folders.map((folder) => join(folder, name)));
+  const paths = names.flatMap((name) => folders.map((folder) => join(folder, name)));
   const found = paths.find((path) => existsSync(path));
-  assert.ok(found, 'There is no chromium on PATH; install the package chromium.');
+  assert.ok(found, `There is no ${names[0]} on PATH; install the package ${names[0]}.`);
   return found;
 }
 
 /** Starts a headless Chromium. Call close() when done. */
 export function launch() {
-  return chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] });
+  return chromium.launch({ executablePath: findProgram('chromium', 'chromium-browser'), args: ['--disable-gpu', '--disable-quic'] });
 }
 
 /**
