@@ -7,6 +7,7 @@
 #include "buffer.h"
 
 #include "event.h"
+#include "nofault.h"
 #include "session.h"
 
 #include <asm/local.h>
@@ -215,6 +216,29 @@ static __always_inline u8 *reserve(struct td_ring *ring, u32 size, u64 *time_ns)
 	}
 }
 
+static __always_inline u32 length_of_name(const char name[TASK_COMM_LEN])
+{
+	u64 words[2];
+	u32 length;
+
+	static_assert(sizeof(words) == TASK_COMM_LEN);
+	memcpy(words, name, sizeof(words));
+	length = td_first_zero(words[0]);
+	return length < 8 ? length : min(8 + td_first_zero(words[1]), TASK_COMM_LEN - 1U);
+}
+
+/* The kernel's memcpy() is slow to start. Nothing is written past the end, which may be another event's. */
+static __always_inline void copy_payload(u8 *to, const u8 *from, u32 size)
+{
+	if (size < 8 || size > 128) {
+		memcpy(to, from, size);
+		return;
+	}
+	for (u32 done = 0; done + 8 < size; done += 8)
+		memcpy(to + done, from + done, 8);
+	memcpy(to + size - 8, from + size - 8, 8);
+}
+
 void td_buffer_write(struct td_event event, enum td_context context, const void *payload, u32 size)
 {
 	struct td_ring *ring = __this_cpu_read(cpu_rings);
@@ -235,8 +259,7 @@ void td_buffer_write(struct td_event event, enum td_context context, const void 
 
 	/* Another thread may rename this one at any moment, so measure a copy. */
 	memcpy(start.rest, task->comm, TASK_COMM_LEN);
-	for (name_length = 0; name_length < TASK_COMM_LEN - 1 && start.rest[name_length];)
-		name_length++;
+	name_length = length_of_name(start.rest);
 	start.rest[name_length] = '\0';
 	start.rest[name_length + 1] = context;
 	start_size = sizeof(start.header) + name_length + 2;
@@ -250,7 +273,7 @@ void td_buffer_write(struct td_event event, enum td_context context, const void 
 			memcpy(at, &start, sizeof(start));
 		else
 			memcpy(at, &start, start_size);
-		memcpy(at + start_size, payload, size);
+		copy_payload(at + start_size, payload, size);
 	}
 	leave(ring);
 }

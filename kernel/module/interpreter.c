@@ -170,7 +170,7 @@ static void finish_text(struct run *run, const struct td_instruction *in, enum t
 }
 
 /* A null pointer is an empty string or path, and no failure: the kernel uses it for "none". */
-static void put_string(struct run *run, const struct td_instruction *in, u64 address)
+static noinline void put_string_slowly(struct run *run, const struct td_instruction *in, u64 address)
 {
 	enum td_outcome outcome = TD_WHOLE;
 	u32 length = 0;
@@ -183,6 +183,16 @@ static void put_string(struct run *run, const struct td_instruction *in, u64 add
 		WRITE_ONCE(unread_strings[hash_64(key, UNREAD_BITS)], key);
 	}
 	finish_text(run, in, outcome, length);
+}
+
+static __always_inline void put_string(struct run *run, const struct td_instruction *in, u64 address)
+{
+	long length = likely(!run->failed) ? td_read_text(run->out, address, in->n) : -1;
+
+	if (likely(length >= 0 && length < in->n))
+		run->out += length + 1;
+	else
+		put_string_slowly(run, in, address);
 }
 
 static void put_path(struct run *run, const struct td_instruction *in, u64 base)
@@ -270,13 +280,9 @@ static u64 per_cpu_address(struct run *run, u64 variable, u64 cpu)
 	return 0;
 }
 
-static __always_inline u64 compute(struct run *run, const struct td_instruction *in, u64 a)
+static __always_inline u64 compute_rare(struct run *run, const struct td_instruction *in, u64 a, u64 b)
 {
-	u64 b = *operand(run, in->b) + in->imm;
-
 	switch (in->op) {
-	case TD_OP_ADD:
-		return a + b;
 	case TD_OP_SUBTRACT:
 		return a - b;
 	case TD_OP_MULTIPLY:
@@ -302,8 +308,6 @@ static __always_inline u64 compute(struct run *run, const struct td_instruction 
 		return in->size ? (s64)a < (s64)b : a < b;
 	case TD_OP_NOT_LESS:
 		return in->size ? (s64)a >= (s64)b : a >= b;
-	case TD_OP_EXTRACT:
-		return extract(a, in->imm, in->size, in->n);
 	case TD_OP_LAST_BIT:
 		return fls64(a);
 	case TD_OP_SWAP:
@@ -323,6 +327,18 @@ static __always_inline u64 compute(struct run *run, const struct td_instruction 
 	default:
 		return walk(run, in, a, b);
 	}
+}
+
+static __always_inline u64 compute(struct run *run, const struct td_instruction *in, u64 a)
+{
+	u64 b;
+
+	if (in->op == TD_OP_LOAD)
+		return load(run, a + in->imm, in);
+	if (in->op == TD_OP_EXTRACT)
+		return extract(a, in->imm, in->size, in->n);
+	b = *operand(run, in->b) + in->imm;
+	return likely(in->op == TD_OP_ADD) ? a + b : compute_rare(run, in, a, b);
 }
 
 /* Returns whether to jump. */
@@ -362,9 +378,6 @@ static noinline bool step_rare(struct run *run, const struct td_program *program
 			       const struct td_instruction *in, u64 a)
 {
 	switch (in->op) {
-	case TD_OP_STRING:
-		put_string(run, in, a + in->imm);
-		return false;
 	case TD_OP_FAIL_IF:
 		run->failed |= a != 0;
 		return false;
@@ -392,20 +405,20 @@ static __always_inline bool execute(struct run *run, const struct td_program *pr
 		const struct td_instruction *in = next++;
 		u64 a = *operand(run, in->a);
 
-		if (in->op == TD_OP_PUT) {
+		if (in->dst) {
+			*operand(run, in->dst) = compute(run, in, a);
+		} else if (in->op == TD_OP_PUT) {
 			put_operands(run, in);
 		} else if (in->op == TD_OP_COPY) {
 			put_copy(run, a + in->imm, in->n);
-		} else if (in->op == TD_OP_LOAD) {
-			*operand(run, in->dst) = load(run, a + in->imm, in);
-		} else if (in->dst) {
-			*operand(run, in->dst) = compute(run, in, a);
-		} else if (in->op == TD_OP_SYMBOL) {
-			put_word(run, a, sizeof(a));
-			note_address(run->hit->addresses, a);
 		} else if (in->op == TD_OP_JUMP_IF) {
 			if (in->size == TD_IF_FAILED ? run->failed : (a != 0) == in->size)
 				next = program->code + in->n;
+		} else if (in->op == TD_OP_STRING) {
+			put_string(run, in, a + in->imm);
+		} else if (in->op == TD_OP_SYMBOL) {
+			put_word(run, a, sizeof(a));
+			note_address(run->hit->addresses, a);
 		} else if (in->op == TD_OP_REQUIRE) {
 			if (!a || run->failed)
 				return false;
@@ -418,19 +431,32 @@ static __always_inline bool execute(struct run *run, const struct td_program *pr
 	return true;
 }
 
+/* Member by member, since an initialiser clears the whole with an instruction that is slow to start. */
+static __always_inline void begin_run(struct run *run, const struct td_hit *hit, struct td_scratch *scratch)
+{
+	run->banks[TD_BANK_REGISTER] = scratch->registers;
+	run->banks[TD_BANK_INPUT] = (u64 *)hit->inputs;
+	run->banks[TD_BANK_SAVED] = hit->saved;
+	run->hit = hit;
+	run->bytes = scratch->bytes;
+	run->out = scratch->bytes + MARKS_ROOM;
+	for (int i = 0; i < TD_MAX_LIST_DEPTH; i++) {
+		run->counts[i] = NULL;
+		run->items[i] = 0;
+	}
+	run->depth = run->mark_count = run->mark_bytes = 0;
+	run->steps_left = TD_MAX_STEPS;
+	run->failed = false;
+}
+
 int td_program_run(const struct td_program *program, const struct td_hit *hit, struct td_scratch *scratch,
 		   const u8 **event)
 {
 	u8 *start = scratch->bytes + MARKS_ROOM;
-	struct run run = {
-		.banks = { scratch->registers, (u64 *)hit->inputs, hit->saved },
-		.hit = hit,
-		.bytes = scratch->bytes,
-		.out = start,
-		.steps_left = TD_MAX_STEPS,
-	};
+	struct run run;
 	bool is_wanted;
 
+	begin_run(&run, hit, scratch);
 	scratch->registers[TD_ZERO] = 0;
 	scratch->registers[TD_CURRENT] = (u64)current;
 	scratch->registers[TD_CALLER] = hit->caller;

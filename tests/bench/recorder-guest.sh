@@ -79,11 +79,14 @@ start_lttng() {
 		--consumerd64-path="$(find "$lttng_folder" -name lttng-consumerd)"
 }
 
+# Until the first event of the command itself.
 time_start() {
-	local before=${EPOCHREALTIME/./} after
-	after=$(tracedeck record "${@:2}" -o "$trace" -- date +%s%6N)
+	local before=${EPOCHREALTIME/./} first
+	tracedeck record "${@:2}" -o "$trace" -- true
+	# shellcheck disable=SC2016
+	first=$(tracedeck events "$trace" --filter '$comm == "true"' --limit 1 --format csv | tail -n 1 | cut -d, -f2)
 	rm -r "$trace"
-	echo "start $1 $(((after - before) * 1000))"
+	echo "start $1 $((first - before * 1000))"
 }
 
 measure() {

@@ -7,7 +7,7 @@ import { inGuest } from '../support/guest.js';
 import { environment, output, root, scratch } from '../support/tracedeck.js';
 
 const here = join(root, 'tests/bench');
-const rounds = Number(process.env.TRACEDECK_BENCH_ROUNDS ?? 3);
+const rounds = Number(process.env.TRACEDECK_BENCH_ROUNDS ?? 7);
 
 /** These fetch what recorder-guest.sh asks of kprobe_events. */
 const probes = {
@@ -90,6 +90,6 @@ export default async function (bench) {
     const times = lines.filter((words) => words[0] === 'start' && words[1] === set).map((words) => words[2] / 1e9);
     bench.row({ what: `command to first event, ${what}, emulated`, value: Math.min(...times), unit: 's', target: '<= 1' });
   }
-  const whole = Math.min(...Array.from({ length: rounds }, wholeRecordingSeconds));
+  const whole = Math.min(...Array.from({ length: 3 }, wholeRecordingSeconds));
   bench.row({ what: 'a whole --vm recording of true, emulated', value: whole, unit: 's', target: '<= 15' });
 }

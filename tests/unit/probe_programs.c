@@ -13,6 +13,7 @@ typedef __u64 u64;
 typedef int64_t s64;
 
 #define noinline __attribute__((noinline))
+#define likely(condition) (condition)
 #define unlikely(condition) (condition)
 #define min MIN
 #define min_t(type, a, b) MIN((type)(a), (type)(b))
@@ -47,6 +48,15 @@ static bool td_read(void *to, u64 address, u32 size)
 		return false;
 	memcpy(to, memory + address - MEMORY_START, size);
 	return true;
+}
+
+static long td_read_text(u8 *to, u64 address, u32 size)
+{
+	u32 length = 0;
+	for (bool is_read; length < size; length++)
+		if (!(is_read = td_read(to + length, address + length, 1)) || !to[length])
+			return is_read ? (long)length : -1;
+	return length;
 }
 
 #include "module/interpreter.c" /* NOLINT(bugprone-suspicious-include) */

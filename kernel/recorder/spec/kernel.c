@@ -1,6 +1,7 @@
 #include "recorder/spec/kernel.h"
 
 #include "base/cleanup.h"
+#include "base/parallel.h"
 #include "base/paths.h"
 #include "recorder/spec/btf_file.h"
 
@@ -255,6 +256,24 @@ const GArray *kernel_symbols(Kernel *kernel, GError **error)
 	if (!kernel->kallsyms)
 		kernel->kallsyms = kallsyms_load(rooted(kernel, "/proc/kallsyms"), error);
 	return kernel->kallsyms ? kernel->kallsyms->symbols : NULL;
+}
+
+static void load_half(uint32_t half, G_GNUC_UNUSED uint32_t worker, void *data)
+{
+	Kernel *kernel = data;
+	if (half) {
+		btf_of(kernel, NULL);
+		return;
+	}
+	/* Without the arena, which the other half uses. */
+	g_autofree char *path = g_strconcat(kernel->root, "/proc/kallsyms", NULL);
+	if (!kernel->kallsyms)
+		kernel->kallsyms = kallsyms_load(path, NULL);
+}
+
+void kernel_preload(Kernel *kernel)
+{
+	parallel_for(2, load_half, kernel);
 }
 
 bool kernel_forbids_probe(Kernel *kernel, const char *function)

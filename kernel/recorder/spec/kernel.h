@@ -20,6 +20,9 @@ const char *kernel_release(Kernel *kernel);
 /* Fails if the kernel has neither BTF nor DWARF, or if a path given for debug information does not exist. */
 bool kernel_check(Kernel *kernel, GError **error);
 
+/* Reads the symbols and the types side by side, for a caller that will need both. */
+void kernel_preload(Kernel *kernel);
+
 const GArray *kernel_symbols(Kernel *kernel, GError **error); /* KernelSymbol */
 
 /* The names that kprobes refuses, as far as this user can tell. */

@@ -381,7 +381,10 @@ static bool add_named(Plan *plan, const char *option, const char *name, bool is_
 	Place place;
 	if (!g_hash_table_add(plan->added, g_strdup(origin)))
 		return true;
-	if (!place_parse(plan->kernel, name, &place, error) || !kernel_check(plan->kernel, error))
+	if (!place_parse(plan->kernel, name, &place, error))
+		return false;
+	kernel_preload(plan->kernel);
+	if (!kernel_check(plan->kernel, error))
 		return false;
 	g_autoptr(xmlDoc) document = xmlNewDoc(NULL);
 	xmlDocSetRootElement(document, xmlNewDocNode(document, NULL, (const xmlChar *)"probes", NULL));
