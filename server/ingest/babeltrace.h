@@ -7,11 +7,15 @@
  */
 #pragma once
 
+#include "ingest/babeltrace_version.h"
 #include "ingest/reader.h"
 #include "store/packing.h"
 
 #include <babeltrace2/babeltrace.h>
 #include <jansson.h>
+
+/* From 2.1 on, the library reads CTF 2, given a graph that speaks version 1 of its message protocol. */
+#define BABELTRACE_READS_CTF2 (BABELTRACE_MINOR >= 1)
 
 typedef struct {
 	uint32_t stream;

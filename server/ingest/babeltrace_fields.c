@@ -1,5 +1,5 @@
-#include "base/text.h"
 #include "ingest/babeltrace.h"
+#include "ingest/class_json.h"
 
 typedef enum {
 	PLAN_NOTHING,
@@ -10,6 +10,7 @@ typedef enum {
 	PLAN_FLOAT,
 	PLAN_DOUBLE,
 	PLAN_STRING,
+	PLAN_BLOB,
 	PLAN_STRUCT,
 	PLAN_VARIANT,
 	PLAN_ARRAY,
@@ -25,13 +26,6 @@ struct FieldPlan {
 
 static json_t *plan_field(FieldPlan *plan, const bt_field_class *class);
 
-static void add_label(json_t *labels, const bt_field_class_enumeration_mapping *mapping, uint64_t low,
-                      uint64_t high)
-{
-	json_t *name = text_to_json(bt_field_class_enumeration_mapping_get_label(mapping));
-	json_array_append_new(labels, json_pack("[oII]", name, (json_int_t)low, (json_int_t)high));
-}
-
 static void add_signed_labels(json_t *labels, const bt_field_class *class, uint64_t index)
 {
 	const bt_field_class_enumeration_signed_mapping *mapping =
@@ -43,8 +37,23 @@ static void add_signed_labels(json_t *labels, const bt_field_class *class, uint6
 	     i++) {
 		const bt_integer_range_signed *range =
 		        bt_integer_range_set_signed_borrow_range_by_index_const(ranges, i);
-		add_label(labels, bt_field_class_enumeration_signed_mapping_as_mapping_const(mapping),
-		          bt_integer_range_signed_get_lower(range), bt_integer_range_signed_get_upper(range));
+		class_json_add_label(
+		        labels,
+		        bt_field_class_enumeration_mapping_get_label(
+		                bt_field_class_enumeration_signed_mapping_as_mapping_const(mapping)),
+		        bt_integer_range_signed_get_lower(range), bt_integer_range_signed_get_upper(range));
+	}
+}
+
+static void add_unsigned_ranges(json_t *labels, const char *name, const bt_integer_range_set_unsigned *ranges)
+{
+	for (uint64_t i = 0; i < bt_integer_range_set_get_range_count(
+	                                 bt_integer_range_set_unsigned_as_range_set_const(ranges));
+	     i++) {
+		const bt_integer_range_unsigned *range =
+		        bt_integer_range_set_unsigned_borrow_range_by_index_const(ranges, i);
+		class_json_add_label(labels, name, bt_integer_range_unsigned_get_lower(range),
+		                     bt_integer_range_unsigned_get_upper(range));
 	}
 }
 
@@ -52,17 +61,25 @@ static void add_unsigned_labels(json_t *labels, const bt_field_class *class, uin
 {
 	const bt_field_class_enumeration_unsigned_mapping *mapping =
 	        bt_field_class_enumeration_unsigned_borrow_mapping_by_index_const(class, index);
-	const bt_integer_range_set_unsigned *ranges =
-	        bt_field_class_enumeration_unsigned_mapping_borrow_ranges_const(mapping);
-	for (uint64_t i = 0; i < bt_integer_range_set_get_range_count(
-	                                 bt_integer_range_set_unsigned_as_range_set_const(ranges));
-	     i++) {
-		const bt_integer_range_unsigned *range =
-		        bt_integer_range_set_unsigned_borrow_range_by_index_const(ranges, i);
-		add_label(labels, bt_field_class_enumeration_unsigned_mapping_as_mapping_const(mapping),
-		          bt_integer_range_unsigned_get_lower(range),
-		          bt_integer_range_unsigned_get_upper(range));
+	add_unsigned_ranges(labels,
+	                    bt_field_class_enumeration_mapping_get_label(
+	                            bt_field_class_enumeration_unsigned_mapping_as_mapping_const(mapping)),
+	                    bt_field_class_enumeration_unsigned_mapping_borrow_ranges_const(mapping));
+}
+
+static json_t *flags_of(G_GNUC_UNUSED const bt_field_class *class)
+{
+	json_t *flags = NULL;
+#if BABELTRACE_READS_CTF2
+	for (uint64_t i = 0; i < bt_field_class_bit_array_get_flag_count(class); i++) {
+		const bt_field_class_bit_array_flag *flag =
+		        bt_field_class_bit_array_borrow_flag_by_index_const(class, i);
+		flags = flags ? flags : json_array();
+		add_unsigned_ranges(flags, bt_field_class_bit_array_flag_get_label(flag),
+		                    bt_field_class_bit_array_flag_borrow_index_ranges_const(flag));
 	}
+#endif
+	return flags;
 }
 
 static bool is_a(const bt_field_class *class, bt_field_class_type type)
@@ -75,16 +92,11 @@ static json_t *plan_integer(FieldPlan *plan, const bt_field_class *class)
 	bool is_signed = is_a(class, BT_FIELD_CLASS_TYPE_SIGNED_INTEGER);
 	plan->kind = is_signed ? PLAN_SIGNED : PLAN_UNSIGNED;
 	plan->bits = bt_field_class_integer_get_field_value_range(class);
-	json_t *description =
-	        json_pack("{ss sb si si}", "kind", "integer", "signed", is_signed, "bits", plan->bits, "base",
-	                  bt_field_class_integer_get_preferred_display_base(class));
-	if (is_a(class, BT_FIELD_CLASS_TYPE_ENUMERATION)) {
-		json_t *labels = json_array();
-		for (uint64_t i = 0; i < bt_field_class_enumeration_get_mapping_count(class); i++)
-			(is_signed ? add_signed_labels : add_unsigned_labels)(labels, class, i);
-		json_object_set_new(description, "labels", labels);
-	}
-	return description;
+	json_t *labels = is_a(class, BT_FIELD_CLASS_TYPE_ENUMERATION) ? json_array() : NULL;
+	for (uint64_t i = 0; labels && i < bt_field_class_enumeration_get_mapping_count(class); i++)
+		(is_signed ? add_signed_labels : add_unsigned_labels)(labels, class, i);
+	return class_json_integer(is_signed, plan->bits,
+	                          bt_field_class_integer_get_preferred_display_base(class), labels);
 }
 
 static void add_children(FieldPlan *plan, PlanKind kind, uint64_t count)
@@ -94,8 +106,7 @@ static void add_children(FieldPlan *plan, PlanKind kind, uint64_t count)
 
 static void plan_member(FieldPlan *plan, const char *name, const bt_field_class *class, json_t *members)
 {
-	json_array_append_new(members,
-	                      json_pack("[oo]", text_to_json(name ? name : ""), plan_field(plan, class)));
+	class_json_add_member(members, name, plan_field(plan, class));
 }
 
 static void plan_structure(FieldPlan *plan, const bt_field_class *class, const char *left_out,
@@ -128,14 +139,14 @@ static json_t *plan_container(FieldPlan *plan, const bt_field_class *class)
 {
 	if (is_a(class, BT_FIELD_CLASS_TYPE_ARRAY)) {
 		add_children(plan, PLAN_ARRAY, 1);
-		return json_pack("{ss so}", "kind", "array", "item",
-		                 plan_field(plan->children,
+		return class_json_container(
+		        "array", plan_field(plan->children,
 		                            bt_field_class_array_borrow_element_field_class_const(class)));
 	}
 	if (is_a(class, BT_FIELD_CLASS_TYPE_OPTION)) {
 		add_children(plan, PLAN_OPTION, 1);
-		return json_pack(
-		        "{ss so}", "kind", "option", "item",
+		return class_json_container(
+		        "option",
 		        plan_field(plan->children, bt_field_class_option_borrow_field_class_const(class)));
 	}
 	json_t *members = json_array();
@@ -144,30 +155,36 @@ static json_t *plan_container(FieldPlan *plan, const bt_field_class *class)
 		plan_variant(plan, class, members);
 	else
 		plan_structure(plan, class, NULL, members);
-	return json_pack("{ss so}", "kind", is_variant ? "variant" : "struct", "members", members);
+	return class_json_compound(is_variant ? "variant" : "struct", members);
 }
 
 static json_t *plan_field(FieldPlan *plan, const bt_field_class *class)
 {
 	if (is_a(class, BT_FIELD_CLASS_TYPE_INTEGER))
 		return plan_integer(plan, class);
+#if BABELTRACE_READS_CTF2
+	if (is_a(class, BT_FIELD_CLASS_TYPE_BLOB)) {
+		*plan = (FieldPlan){ .kind = PLAN_BLOB };
+		return class_json_container("array", class_json_integer(false, 8, 16, NULL));
+	}
+#endif
 	switch (bt_field_class_get_type(class)) {
 	case BT_FIELD_CLASS_TYPE_BOOL:
 		*plan = (FieldPlan){ .kind = PLAN_BOOL, .bits = 8 };
-		return json_pack("{ss}", "kind", "bool");
+		return class_json_plain("bool");
 	case BT_FIELD_CLASS_TYPE_BIT_ARRAY:
 		*plan = (FieldPlan){ .kind = PLAN_BIT_ARRAY,
 			             .bits = bt_field_class_bit_array_get_length(class) };
-		return json_pack("{ss si si}", "kind", "integer", "base", 16, "bits", plan->bits);
+		return class_json_bit_array(plan->bits, flags_of(class));
 	case BT_FIELD_CLASS_TYPE_SINGLE_PRECISION_REAL:
 		*plan = (FieldPlan){ .kind = PLAN_FLOAT, .bits = 32 };
-		return json_pack("{ss si}", "kind", "real", "bits", 32);
+		return class_json_real(32);
 	case BT_FIELD_CLASS_TYPE_DOUBLE_PRECISION_REAL:
 		*plan = (FieldPlan){ .kind = PLAN_DOUBLE, .bits = 64 };
-		return json_pack("{ss}", "kind", "real");
+		return class_json_real(64);
 	case BT_FIELD_CLASS_TYPE_STRING:
 		*plan = (FieldPlan){ .kind = PLAN_STRING };
-		return json_pack("{ss}", "kind", "string");
+		return class_json_plain("string");
 	default:
 		return plan_container(plan, class);
 	}
@@ -253,6 +270,15 @@ uint64_t field_plan_pack(const FieldPlan *plan, const bt_field *field, GString *
 		pack_string(out, length ? bt_field_string_get_value(field) : "", length);
 		return (length + 1) * 8;
 	}
+#if BABELTRACE_READS_CTF2
+	case PLAN_BLOB: {
+		uint64_t length = bt_field_blob_get_length(field);
+		pack_count(out, length);
+		for (uint64_t i = 0; i < length; i++)
+			pack_integer(out, bt_field_blob_get_data_const(field)[i]);
+		return length * 8;
+	}
+#endif
 	default:
 		return pack_children(plan, field, out);
 	}

@@ -52,10 +52,10 @@ static bool is_ctf2(const char *folder)
 static char *describe_problem(const char *folder, off_t log_start)
 {
 	g_autofree char *cause = babeltrace_take_error();
-	if (is_ctf2(folder))
-		return g_strdup_printf(
-		        "%s is a CTF 2 trace, and tracedeck reads CTF 1.8; record it again as CTF 1.8",
-		        folder);
+	if (!BABELTRACE_READS_CTF2 && is_ctf2(folder))
+		return g_strdup_printf("%s is a CTF 2 trace, which libbabeltrace2 reads only from version "
+		                       "2.1 on; use the direct reader",
+		                       folder);
 
 	g_autofree char *stream = find_in_log(log_start, "Cannot add stream file `(.*)` to");
 	if (stream && strstr(cause, "Cannot convert clock cycles"))
@@ -135,7 +135,7 @@ static void add_sources(Run *run, const GPtrArray *folders)
 
 	g_autofree bool *failed = g_new0(bool, folders->len);
 	while (!run->graph) {
-		run->graph = bt_graph_create(0);
+		run->graph = bt_graph_create(BABELTRACE_READS_CTF2 ? 1 : 0);
 		g_ptr_array_set_size(run->ports, 0);
 		for (unsigned i = 0; run->graph && i < folders->len; i++) {
 			if (!failed[i])

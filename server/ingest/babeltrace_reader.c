@@ -2,7 +2,6 @@
 #include "ingest/babeltrace.h"
 
 #define MAX_WORKERS 16
-#define MAX_STREAMS 20000
 #define WORKER_MEMORY_BYTES (1024UL << 20)
 #define MAX_BATCH_BYTES (256UL << 20)
 #define ANSWER_TIMEOUT_MS 120000
@@ -60,12 +59,13 @@ static bool is_interruption(const GError *cause, GError **error)
 }
 
 /* The traces that do not kill a worker by being opened. */
-static GPtrArray *surviving_traces(const TraceFiles *files, GPtrArray *warnings, GError **error)
+static GPtrArray *surviving_traces(const TraceFiles *files, const GPtrArray *traces, GPtrArray *warnings,
+                                   GError **error)
 {
 	g_autoptr(GPtrArray) survivors = g_ptr_array_new();
-	for (unsigned i = 0; i < files->traces->len; i++) {
+	for (unsigned i = 0; i < traces->len; i++) {
 		g_autoptr(GPtrArray) one = g_ptr_array_new();
-		g_ptr_array_add(one, files->traces->pdata[i]);
+		g_ptr_array_add(one, traces->pdata[i]);
 		g_autoptr(GError) cause = NULL;
 		g_autoptr(Worker) worker = start_worker(files, one, &cause);
 		g_autoptr(GBytes) answer =
@@ -105,12 +105,13 @@ static bool start_children(BabeltraceReader *self, const TraceFiles *files, cons
 	return true;
 }
 
-static bool open_traces(BabeltraceReader *self, const TraceFiles *files, GError **error)
+static bool open_traces(BabeltraceReader *self, const TraceFiles *files, const GPtrArray *traces,
+                        GError **error)
 {
 	GPtrArray *warnings = self->reader.warnings;
 	g_autoptr(GError) cause = NULL;
-	if (!start_children(self, files, files->traces, &cause) && files->traces->len > 1) {
-		g_autoptr(GPtrArray) survivors = surviving_traces(files, warnings, error);
+	if (!start_children(self, files, traces, &cause) && traces->len > 1) {
+		g_autoptr(GPtrArray) survivors = surviving_traces(files, traces, warnings, error);
 		if (!survivors)
 			return false;
 		g_clear_error(&cause);
@@ -119,7 +120,7 @@ static bool open_traces(BabeltraceReader *self, const TraceFiles *files, GError 
 	if (cause && is_interruption(cause, error))
 		return false;
 	if (cause)
-		g_ptr_array_add(warnings, describe_death(files->traces->pdata[0], cause));
+		g_ptr_array_add(warnings, describe_death(traces->pdata[0], cause));
 	if (self->reader.stream_count == 0 && warnings->len > 0)
 		return td_fail(error, TD_ERROR_INPUT, "%s", (const char *)warnings->pdata[0]);
 	return true;
@@ -183,18 +184,16 @@ static void free_reader(Reader *reader)
 	g_free(self);
 }
 
-Reader *babeltrace_reader_open(const TraceFiles *files, GError **error)
+Reader *babeltrace_reader_open(const TraceFiles *files, const GPtrArray *traces, GError **error)
 {
-	if (files->stream_count > MAX_STREAMS) {
-		td_fail(error, TD_ERROR_LIMIT, "%s has more than %d stream files; open one of its subfolders",
-		        files->folder, MAX_STREAMS);
-		return NULL;
-	}
 	BabeltraceReader *self = g_new0(BabeltraceReader, 1);
 	g_autoptr(Reader) reader = &self->reader;
-	*reader = (Reader){ 0, g_ptr_array_new_with_free_func(g_free), next_batch, free_reader };
+	*reader = (Reader){ .name = "babeltrace",
+		            .warnings = g_ptr_array_new_with_free_func(g_free),
+		            .next_batch = next_batch,
+		            .free = free_reader };
 	self->child_count = CLAMP(MIN(files->stream_count, g_get_num_processors()), 1, MAX_WORKERS);
-	if (!open_traces(self, files, error))
+	if (!open_traces(self, files, traces, error))
 		return NULL;
 
 	self->ahead = g_new0(struct Ahead, reader->stream_count);

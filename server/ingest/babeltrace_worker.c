@@ -2,7 +2,8 @@
 #include "base/text.h"
 #include "base/worker.h"
 #include "ingest/babeltrace.h"
-#include "store/store.h"
+#include "ingest/class_json.h"
+#include "ingest/ctf/clock.h"
 
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -32,12 +33,6 @@ typedef struct {
 	uint64_t bits_read;
 } Decoder;
 
-static void pack_json(GString *out, const json_t *json)
-{
-	g_autofree char *text = json_dumps(json, JSON_COMPACT);
-	pack_text(out, text);
-}
-
 static json_t *environment_of(const bt_trace *trace)
 {
 	json_t *environment = json_object();
@@ -65,9 +60,7 @@ static void begin_stream(Decoder *decoder, Stream *stream, const bt_stream *own)
 		name += strlen(decoder->trace_folder);
 	name += strspn(name, "/");
 	g_autoptr(json_t) environment = environment_of(bt_stream_borrow_trace_const(own));
-	pack_count(decoder->batch, BATCH_STREAM);
-	pack_text(decoder->batch, name);
-	pack_json(decoder->batch, environment);
+	batch_add_stream(decoder->batch, name, environment);
 }
 
 static void begin_packet(Decoder *decoder, Stream *stream, const bt_packet *packet)
@@ -110,23 +103,24 @@ static const ClassPlan *declare_class(Decoder *decoder, Stream *stream, const bt
 	plan->has_context = json_array_size(context) > 0;
 	g_hash_table_insert(stream->classes, (void *)class, plan);
 
-	g_autoptr(json_t) description =
-	        json_pack("{so so s{ss so} s{ss so}}", "name", text_to_json(bt_event_class_get_name(class)),
-	                  "uri", text_to_json(bt_event_class_get_emf_uri(class)), "context", "kind", "struct",
-	                  "members", context, "fields", "kind", "struct", "members", fields);
+	g_autofree char *description = class_json_event(bt_event_class_get_name(class),
+	                                                bt_event_class_get_emf_uri(class), context, fields);
 	pack_count(decoder->batch, BATCH_CLASS);
-	pack_json(decoder->batch, description);
+	pack_text(decoder->batch, description);
 	return plan;
 }
 
 static int64_t time_of(const bt_clock_snapshot *snapshot)
 {
-	int64_t time_ns;
-	if (bt_clock_snapshot_get_ns_from_origin(snapshot, &time_ns) ==
-	    BT_CLOCK_SNAPSHOT_GET_NS_FROM_ORIGIN_STATUS_OK)
-		return time_ns;
-	bt_current_thread_clear_error();
-	return TIME_NONE;
+	if (!snapshot)
+		return TIME_NONE;
+	const bt_clock_class *class = bt_clock_snapshot_borrow_clock_class_const(snapshot);
+	CtfClock clock = { .frequency = bt_clock_class_get_frequency(class) };
+	int64_t seconds;
+	uint64_t cycles;
+	bt_clock_class_get_offset(class, &seconds, &cycles);
+	ctf_clock_set_offset(&clock, seconds, cycles);
+	return ctf_clock_ns(&clock, bt_clock_snapshot_get_value(snapshot));
 }
 
 static void add_event(Decoder *decoder, Stream *stream, const bt_message *message)
@@ -165,11 +159,7 @@ static void add_event(Decoder *decoder, Stream *stream, const bt_message *messag
 static void add_loss(GString *batch, uint64_t events, uint64_t packets, const bt_clock_snapshot *begin,
                      const bt_clock_snapshot *end)
 {
-	pack_count(batch, BATCH_LOSS);
-	pack_count(batch, events);
-	pack_count(batch, packets);
-	pack_integer(batch, begin ? time_of(begin) : TIME_NONE);
-	pack_integer(batch, end ? time_of(end) : TIME_NONE);
+	batch_add_loss(batch, events, packets, time_of(begin), time_of(end));
 }
 
 static void add_lost_events(GString *batch, const bt_message *message)

@@ -1,166 +1,41 @@
 #include "ingest/merge.h"
 
-#include "ingest/attribution.h"
-
-#include <inttypes.h>
+#include "ingest/inflow.h"
 
 #define PUBLISH_INTERVAL_US 150000
+#define FOLLOW_INTERVAL_US 30000
 #define EVENTS_BETWEEN_CLOCK_READS 4096
-#define MAX_STREAM_WARNINGS 50
-
-typedef struct {
-	uint32_t source; /* the reader's number for it */
-	uint32_t index;  /* the store's: its place by name */
-	char *name;
-	uint32_t environment;
-	GBytes *batch;
-	Cursor unread;
-	GPtrArray *classes; /* of EventClass, by the stream's own numbers */
-	GBytes *new_class;  /* the description of the next event's class, if that is new */
-	int32_t cpu;
-	bool carries_switches;
-
-	/* The next event. */
-	int64_t own_ns, time_ns; /* time_ns is own_ns, but never less than the time before it */
-	int64_t first_ns;
-	uint32_t class_number;
-	Cursor payload;
-
-	struct {
-		int32_t cpu;
-		bool clamped;
-		uint32_t index;
-	} origin; /* the last event's */
-	uint64_t event_count, clamped_count;
-	char *failure;
-} Stream;
 
 typedef struct {
 	Reader *reader;
-	StoreWriter *writer;
-	Attribution *attribution;
-	GPtrArray *streams;
-	Stream **heap; /* the streams that have a next event, earliest first */
-	uint32_t heap_size;
-	uint64_t event_count, bytes_read;
-	uint64_t lost_events, lost_packets, uncounted_losses;
-	GError *interruption; /* a reader's failure that is not the trace's fault */
+	uint32_t inflow_count;
+	GPtrArray *classes;
+} Source;
+
+typedef struct {
+	Ledger ledger;
+	GArray *sources;
+	GHashTable *offsets; /* from a CTF trace's folder below the trace's, or "."; may be NULL */
+	GPtrArray *inflows;
+	GPtrArray *heap;   /* the inflows that have an event or are waited for, earliest first */
+	GPtrArray *silent; /* the inflows that are no longer waited for */
+	uint64_t event_count, published_count;
+	int64_t last_ns;
+	bool is_following;
+	MergeProgress progress;
+	void *data;
 } Merge;
 
-static void stream_free(void *data)
+static inline bool is_before(const Inflow *a, const Inflow *b)
 {
-	Stream *stream = data;
-	g_free(stream->name);
-	g_bytes_unref(stream->batch);
-	g_ptr_array_unref(stream->classes);
-	g_bytes_unref(stream->new_class);
-	g_free(stream->failure);
-	g_free(stream);
+	return a->next_ns < b->next_ns || (a->next_ns == b->next_ns && a->index < b->index);
 }
 
-static bool fetch_batch(Merge *merge, Stream *stream)
+static inline void sift_down(Inflow **heap, uint32_t size, uint32_t at)
 {
-	g_autoptr(GError) error = NULL;
-	g_bytes_unref(stream->batch);
-	stream->batch = merge->reader->next_batch(merge->reader, stream->source, &error);
-	if (stream->batch)
-		stream->unread = cursor_of_bytes(stream->batch);
-	else
-		stream->failure = g_strdup(error->message);
-	if (!merge->interruption && g_error_matches(error, TD_ERROR, TD_ERROR_SYSTEM))
-		merge->interruption = g_steal_pointer(&error);
-	return stream->batch != NULL;
-}
-
-static void read_loss(Merge *merge, Stream *stream)
-{
-	Loss loss = { .stream = stream->index, .cpu = stream->cpu };
-	loss.events = unpack_count(&stream->unread);
-	loss.packets = unpack_count(&stream->unread);
-	loss.begin_ns = (int64_t)unpack_integer(&stream->unread);
-	loss.end_ns = (int64_t)unpack_integer(&stream->unread);
-	store_writer_add_loss(merge->writer, loss);
-	merge->lost_events += loss.events;
-	merge->lost_packets += loss.packets;
-	merge->uncounted_losses += !loss.events && !loss.packets;
-	if (stream->carries_switches)
-		attribution_forget_cpu(merge->attribution, stream->cpu);
-}
-
-/* Reads up to the stream's next event. False at its end. */
-static bool advance(Merge *merge, Stream *stream)
-{
-	Cursor *unread = &stream->unread;
-	while (unread->at < unread->end || (!stream->failure && fetch_batch(merge, stream))) {
-		uint64_t kind = unpack_count(unread);
-		if (G_LIKELY(kind >= BATCH_EVENT)) {
-			stream->class_number = kind - BATCH_EVENT;
-			stream->own_ns = (int64_t)((uint64_t)stream->own_ns + unpack_integer(unread));
-			stream->time_ns = MAX(stream->time_ns, stream->own_ns);
-			stream->payload = unpack_bytes(unread, unpack_count(unread));
-			return true;
-		}
-		if (kind == BATCH_CLASS) {
-			Cursor description = unpack_bytes(unread, unpack_count(unread));
-			stream->new_class = g_bytes_new(description.at, description.end - description.at);
-		} else if (kind == BATCH_CPU) {
-			stream->cpu = store_cpu_number((int64_t)unpack_integer(unread));
-		} else if (kind == BATCH_LOSS) {
-			read_loss(merge, stream);
-		} else if (kind == BATCH_PROGRESS) {
-			merge->bytes_read += unpack_count(unread);
-		} else if (kind == BATCH_FAILURE) {
-			stream->failure = unpack_text(unread);
-		} else {
-			break;
-		}
-	}
-	if (stream->failure && stream->carries_switches)
-		attribution_forget_cpu(merge->attribution, stream->cpu);
-	return false;
-}
-
-static int compare_names(const void *a, const void *b)
-{
-	return strcmp((*(Stream *const *)a)->name, (*(Stream *const *)b)->name);
-}
-
-static void open_streams(Merge *merge)
-{
-	for (uint32_t source = 0; source < merge->reader->stream_count; source++) {
-		Stream *stream = g_new(Stream, 1);
-		*stream = (Stream){
-			.source = source, .classes = g_ptr_array_new(), .cpu = ID_NONE, .time_ns = TIME_NONE
-		};
-		g_ptr_array_add(merge->streams, stream);
-		if (fetch_batch(merge, stream) && *stream->unread.at == BATCH_STREAM) {
-			unpack_count(&stream->unread);
-			stream->name = unpack_text(&stream->unread);
-			stream->environment = store_writer_environment(
-			        merge->writer, unpack_bytes(&stream->unread, unpack_count(&stream->unread)));
-		} else {
-			stream->name = g_strdup_printf("number %u", source + 1);
-		}
-	}
-	g_ptr_array_sort(merge->streams, compare_names);
-	for (uint32_t i = 0; i < merge->streams->len; i++) {
-		Stream *stream = merge->streams->pdata[i];
-		stream->index = i;
-		store_writer_add_stream(merge->writer, stream->name);
-	}
-}
-
-static inline bool is_before(const Stream *a, const Stream *b)
-{
-	return a->time_ns < b->time_ns || (a->time_ns == b->time_ns && a->index < b->index);
-}
-
-static void sift_down(Merge *merge, uint32_t at)
-{
-	Stream **heap = merge->heap, *moving = heap[at];
-	for (uint32_t child; (child = 2 * at + 1) < merge->heap_size; at = child) {
-		if (child + 1 < merge->heap_size && is_before(heap[child + 1], heap[child]))
-			child++;
+	Inflow *moving = heap[at];
+	for (uint32_t child; (child = 2 * at + 1) < size; at = child) {
+		child += child + 1 < size && is_before(heap[child + 1], heap[child]);
 		if (!is_before(heap[child], moving))
 			break;
 		heap[at] = heap[child];
@@ -168,140 +43,241 @@ static void sift_down(Merge *merge, uint32_t at)
 	heap[at] = moving;
 }
 
-/* A class enters the store with its first event, so that every snapshot lists only classes that have events.
- */
-static bool declare_class(Merge *merge, Stream *stream, GError **error)
+static void order_heap(GPtrArray *heap)
 {
-	g_autoptr(GBytes) description = g_steal_pointer(&stream->new_class);
-	const EventClass *class =
-	        store_writer_class(merge->writer, stream->environment, cursor_of_bytes(description), error);
-	if (!class)
+	for (uint32_t i = heap->len / 2; i-- > 0;)
+		sift_down((Inflow **)heap->pdata, heap->len, i);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp((*(Inflow *const *)a)->name, (*(Inflow *const *)b)->name);
+}
+
+static void pass_on(Ledger *ledger, GPtrArray *sentences, bool are_failures)
+{
+	for (unsigned i = 0; sentences && i < sentences->len; i++)
+		ledger_warn(ledger, sentences->pdata[i], are_failures);
+	if (sentences)
+		g_ptr_array_set_size(sentences, 0);
+}
+
+static void open_inflows(Merge *merge, Source *source, GPtrArray *inflows)
+{
+	Reader *reader = source->reader;
+	pass_on(&merge->ledger, reader->warnings, true);
+	pass_on(&merge->ledger, reader->remarks, false);
+	for (; source->inflow_count < reader->stream_count; source->inflow_count++) {
+		g_autoptr(GPtrArray) classes =
+		        reader->describe_class ? g_ptr_array_ref(source->classes) : g_ptr_array_new();
+		g_ptr_array_add(inflows, inflow_new(&merge->ledger, reader, source->inflow_count, classes));
+	}
+}
+
+/* Takes in the streams that the readers have found since the last time. */
+static void add_inflows(Merge *merge)
+{
+	g_autoptr(GPtrArray) inflows = g_ptr_array_new();
+	for (unsigned i = 0; i < merge->sources->len; i++)
+		open_inflows(merge, &g_array_index(merge->sources, Source, i), inflows);
+	g_ptr_array_sort(inflows, compare_names);
+	for (unsigned i = 0; i < inflows->len; i++) {
+		Inflow *inflow = inflows->pdata[i];
+		g_autofree char *folder = g_path_get_dirname(inflow->name);
+		const int64_t *offset_ns =
+		        merge->offsets ? g_hash_table_lookup(merge->offsets, folder) : NULL;
+		inflow->offset_ns = offset_ns ? *offset_ns : 0;
+		inflow->index = merge->inflows->len;
+		g_ptr_array_add(merge->inflows, inflow);
+		store_writer_add_stream(merge->ledger.writer, inflow->name);
+		inflow_advance_slowly(&merge->ledger, inflow);
+		if (inflow->state != INFLOW_ENDED)
+			g_ptr_array_add(merge->heap, inflow);
+	}
+}
+
+static void change_origin(Merge *merge, Inflow *inflow, int32_t cpu, bool clamped)
+{
+	if (inflow->event_count == 0)
+		inflow->first_ns = merge->last_ns;
+	if (clamped && !inflow->origin.clamped)
+		inflow_note_clamp(&merge->ledger, inflow, merge->last_ns);
+	inflow->origin.cpu = cpu;
+	inflow->origin.clamped = clamped;
+	inflow->origin.index = store_writer_origin(merge->ledger.writer, inflow->index, cpu, clamped);
+}
+
+static inline bool write_event(Merge *merge, Inflow *inflow, GError **error)
+{
+	const EventClass *class = inflow->class_number < inflow->classes->len
+	                                  ? inflow->classes->pdata[inflow->class_number]
+	                                  : NULL;
+	if (G_UNLIKELY(!class) && !(class = inflow_declare_class(&merge->ledger, inflow, error)))
 		return false;
-	g_ptr_array_add(stream->classes, (void *)class);
-	stream->carries_switches |= class->meaning.role == ROLE_SWITCH;
+	inflow->carries_switches |= class->meaning.role == ROLE_SWITCH;
+	int32_t cpu = inflow->cpu;
+	uint32_t thread = attribution_add(merge->ledger.attribution, class, inflow->payload, &cpu);
+
+	/* Only a stream that was given up for silent can be behind the others. */
+	inflow->last_ns = merge->last_ns = MAX(merge->last_ns, inflow->next_ns);
+	bool clamped = merge->last_ns != inflow->own_ns;
+	if (G_UNLIKELY(inflow->event_count == 0 || cpu != inflow->origin.cpu ||
+	               clamped != inflow->origin.clamped))
+		change_origin(merge, inflow, cpu, clamped);
+	inflow->event_count++;
+	inflow->clamped_count += clamped;
+	return store_writer_add_event(merge->ledger.writer, merge->last_ns, class->index,
+	                              inflow->origin.index, thread, inflow->payload, error);
+}
+
+/* Asks a waiting inflow again. False if it has not got on, and is still worth waiting for. */
+static bool get_past_wait(Merge *merge, Inflow *inflow)
+{
+	int64_t promised_ns = inflow->next_ns;
+	inflow_advance_slowly(&merge->ledger, inflow);
+	if (inflow->state != INFLOW_WAITS || inflow->next_ns > promised_ns)
+		return true;
+	if (g_get_monotonic_time() < inflow->heard_us + READER_PATIENCE_US)
+		return false;
+	g_ptr_array_add(merge->silent, g_ptr_array_remove_index_fast(merge->heap, 0));
 	return true;
 }
 
-static bool write_event(Merge *merge, Stream *stream, GError **error)
+/* Writes events until the time is up, or none can be written now; sets *is_idle in that case. */
+static bool write_events(Merge *merge, int64_t until_us, bool *is_idle, GError **error)
 {
-	if (G_UNLIKELY(stream->new_class) && !declare_class(merge, stream, error))
-		return false;
-	g_assert(stream->class_number < stream->classes->len);
-	const EventClass *class = stream->classes->pdata[stream->class_number];
-	int32_t cpu = stream->cpu;
-	uint32_t thread = attribution_add(merge->attribution, class, stream->payload, &cpu);
-
-	if (stream->event_count == 0)
-		stream->first_ns = stream->time_ns;
-	bool clamped = stream->time_ns != stream->own_ns;
-	if (stream->event_count++ == 0 || cpu != stream->origin.cpu || clamped != stream->origin.clamped) {
-		stream->origin.cpu = cpu;
-		stream->origin.clamped = clamped;
-		stream->origin.index = store_writer_origin(merge->writer, stream->index, cpu, clamped);
+	GPtrArray *heap = merge->heap;
+	*is_idle = false;
+	for (; heap->len > 0; sift_down((Inflow **)heap->pdata, heap->len, 0)) {
+		Inflow *inflow = heap->pdata[0];
+		if (G_LIKELY(inflow->state == INFLOW_EVENT)) {
+			if (G_UNLIKELY(merge->event_count % EVENTS_BETWEEN_CLOCK_READS == 0) &&
+			    merge->event_count > merge->published_count && g_get_monotonic_time() >= until_us)
+				return true;
+			if (!write_event(merge, inflow, error))
+				return false;
+			merge->event_count++;
+			inflow_advance(&merge->ledger, inflow);
+		} else if (!get_past_wait(merge, inflow)) {
+			break;
+		}
+		if (G_UNLIKELY(inflow->state == INFLOW_ENDED))
+			g_ptr_array_remove_index_fast(heap, 0);
 	}
-	stream->clamped_count += clamped;
-	merge->event_count++;
-	return store_writer_add_event(merge->writer, stream->time_ns, class->index, stream->origin.index,
-	                              thread, stream->payload, error);
+	*is_idle = true;
+	return true;
 }
 
-static bool write_events(Merge *merge, MergeProgress progress, void *data, GError **error)
+/* False while a reader expects a new stream. */
+static bool look_again(Merge *merge)
 {
-	for (uint32_t i = 0; i < merge->streams->len; i++)
-		if (advance(merge, merge->streams->pdata[i]))
-			merge->heap[merge->heap_size++] = merge->streams->pdata[i];
-	for (uint32_t i = merge->heap_size / 2; i-- > 0;)
-		sift_down(merge, i);
-
-	for (int64_t publish_us = 0; merge->heap_size > 0 && !merge->interruption; sift_down(merge, 0)) {
-		if (!write_event(merge, merge->heap[0], error))
-			return false;
-		if (!advance(merge, merge->heap[0]))
-			merge->heap[0] = merge->heap[--merge->heap_size];
-		if (merge->event_count % EVENTS_BETWEEN_CLOCK_READS || g_get_monotonic_time() < publish_us)
+	bool is_settled = true;
+	for (unsigned i = 0; i < merge->sources->len; i++) {
+		Reader *reader = g_array_index(merge->sources, Source, i).reader;
+		is_settled &= !reader->look_again || reader->look_again(reader, merge->is_following);
+	}
+	add_inflows(merge);
+	for (unsigned i = merge->silent->len; i-- > 0;) {
+		Inflow *inflow = merge->silent->pdata[i];
+		int64_t heard_us = inflow->heard_us;
+		inflow_advance_slowly(&merge->ledger, inflow);
+		if (inflow->state == INFLOW_WAITS && inflow->heard_us == heard_us && merge->is_following)
 			continue;
-		if (!store_writer_publish(merge->writer, error))
+		g_ptr_array_remove_index_fast(merge->silent, i);
+		if (inflow->state != INFLOW_ENDED)
+			g_ptr_array_add(merge->heap, inflow);
+	}
+	order_heap(merge->heap);
+	return is_settled || !merge->is_following;
+}
+
+static bool write_all(Merge *merge, GError **error)
+{
+	bool is_followed = merge->is_following, may_write = look_again(merge);
+	for (int64_t until_us = 0;; until_us = g_get_monotonic_time() + PUBLISH_INTERVAL_US) {
+		bool is_idle = true;
+		if (may_write && !write_events(merge, until_us, &is_idle, error))
 			return false;
-		if (!progress(merge->bytes_read, data))
+		if (merge->ledger.interruption)
+			return td_fail(error, TD_ERROR_SYSTEM, "%s", merge->ledger.interruption->message);
+		if (merge->heap->len == 0 && !merge->is_following)
+			return true;
+		if (!store_writer_publish(merge->ledger.writer, error))
+			return false;
+		merge->published_count = merge->event_count;
+		bool is_wanted = merge->progress(merge->ledger.bytes_read, merge->data);
+		if (!is_wanted && !is_followed)
 			return td_fail(error, TD_ERROR_SYSTEM, "indexing was stopped");
-		publish_us = g_get_monotonic_time() + PUBLISH_INTERVAL_US;
+		if (is_idle && is_wanted)
+			g_usleep(FOLLOW_INTERVAL_US);
+		if (merge->is_following) {
+			merge->is_following = is_wanted;
+			may_write = look_again(merge);
+		}
 	}
+}
+
+static bool finish(Merge *merge, GError **error)
+{
+	if (merge->event_count == 0 && merge->ledger.first_failure)
+		return td_fail(error, TD_ERROR_INPUT, "no event can be read: %s",
+		               merge->ledger.first_failure);
+	for (unsigned i = 0; i < merge->inflows->len; i++)
+		inflow_close(&merge->ledger, merge->inflows->pdata[i]);
+	ledger_close(&merge->ledger);
 	return true;
 }
 
-static void describe_streams(const Merge *merge, GPtrArray *warnings)
+static void source_clear(void *source)
 {
-	uint32_t troubled = 0;
-	for (uint32_t i = 0; i < merge->streams->len; i++) {
-		const Stream *stream = merge->streams->pdata[i];
-		if (!(stream->failure || stream->clamped_count) || troubled++ >= MAX_STREAM_WARNINGS)
-			continue;
-		if (stream->failure)
-			g_ptr_array_add(warnings,
-			                g_strdup_printf("the stream %s cannot be read past its first %" PRIu64
-			                                " events (%s); if it was cut short, copy it again",
-			                                stream->name, stream->event_count, stream->failure));
-		if (stream->clamped_count)
-			g_ptr_array_add(
-			        warnings,
-			        g_strdup_printf("time steps back in the stream %s; %" PRIu64
-			                        " of its events were given the time of the event before them",
-			                        stream->name, stream->clamped_count));
+	g_ptr_array_unref(((Source *)source)->classes);
+}
+
+static bool merge_readers(Reader **readers, unsigned count, GHashTable *offsets, StoreWriter *writer,
+                          MergeProgress progress, void *data, GError **error)
+{
+	g_autoptr(Attribution) attribution = attribution_new(writer);
+	g_autoptr(GPtrArray) inflows = g_ptr_array_new_with_free_func((GDestroyNotify)inflow_free);
+	g_autoptr(GPtrArray) heap = g_ptr_array_sized_new(1), silent = g_ptr_array_new();
+	g_autoptr(GArray) sources = g_array_new(false, false, sizeof(Source));
+	g_array_set_clear_func(sources, source_clear);
+	Merge merge = { .ledger = { .writer = writer, .attribution = attribution },
+		        .sources = sources,
+		        .offsets = offsets,
+		        .inflows = inflows,
+		        .heap = heap,
+		        .silent = silent,
+		        .last_ns = TIME_NONE,
+		        .progress = progress,
+		        .data = data };
+	for (unsigned i = 0; i < count; i++) {
+		Source source = { readers[i], 0, g_ptr_array_new() };
+		g_array_append_val(sources, source);
+		merge.is_following |= readers[i]->look_again != NULL;
 	}
-	if (troubled > MAX_STREAM_WARNINGS)
-		g_ptr_array_add(warnings, g_strdup_printf("%u more streams are damaged",
-		                                          troubled - MAX_STREAM_WARNINGS));
+	store_writer_set_reader(writer, count == 1 ? readers[0]->name : "both");
+	bool is_merged = write_all(&merge, error) && finish(&merge, error);
+	g_free(merge.ledger.first_failure);
+	g_clear_error(&merge.ledger.interruption);
+	return is_merged;
 }
 
-static void describe_losses(const Merge *merge, GPtrArray *warnings)
+bool merge_reader(Reader *reader, StoreWriter *writer, MergeProgress progress, void *data, GError **error)
 {
-	static const char remedy[] = "record with larger buffers or fewer events to lose none";
-	if (merge->lost_events)
-		g_ptr_array_add(warnings, g_strdup_printf("the tracer lost %" PRIu64 " events; %s",
-		                                          merge->lost_events, remedy));
-	if (merge->lost_packets)
-		g_ptr_array_add(warnings, g_strdup_printf("%" PRIu64 " packets are missing from the streams",
-		                                          merge->lost_packets));
-	if (merge->uncounted_losses)
-		g_ptr_array_add(warnings,
-		                g_strdup_printf("the tracer lost an unknown number of events in %" PRIu64
-		                                " places; %s",
-		                                merge->uncounted_losses, remedy));
+	return merge_readers(&reader, 1, NULL, writer, progress, data, error);
 }
 
-bool merge_trace(const TraceFiles *files, G_GNUC_UNUSED const ReadOptions *options, StoreWriter *writer,
+bool merge_trace(const TraceFiles *files, const ReadOptions *options, StoreWriter *writer,
                  MergeProgress progress, void *data, GError **error)
 {
-	g_autoptr(Reader) reader = babeltrace_reader_open(files, error);
-	if (!reader)
-		return false;
-	g_autoptr(Attribution) attribution = attribution_new(writer);
-	g_autoptr(GPtrArray) streams = g_ptr_array_new_with_free_func(stream_free);
-	g_autofree Stream **heap = g_new(Stream *, reader->stream_count);
-	Merge merge = { .reader = reader,
-		        .writer = writer,
-		        .attribution = attribution,
-		        .streams = streams,
-		        .heap = heap };
-	open_streams(&merge);
-	bool written = write_events(&merge, progress, data, error);
-	g_autoptr(GError) interruption = merge.interruption;
-	if (!written)
-		return false;
-	if (interruption)
-		return td_fail(error, TD_ERROR_SYSTEM, "%s", interruption->message);
-
-	g_autoptr(GPtrArray) warnings = g_ptr_array_copy(reader->warnings, (GCopyFunc)(void *)g_strdup, NULL);
-	describe_streams(&merge, warnings);
-	if (merge.event_count == 0 && warnings->len > 0)
-		return td_fail(error, TD_ERROR_INPUT, "%s", (const char *)warnings->pdata[0]);
-	describe_losses(&merge, warnings);
-	for (uint32_t i = 0; i < streams->len; i++) {
-		const Stream *stream = streams->pdata[i];
-		if (stream->event_count)
-			store_writer_set_span(writer, i, stream->first_ns, stream->time_ns);
+	g_autoptr(GHashTable) offsets = g_hash_table_new(g_str_hash, g_str_equal);
+	for (unsigned i = 0; options->offsets_ns && i < files->traces->len; i++) {
+		const char *name =
+		        ((const CtfTrace *)files->traces->pdata[i])->folder + strlen(files->folder);
+		name += strspn(name, "/");
+		g_hash_table_insert(offsets, (char *)(*name ? name : "."), (void *)&options->offsets_ns[i]);
 	}
-	for (unsigned i = 0; i < warnings->len; i++)
-		store_writer_add_warning(writer, warnings->pdata[i]);
-	return true;
+	g_autoptr(GPtrArray) readers = readers_open(files, options, error);
+	return readers &&
+	       merge_readers((Reader **)readers->pdata, readers->len, offsets, writer, progress, data, error);
 }

@@ -6,11 +6,20 @@ library_sources += files(
   'babeltrace_reader.c',
   'babeltrace_worker.c',
   'cache.c',
+  'class_json.c',
+  'direct_reader.c',
   'foreign.c',
   'identity.c',
+  'inflow.c',
   'ingest.c',
   'merge.c',
   'offsets.c',
+  'reader.c',
+  'trace_clock.c',
   'trace_files.c',
   'unpack.c',
 )
+subdir('ctf')
+
+babeltrace_minor = dependency('babeltrace2').version().split('.')[1].to_int()
+configure_file(output: 'babeltrace_version.h', configuration: {'BABELTRACE_MINOR': babeltrace_minor})

@@ -106,7 +106,7 @@ json_t *summary_full(const Store *store)
 	for (const char *const *warning = store_warnings(store); *warning; warning++)
 		json_array_append_new(warnings, text_to_json(*warning));
 
-	json_t *summary = json_pack("{ss}", "id", store_trace_id(store));
+	json_t *summary = json_pack("{ss ss?}", "id", store_trace_id(store), "reader", store_reader(store));
 	json_object_update_new(summary, summary_brief(store));
 	json_object_update_new(summary, json_pack("{so si so so so}", "warnings", warnings, "streams",
 	                                          store_stream_count(store), "environments",
@@ -120,7 +120,7 @@ json_t *summary_of_nothing(bool full)
 	json_t *summary = json_pack("{si si sn sn si sn sn sb}", "events", 0, "lost_events", 0, "begin",
 	                            "end", "cpus", 0, "tracer", "kernel", "emulated", false);
 	if (full)
-		json_object_update_new(summary, json_pack("{s[] si s[] s[] s[]}", "warnings", "streams", 0,
-		                                          "environments", "classes", "losses"));
+		json_object_update_new(summary, json_pack("{sn s[] si s[] s[] s[]}", "reader", "warnings",
+		                                          "streams", 0, "environments", "classes", "losses"));
 	return summary;
 }

@@ -95,19 +95,49 @@ static inline void pack_bytes(GString *out, const void *bytes, size_t size)
 	out->len += size;
 }
 
+/* These two write where room was reserved, and return the new end. */
+static inline uint8_t *pack_count_at(uint8_t *at, uint64_t value)
+{
+	for (; value >= 0x80; value >>= 7)
+		*at++ = value | 0x80;
+	*at++ = value;
+	return at;
+}
+
+static inline uint8_t *pack_integer_at(uint8_t *at, uint64_t bits)
+{
+	return pack_count_at(at, (bits << 1) ^ -(bits >> 63));
+}
+
 static inline void pack_count(GString *out, uint64_t value)
 {
 	uint8_t *at = pack_reserve(out, PACKED_NUMBER_MAX_BYTES);
-	size_t size = 0;
-	for (; value >= 0x80; value >>= 7)
-		at[size++] = value | 0x80;
-	at[size++] = value;
-	out->len += size;
+	out->len += pack_count_at(at, value) - at;
 }
 
 static inline void pack_integer(GString *out, uint64_t bits)
 {
-	pack_count(out, (bits << 1) ^ -(bits >> 63));
+	uint8_t *at = pack_reserve(out, PACKED_NUMBER_MAX_BYTES);
+	out->len += pack_integer_at(at, bits) - at;
+}
+
+/* Makes a string of whatever is packed between these two calls. */
+static inline size_t pack_begin_sized(GString *out)
+{
+	pack_reserve(out, 1);
+	return ++out->len;
+}
+
+static inline void pack_end_sized(GString *out, size_t start)
+{
+	size_t size = out->len - start;
+	if (G_UNLIKELY(size >= 0x80)) {
+		size_t extra = (g_bit_storage(size) - 1) / 7;
+		pack_reserve(out, extra);
+		memmove(out->str + start + extra, out->str + start, size);
+		out->len += extra;
+	}
+	pack_count_at((uint8_t *)out->str + start - 1, size);
 }
 
 static inline void pack_real(GString *out, double value)

@@ -54,6 +54,7 @@ static bool read_type(Type *type, const json_t *description, GError **error)
 		if (++type->kind == G_N_ELEMENTS(kind_names))
 			return malformed(error);
 	type->is_signed = is_signed;
+	type->has_flags = json_is_true(json_object_get(description, "flags"));
 	type->base = base;
 	type->bits = CLAMP(bits, 1, 64);
 	if (type->kind == TYPE_ARRAY || type->kind == TYPE_OPTION)
@@ -91,12 +92,19 @@ int type_member_index(const Type *type, const char *name)
 	return -1;
 }
 
+static bool label_applies(const Type *type, const Label *label, uint64_t bits)
+{
+	if (type->has_flags)
+		return label->low < 64 &&
+		       (bits & UINT64_MAX << label->low & UINT64_MAX >> (63 - MIN(label->high, 63)));
+	return range_holds(label->low, label->high, bits);
+}
+
 const char *type_next_label(const Type *type, uint64_t bits, uint32_t *position)
 {
 	while (*position < type->label_count) {
 		const Label *label = &type->labels[(*position)++];
-		/* Wrapping subtraction makes one test serve signed and unsigned ranges. */
-		if (bits - label->low > label->high - label->low)
+		if (!label_applies(type, label, bits))
 			continue;
 		while (*position < type->label_count &&
 		       g_str_equal(type->labels[*position].name, label->name))

@@ -30,11 +30,18 @@ typedef struct {
 	uint64_t low, high; /* inclusive; two's complement if the type is signed */
 } Label;
 
+static inline bool range_holds(uint64_t low, uint64_t high, uint64_t bits)
+{
+	/* Wrapping subtraction makes one test serve signed and unsigned ranges. */
+	return bits - low <= high - low;
+}
+
 struct Type {
 	TypeKind kind;
 	bool is_signed;
 	bool is_enum;
-	uint8_t base; /* 2, 8, 10 or 16: how the producer wants an integer shown */
+	bool has_flags; /* a bit map: its labels are of bit numbers, and apply if any of those bits is set */
+	uint8_t base;   /* 2, 8, 10 or 16: how the producer wants an integer shown */
 	uint8_t bits;
 	Label *labels;
 	uint32_t label_count;

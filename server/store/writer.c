@@ -306,6 +306,8 @@ bool store_writer_publish(StoreWriter *writer, GError **error)
 		pack_count(commit, tally->published = tally->written);
 	}
 	CommitHeader header = { .size = commit->len - sizeof header };
+	if (header.size == 0)
+		return true;
 	header.checksum = layout_checksum((uint8_t *)commit->str + sizeof header, header.size);
 	memcpy(commit->str, &header, sizeof header);
 	if (!fd_write_all(writer->catalog_fd, commit->str, commit->len))

@@ -1,0 +1,134 @@
+#include "ingest/ctf/event.h"
+
+/* Only within the last 1/1024 of a turn; two events that an interrupt swapped are much closer than that. */
+#define STEP_BACK_SHARE_BITS 10
+#define MIN_BITS_TO_STEP_BACK 16
+
+#define SEARCH_BYTES (4 << 20)
+#define TRIAL_BYTES (16 << 10)
+#define MAX_TRIALS 20000
+#define CONVINCING_BITS 40
+#define MAX_BITS_PER_EVENT 16
+#define CONVINCING_EVENTS 12
+#define LONGEST_PAUSE_SECONDS 3600
+#define PRINTABLE_HEADER_BYTES 16
+
+bool clock_steps_back(const StreamPlan *plan, Spot spot, uint64_t forward, unsigned bits)
+{
+	uint64_t turn = (uint64_t)1 << bits, back = turn - (forward - spot.clock);
+	if (bits < MIN_BITS_TO_STEP_BACK || back > turn >> STEP_BACK_SHARE_BITS || back > spot.clock)
+		return false;
+	/* A tracer that can write a full timestamp does so whenever the short one would mislead. */
+	return spot.end_clock != NO_END ? forward > spot.end_clock
+	                                : plan->event_header.role_bits[CTF_ROLE_CLOCK] < 64;
+}
+
+bool event_is_zeros(const Decoder *decoder, uint64_t at)
+{
+	for (const uint8_t *byte = decoder_bytes_at(decoder, at);
+	     byte < decoder_bytes_at(decoder, decoder->at + 7); byte++)
+		if (*byte)
+			return false;
+	return true;
+}
+
+/* Roughly how many bits of luck random bytes would need to give this step of time; 0 if it is implausible. */
+static unsigned evidence_of(const Decoder *decoder, const CtfClock *clock, Spot before, Spot after)
+{
+	unsigned bits = decoder->role_bits[CTF_ROLE_CLOCK];
+	uint64_t step = after.clock - before.clock;
+	if (!bits || after.clock > after.end_clock || after.clock < before.clock)
+		return 0;
+	if (before.clock == 0 && before.end_clock == NO_END)
+		return 1;
+	if (bits == 64 && after.end_clock == NO_END && step / LONGEST_PAUSE_SECONDS > clock->frequency)
+		return 0;
+	return MIN(bits - MIN(g_bit_storage(step), bits), MAX_BITS_PER_EVENT);
+}
+
+/* Counts the trials that got past the first header, since only those are slow. */
+static bool try_events(Bench *bench, const Packet *packet, Spot spot, GString *out, unsigned *trials)
+{
+	Decoder *decoder = &bench->decoder;
+	packet_show(bench, packet, spot.at, TRIAL_BYTES);
+	unsigned evidence = 0;
+	for (unsigned count = 0; count < CONVINCING_EVENTS && evidence < CONVINCING_BITS; count++) {
+		if (spot.at + 8 > packet->content_bits)
+			return count > 0;
+		Spot next = spot;
+		const EventPlan *event;
+		DecodeStatus status =
+		        event_read_header(decoder, packet->plan, &next, g_string_truncate(out, 0), &event);
+		unsigned more = status == DECODE_OK
+		                        ? evidence_of(decoder, packet->plan->class->clock, spot, next)
+		                        : 0;
+		if (more > 0) {
+			*trials += count == 0;
+			status = event_read_body(bench, event);
+		}
+		if (status == DECODE_SHORT)
+			return count >= 2 &&
+			       (packet->state != PACKET_WHOLE || decoder->end < packet->content_bits);
+		if (event_is_zeros(decoder, spot.at) && (count > 0 || spot.clock > 0))
+			return count >= 2;
+		if (status != DECODE_OK || more == 0)
+			return false;
+		evidence += more;
+		spot = next;
+		spot.at = decoder->at;
+	}
+	return true;
+}
+
+static bool has_times(const Packet *packet)
+{
+	return packet->plan->class->clock && packet->plan->event_header.role_bits[CTF_ROLE_CLOCK];
+}
+
+bool events_start_at(Bench *bench, const Packet *packet, Spot spot)
+{
+	g_autoptr(GString) out = g_string_new(NULL);
+	return has_times(packet) && try_events(bench, packet, spot, out, &(unsigned){ 0 });
+}
+
+uint64_t events_find(Bench *bench, const Packet *packet, Spot spot)
+{
+	if (!has_times(packet))
+		return packet->content_bits;
+	g_autoptr(GString) out = g_string_new(NULL);
+	uint64_t stride = MAX(packet->plan->class->event_header->align_bits, 8);
+	uint64_t stop = MIN(spot.at + 8 * (uint64_t)SEARCH_BYTES, packet->content_bits);
+	size_t ahead = bench->window.ahead;
+	bench->window.ahead = 4 * TRIAL_BYTES;
+	unsigned trials = 0;
+	do
+		spot.at += stride - spot.at % stride;
+	while (spot.at < stop && trials < MAX_TRIALS && !try_events(bench, packet, spot, out, &trials));
+	bench->window.ahead = ahead;
+	return spot.at < stop && trials < MAX_TRIALS ? spot.at : packet->content_bits;
+}
+
+static bool events_start_at_byte(Bench *bench, Packet packet, uint64_t offset)
+{
+	packet.offset = offset;
+	packet.content_bits = (bench->window.file->size - offset) * 8;
+	return events_start_at(bench, &packet, (Spot){ 0, 0, NO_END });
+}
+
+uint64_t events_after_text(Bench *bench, const Packet *packet, uint64_t text)
+{
+	if (events_start_at_byte(bench, *packet, 0))
+		return 0;
+	uint64_t earliest = text - MIN(text - 1, PRINTABLE_HEADER_BYTES), after_line = 0;
+	for (uint64_t offset = text; offset >= earliest; offset--) {
+		if (!window_matches(&bench->window, offset - 1, (const uint8_t *)"\n", 1))
+			continue;
+		if (events_start_at_byte(bench, *packet, offset))
+			return offset;
+		after_line = MAX(after_line, offset);
+	}
+	for (uint64_t offset = text; offset >= earliest; offset--)
+		if (events_start_at_byte(bench, *packet, offset))
+			return offset;
+	return after_line;
+}

@@ -1,0 +1,260 @@
+/* The events of one packet: the loop that all of a trace's bytes pass through, and its way round damage. */
+#include "ingest/ctf/walk.h"
+
+#include <inttypes.h>
+
+#define WILD_SECONDS 3600 /* past the end of its packet, an event's time is no longer believed */
+#define ZERO_TAIL_BYTES 512
+#define MIN_TELLING_CLOCK_BITS 16
+
+typedef struct {
+	Walk *walk;
+	Bench *bench;
+	GString *batch;
+	int64_t base_ns; /* what the next event's time is packed against */
+	bool needs_place;
+	uint64_t wild_clock;
+
+	/* After the last event within the packet's times. If damage follows, what came since is part of it.
+	 */
+	Spot sure;
+	size_t sure_length;
+} Reading;
+
+static uint64_t offset_of(const Walk *walk)
+{
+	return walk->packet.offset + walk->spot.at / 8;
+}
+
+/* Zeros that a crash or a preallocated file left also decode, as events of the class 0. */
+static bool is_padding(const Reading *reading)
+{
+	const Walk *walk = reading->walk;
+	const Packet *packet = &walk->packet;
+	Bench *bench = reading->bench;
+	if (!event_is_zeros(&bench->decoder, walk->spot.at))
+		return false;
+	bool has_lost_time =
+	        bench->decoder.role_bits[CTF_ROLE_CLOCK] >= MIN_TELLING_CLOCK_BITS && walk->spot.clock > 0;
+	if (!has_lost_time && packet->state == PACKET_WHOLE)
+		return false;
+	uint64_t at = bench->decoder.at, end = packet->offset + packet->content_bits / 8;
+	uint64_t zeros_end = window_skip_zeros(&bench->window, offset_of(walk));
+	packet_show(bench, packet, walk->spot.at, at / 8 - walk->spot.at / 8 + 1);
+	if (has_lost_time)
+		return zeros_end >= MIN(end, packet->offset + at / 8 + sizeof(uint64_t));
+	return zeros_end >= end &&
+	       (packet->state == PACKET_BAD_SIZE || end - offset_of(walk) >= ZERO_TAIL_BYTES);
+}
+
+static inline DecodeStatus check_event(const Reading *reading, Spot next)
+{
+	const Decoder *decoder = &reading->bench->decoder;
+	uint64_t at = reading->walk->spot.at, start;
+	memcpy(&start, decoder_bytes_at(decoder, at), sizeof start);
+	if (G_UNLIKELY(next.at == at))
+		return DECODE_EMPTY;
+	if (G_UNLIKELY(start == 0) && is_padding(reading))
+		return DECODE_ZEROS;
+	return G_UNLIKELY(next.clock > reading->wild_clock) ? DECODE_WILD_TIME : DECODE_OK;
+}
+
+static void note_overflow(Reading *reading)
+{
+	Walk *walk = reading->walk;
+	walk_add_damage(
+	        walk, offset_of(walk), LOSS_TIME, reading->batch,
+	        "times do not fit 64 bits of nanoseconds, and were cut down; correct the clock's offset or "
+	        "frequency in the metadata");
+	walk->has_overflowed = reading->needs_place = true;
+}
+
+static inline DecodeStatus read_event(Reading *reading)
+{
+	Walk *walk = reading->walk;
+	GString *batch = reading->batch;
+	Spot next = walk->spot;
+	const EventPlan *event;
+	DecodeStatus status =
+	        event_read_header(&reading->bench->decoder, walk->packet.plan, &next, batch, &event);
+	if (G_UNLIKELY(status != DECODE_OK))
+		return status;
+
+	int64_t time_ns = walk_ns(walk, next.clock);
+	size_t start = batch->len;
+	bool is_placed = reading->needs_place || next.clock < walk->spot.clock;
+	if (G_UNLIKELY(is_placed))
+		walk_add_place(walk, offset_of(walk), batch);
+	uint8_t *out = pack_reserve(batch, 2 * PACKED_NUMBER_MAX_BYTES);
+	uint8_t *end = pack_count_at(out, BATCH_EVENT + walk->first_class_number + event->number);
+	batch->len +=
+	        pack_integer_at(end, (uint64_t)time_ns - (is_placed ? 0 : (uint64_t)reading->base_ns)) - out;
+	size_t payload = pack_begin_sized(batch);
+	status = event_read_body(reading->bench, event);
+	next.at = reading->bench->decoder.at;
+	if (G_LIKELY(status == DECODE_OK))
+		status = check_event(reading, next);
+	if (G_UNLIKELY(status != DECODE_OK || next.at <= walk->repeated_bits)) {
+		batch->len = start;
+	} else {
+		pack_end_sized(batch, payload);
+		reading->base_ns = time_ns;
+		reading->needs_place = false;
+		if (G_UNLIKELY(time_ns == CTF_LATEST_NS && !walk->has_overflowed))
+			note_overflow(reading);
+	}
+	if (G_LIKELY(status == DECODE_OK))
+		walk->spot = next;
+	return status;
+}
+
+/* Until one cannot be read, or the content ends, or the batch is this long. */
+static DecodeStatus read_events(Reading *reading, size_t length)
+{
+	const Walk *walk = reading->walk;
+	while (walk->spot.at < walk->packet.content_bits && reading->batch->len < length) {
+		DecodeStatus status =
+		        walk->spot.at <= reading->bench->decoder.end ? read_event(reading) : DECODE_SHORT;
+		if (G_UNLIKELY(status != DECODE_OK))
+			return status;
+		if (G_LIKELY(walk->spot.clock <= walk->spot.end_clock)) {
+			reading->sure = walk->spot;
+			reading->sure_length = reading->batch->len;
+		}
+	}
+	return DECODE_OK;
+}
+
+static char *cause_of(const Reading *reading, DecodeStatus status)
+{
+	switch (status) {
+	case DECODE_NO_CLASS:
+		return g_strdup_printf("the event id %" PRIu64 " is not in the metadata",
+		                       reading->bench->decoder.slots[CTF_ROLE_EVENT_CLASS]);
+	case DECODE_TOO_LARGE:
+		return g_strdup_printf("an event is larger than the limit of %d MiB or of 65,536 empty items",
+		                       CTF_MAX_EVENT_MIB);
+	case DECODE_NO_CHOICE:
+		return g_strdup("a variant's selector chooses none of its options");
+	case DECODE_LONG_NUMBER:
+		return g_strdup("a number is longer than 64 bits");
+	case DECODE_EMPTY:
+		return g_strdup("an event takes no space");
+	case DECODE_ZEROS:
+		return g_strdup("zeros stand where an event should be");
+	case DECODE_WILD_TIME:
+		return g_strdup("an event's time is far beyond its packet's");
+	default:
+		if (reading->bench->window.failure)
+			return g_strdup_printf("the file cannot be read (%s)",
+			                       g_strerror(reading->bench->window.failure));
+		return g_strdup(reading->walk->packet.state == PACKET_UNSIZED
+		                        ? "the file ends within an event"
+		                        : "an event runs past the end of its packet");
+	}
+}
+
+/* Whether what is left is only what the next event's alignment, or a whole byte, would skip. */
+static bool is_filler(const Walk *walk)
+{
+	const CtfField *header = walk->packet.plan->class->event_header;
+	uint64_t mask = MAX(header ? header->align_bits : 1, 8) - 1;
+	return ((walk->spot.at + mask) & ~mask) >= walk->packet.content_bits;
+}
+
+static void skip_damage(Reading *reading, DecodeStatus status)
+{
+	Walk *walk = reading->walk;
+	const Packet *packet = &walk->packet;
+	g_autofree char *cause = cause_of(reading, status);
+	if (packet->state == PACKET_WHOLE) {
+		walk->spot = reading->sure;
+		reading->batch->len = reading->sure_length;
+	}
+	Spot after_zeros = walk->spot;
+	uint64_t zeros = window_skip_zeros(&reading->bench->window, offset_of(walk)) - offset_of(walk);
+	if (zeros > ZERO_TAIL_BYTES)
+		after_zeros.at += (zeros - ZERO_TAIL_BYTES) * 8;
+	bool is_cut = status == DECODE_SHORT && packet->state == PACKET_UNSIZED;
+	uint64_t next = events_find(reading->bench, packet, after_zeros);
+	if (is_cut && next == packet->content_bits)
+		walk_add_damage(walk, offset_of(walk), LOSS_DAMAGE, reading->batch, "%s", cause);
+	else
+		walk_add_damage(walk, offset_of(walk), LOSS_DAMAGE, reading->batch,
+		                "%s, so %" PRIu64 " bytes were skipped", cause, next / 8 - walk->spot.at / 8);
+	walk->spot.at = next;
+}
+
+static WalkStatus end_packet(Walk *walk, GString *batch)
+{
+	const Packet *packet = &walk->packet;
+	if (packet->state == PACKET_UNSIZED && walk->is_growing)
+		return WALK_WAITS;
+	if (packet->state == PACKET_CUT)
+		walk_add_damage(walk, offset_of(walk), LOSS_DAMAGE, batch,
+		                "the packet that starts at byte %" PRIu64
+		                " is cut short; its whole events were kept",
+		                packet->offset);
+	if (packet->state == PACKET_BAD_SIZE)
+		walk_add_damage(walk, packet->offset, LOSS_DAMAGE, batch,
+		                "the packet's size is impossible (%" PRIu64 " bits, with %" PRIu64
+		                " of content); its whole events were kept",
+		                packet->values[CTF_ROLE_PACKET_BITS], packet->values[CTF_ROLE_CONTENT_BITS]);
+	return WALK_DONE;
+}
+
+static uint64_t wild_clock_of(const Walk *walk)
+{
+	const CtfClock *clock = walk->packet.plan->class->clock;
+	uint64_t end = walk->spot.end_clock, margin, wild;
+	if (!clock || end <= walk->packet.values[CTF_ROLE_CLOCK] ||
+	    __builtin_mul_overflow(clock->frequency, WILD_SECONDS, &margin) ||
+	    __builtin_add_overflow(end, margin, &wild))
+		return UINT64_MAX;
+	return wild;
+}
+
+static WalkStatus read_packet(Walk *walk, Bench *bench, size_t size, GString *batch)
+{
+	const Packet *packet = &walk->packet;
+	const Decoder *decoder = &bench->decoder;
+	Reading reading = { walk, bench, batch, 0, true, wild_clock_of(walk), walk->spot, batch->len };
+	for (size_t wanted = 1; walk->spot.at < packet->content_bits;) {
+		packet_show(bench, packet, walk->spot.at, wanted);
+		bool has_file_ended = decoder->end / 8 - decoder->first_byte < wanted;
+		DecodeStatus status = read_events(&reading, 2 * size);
+		if (status == DECODE_OK && walk->spot.at < packet->content_bits)
+			return WALK_PAUSED;
+		bool is_beyond_window =
+		        status == DECODE_SHORT && decoder->end < packet->content_bits && !has_file_ended;
+		size_t held = decoder->end / 8 - MIN(walk->spot.at, decoder->end) / 8;
+		if (is_beyond_window && held < CTF_MAX_EVENT_MIB << 20) {
+			if (batch->len >= size / 4 && reading.sure_length == batch->len &&
+			    walk->spot.at > packet->header_bits && walk->spot.at / 8 > decoder->first_byte)
+				return WALK_PAUSED;
+			wanted = MIN(2 * held + 1, CTF_MAX_EVENT_MIB << 20);
+			continue;
+		}
+		if (status == DECODE_NO_CLASS && walk->may_await_metadata)
+			return WALK_AWAITS_METADATA;
+		bool is_flaw_known = packet->state == PACKET_CUT || packet->state == PACKET_BAD_SIZE ||
+		                     (packet->state == PACKET_UNSIZED && walk->is_growing);
+		if (status == DECODE_OK || is_filler(walk) ||
+		    (is_flaw_known && !is_beyond_window &&
+		     (status == DECODE_SHORT || status == DECODE_ZEROS)))
+			break;
+		skip_damage(&reading, is_beyond_window ? DECODE_TOO_LARGE : status);
+		return WALK_PAUSED;
+	}
+	return end_packet(walk, batch);
+}
+
+WalkStatus walk_read_events(Walk *walk, Bench *bench, size_t size, GString *batch)
+{
+	uint64_t start = walk->spot.at / 8;
+	WalkStatus status = read_packet(walk, bench, size, batch);
+	uint64_t stop = status == WALK_DONE ? walk->packet.size : walk->spot.at / 8;
+	pack_count(batch, BATCH_PROGRESS);
+	pack_count(batch, stop - MIN(start, stop));
+	return status;
+}
