@@ -7,6 +7,18 @@
 
 #define DEFAULT_LIMIT 200
 #define MAX_LIMIT 10000
+#define IMPATIENT_US 100000
+
+typedef struct {
+	const Request *request;
+	int64_t deadline_us;
+} Patience;
+
+static bool is_out_of_patience(void *data)
+{
+	const Patience *patience = data;
+	return g_get_monotonic_time() > patience->deadline_us || request_is_abandoned(patience->request);
+}
 
 static bool read_page_request(const Subject *subject, PageRequest *page, GError **error)
 {
@@ -72,16 +84,22 @@ Reply route_events(const Subject *subject)
 		return reply_error(error, json_pack("{sI sI}", "position", (json_int_t)fault.position,
 		                                    "length", (json_int_t)fault.length));
 
+	bool waits = g_strcmp0(request_parameter(subject->request, "wait"), "0") != 0;
+	Patience patience = { subject->request, waits ? INT64_MAX : g_get_monotonic_time() + IMPATIENT_US };
+	request.gives_up = is_out_of_patience;
+	request.data = &patience;
 	g_auto(Page) page = matches_page(matches, subject->store, request);
 	bool is_complete = store_is_complete(subject->store);
 	GString *out = g_string_new("{\"events\":[");
 	append_events(out, subject, page.events);
 	extend_object(g_string_append(out, "]}"),
-	              json_pack("{sI sI sb so so}", "offset", (json_int_t)page.offset, "total",
-	                        (json_int_t)page.total, "complete", page.progress == 1 && is_complete, "next",
-	                        page.next_rank < 0 ? json_null() : json_integer(page.next_rank), "note",
-	                        text_to_json(is_complete ? page.doubt : NULL)));
-	return reply_json_text(out);
+	              json_pack("{so sI sb sf so so}", "offset",
+	                        page.is_exact ? json_integer((json_int_t)page.offset) : json_null(), "total",
+	                        (json_int_t)page.total, "complete",
+	                        page.is_exact && page.progress == 1 && is_complete, "progress", page.progress,
+	                        "next", page.next_rank < 0 ? json_null() : json_integer(page.next_rank),
+	                        "note", text_to_json(is_complete ? page.doubt : NULL)));
+	return reply_with_status(reply_json_text(out), page.is_exact ? 200 : 202);
 }
 
 static json_t *list_matching_views(const Subject *subject)
