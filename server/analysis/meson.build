@@ -10,14 +10,6 @@ library_sources += files(
   'marks.c',
   'model.c',
   'replay.c',
-  'reports/critical_path.c',
-  'reports/distribution.c',
-  'reports/durations.c',
-  'reports/events.c',
-  'reports/latency.c',
-  'reports/report.c',
-  'reports/rows.c',
-  'reports/threads.c',
   'rewind.c',
   'scheduling.c',
   'scribe.c',
@@ -39,4 +31,7 @@ library_sources += files(
   'timeline/sources.c',
   'timeline/style.c',
   'timeline/track.c',
+  'walk.c',
 )
+subdir('files')
+subdir('reports')

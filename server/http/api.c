@@ -133,6 +133,8 @@ static const Route routes[] = {
 	{ "GET", "traces/ID/lanes", route_lanes, PLAIN },
 	{ "GET", "traces/ID/timeline", route_timeline, PLAIN },
 	{ "GET", "traces/ID/timeline/point", route_timeline_point, PLAIN },
+	{ "GET", "traces/ID/reports", route_reports, PLAIN },
+	{ "GET", "traces/ID/reports/NAME", route_report, PLAIN },
 	{ "GET", "traces/ID/events", route_events, PLAIN },
 	{ "GET", "traces/ID/events.csv", route_events_csv, PLAIN },
 	{ "GET", "traces/ID/events/RANK", route_event, PLAIN },

@@ -4,6 +4,8 @@ library_sources += files(
   'api.c',
   'api_csv.c',
   'api_events.c', 'api_tours.c',
+  'api_events.c',
+  'api_reports.c',
   'api_share.c',
   'api_upload.c',
   'crowd.c',

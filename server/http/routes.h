@@ -45,6 +45,8 @@ Reply route_presenter_leave(const Subject *subject);
 Reply route_presenter_moves(const Subject *subject);
 Reply route_events_csv(const Subject *subject);
 Reply route_upload(const Subject *subject);
+Reply route_reports(const Subject *subject);
+Reply route_report(const Subject *subject);
 Reply route_events(const Subject *subject);
 Reply route_event(const Subject *subject);
 Reply route_tours(const Subject *subject);

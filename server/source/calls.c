@@ -48,6 +48,13 @@ static const char *member(const json_t *call, const char *name)
 	return json_string_value(json_object_get(call, name));
 }
 
+char *calls_function_at(const Store *store, const char *program, uint32_t offset)
+{
+	g_autoptr(json_t) table = load_table(store, program);
+	g_autofree char *key = g_strdup_printf("%u", offset);
+	return g_strdup(member(json_object_get(json_object_get(table, "calls"), key), "in"));
+}
+
 static bool calls_holder_of(const json_t *outer, const json_t *inner)
 {
 	return member(outer, "callee") && g_strcmp0(member(outer, "callee"), member(inner, "in")) == 0;

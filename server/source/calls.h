@@ -29,5 +29,8 @@ bool user_stack_read(const Event *event, UserStack *stack);
 /* The name under which a trace keeps a program's table and files. */
 char *calls_key(const char *program);
 
+/* The function at an offset into a program's code; NULL if the trace does not say. The caller frees it. */
+char *calls_function_at(const Store *store, const char *program, uint32_t offset);
+
 /* The calls under way at a kernel event that have a line, innermost first. Never NULL. */
 json_t *calls_under_way(const Store *store, const Event *event);

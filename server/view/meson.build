@@ -3,6 +3,7 @@ library_sources += files(
   'data.c',
   'data_writer.c',
   'dom.c',
+  'files_xml.c',
   'folder.c',
   'history.c',
   'lanes_file.c',

@@ -1,6 +1,7 @@
 #include "view/model_xml.h"
 
 #include "analysis/calls.h"
+#include "view/files_xml.h"
 
 #define MAX_THREADS 400
 #define MAX_WAITING 64
@@ -151,7 +152,7 @@ static void write_threads(DataWriter *writer, const State *state, const Event *e
 	unsigned omitted;
 	g_autoptr(GPtrArray) chosen = choose_tasks(state, &omitted);
 	const Task **tasks = (const Task **)chosen->pdata;
-	g_string_append_printf(writer->out, "<threads omitted=\"%u\">", omitted);
+	g_string_append_printf(writer->out, "<threads inferred=\"true\" omitted=\"%u\">", omitted);
 	for (unsigned first = 0, end; first < chosen->len; first = end) {
 		uint64_t active_rank = RANK_NONE;
 		for (end = first; end < chosen->len && process_of(tasks[end]) == process_of(tasks[first]);
@@ -195,16 +196,20 @@ bool model_xml_write(DataWriter *writer, const char *name, const Event *event, G
 		write_calls(writer, event->rank);
 		return true;
 	}
+	if (g_str_equal(name, "files")) {
+		files_xml_write(writer, event);
+		return true;
+	}
 	if (!g_str_equal(name, "threads") && !g_str_equal(name, "cpus"))
 		return td_fail(error, TD_ERROR_INPUT,
-		               "there is no model called '%s'; ask for calls, threads or cpus", name);
+		               "there is no model called '%s'; ask for calls, threads, cpus or files", name);
 
 	g_autoptr(State) state = model_state_at(writer->store, event->rank);
 	if (g_str_equal(name, "threads")) {
 		write_threads(writer, state, event);
 		return true;
 	}
-	g_string_append(writer->out, "<cpus>");
+	g_string_append(writer->out, "<cpus inferred=\"true\">");
 	for (int32_t cpu = 0; cpu < MIN(store_cpu_count(writer->store), MAX_CPUS); cpu++)
 		write_cpu(writer, state, cpu, event);
 	g_string_append(writer->out, "</cpus>");

@@ -4,5 +4,5 @@
 #include "analysis/model.h"
 #include "view/data_writer.h"
 
-/* Appends the element called name: "calls", "threads" or "cpus". */
+/* Appends the element called name: "calls", "threads", "cpus" or "files". */
 bool model_xml_write(DataWriter *writer, const char *name, const Event *event, GError **error);

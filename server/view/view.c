@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 
 #define VIEW_XML_MAX_BYTES (64 << 10)
+#define MAX_MATCHES 4
 #define MAX_QUERIES 16
 #define REVISION_MAX_FILES 1000
 
@@ -68,6 +69,29 @@ static bool set_once(char **slot, char *value, const xmlNode *element, GError **
 	       fail_at(error, element, "a view has only one <%s>; remove this one", dom_name(element));
 }
 
+static void match_clear(void *match)
+{
+	filter_free(((ViewMatch *)match)->filter);
+}
+
+static bool add_match(View *view, const xmlNode *element, GError **error)
+{
+	if (view->matches->len == MAX_MATCHES)
+		return fail_at(error, element, "a view may have at most %d match elements", MAX_MATCHES);
+	ViewMatch match = { query_parse_filter(element, error), dom_number(element, "priority", 0) };
+	if (!match.filter)
+		return false;
+	g_array_append_val(view->matches, match);
+	g_autofree char *earlier = view->filter;
+	const char *text = dom_get(element, "filter");
+	view->priority = earlier ? MAX(view->priority, match.priority) : match.priority;
+	view->filter = earlier ? g_strdup_printf("(%s) or (%s)", earlier, text) : g_strdup(text);
+	g_clear_pointer(&view->match, filter_free);
+	view->match = filter_parse(view->filter, NULL, NULL);
+	return view->match ||
+	       fail_at(error, element, "this filter cannot be joined to the other matches by 'or'");
+}
+
 static bool read_child(View *view, const xmlNode *child, GError **error)
 {
 	if (dom_is(child, "description"))
@@ -76,11 +100,7 @@ static bool read_child(View *view, const xmlNode *child, GError **error)
 		return set_once(&view->template_name, g_strdup(dom_get(child, "href")), child, error);
 	if (dom_is(child, "transform"))
 		return set_once(&view->transform_name, g_strdup(dom_get(child, "href")), child, error);
-	if (!dom_is(child, "match"))
-		return add_query(view, child, error);
-	view->priority = dom_number(child, "priority", 0);
-	return set_once(&view->filter, g_strdup(dom_get(child, "filter")), child, error) &&
-	       (view->match = query_parse_filter(child, error));
+	return dom_is(child, "match") ? add_match(view, child, error) : add_query(view, child, error);
 }
 
 static bool check_costs(const xmlNode *root, GError **error)
@@ -120,6 +140,8 @@ View *view_load(const char *folder, const char *origin)
 	view->origin = origin;
 	view->folder = g_canonicalize_filename(folder, NULL);
 	view->revision = view_revision(folder);
+	view->matches = g_array_new(false, false, sizeof(ViewMatch));
+	g_array_set_clear_func(view->matches, match_clear);
 	view->queries = g_ptr_array_new_with_free_func((GDestroyNotify)query_free);
 
 	g_autoptr(GError) error = NULL;
@@ -153,6 +175,7 @@ static void clear_view(void *data)
 	g_clear_pointer(&view->match, filter_free);
 	g_free(view->template_name);
 	g_free(view->transform_name);
+	g_array_unref(view->matches);
 	g_ptr_array_unref(view->queries);
 }
 

@@ -10,6 +10,11 @@ typedef enum {
 } ViewTheme;
 
 typedef struct {
+	Filter *filter;
+	int priority;
+} ViewMatch;
+
+typedef struct {
 	char *id;
 	char *title;
 	char *description;  /* NULL if it has none */
@@ -19,8 +24,9 @@ typedef struct {
 	char *revision; /* changes when one of its files is saved */
 	char *error;    /* NULL, or why view.xml did not load */
 
-	int priority;
-	Filter *match;
+	int priority;    /* the highest of its matches' */
+	Filter *match;   /* all of them together */
+	GArray *matches; /* of ViewMatch */
 	char *template_name;
 	char *transform_name; /* NULL: the library alone fills the template */
 	GPtrArray *queries;   /* of Query, from view/query.h */

@@ -175,13 +175,31 @@ static bool matches(const View *view, const Store *store, const Event *event)
 	return matcher && matcher_test(matcher, event);
 }
 
+typedef struct {
+	const Store *store;
+	const Event *event;
+} Occasion;
+
+static int priority_at(const View *view, const Occasion *occasion)
+{
+	int priority = INT16_MIN;
+	for (unsigned i = 0; view->matches->len > 1 && i < view->matches->len; i++) {
+		const ViewMatch *match = &g_array_index(view->matches, ViewMatch, i);
+		g_autoptr(Matcher) matcher = matcher_new(match->filter, occasion->store);
+		if (matcher_test(matcher, occasion->event))
+			priority = MAX(priority, match->priority);
+	}
+	return view->matches->len > 1 ? priority : view->priority;
+}
+
 /* Among equals, what the user or the trace's author added comes before what is bundled. */
-static int compare_merit(const void *a, const void *b)
+static int compare_merit(const void *a, const void *b, void *occasion)
 {
 	const View *first = *(View *const *)a;
 	const View *second = *(View *const *)b;
-	if (first->priority != second->priority)
-		return second->priority - first->priority;
+	int difference = priority_at(second, occasion) - priority_at(first, occasion);
+	if (difference)
+		return difference;
 	return g_str_equal(first->origin, "bundled") - g_str_equal(second->origin, "bundled");
 }
 
@@ -191,7 +209,7 @@ GPtrArray *views_matching(Views *views, const Store *store, const Event *event)
 	for (unsigned i = list->len; i-- > 0;)
 		if (!matches(list->pdata[i], store, event))
 			g_ptr_array_remove_index(list, i);
-	g_ptr_array_sort(list, compare_merit);
+	g_ptr_array_sort_with_data(list, compare_merit, &(Occasion){ store, event });
 	return list;
 }
 

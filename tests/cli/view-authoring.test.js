@@ -47,7 +47,7 @@ test('view check gives the file, the line and the remedy for a fault in view.xml
   faulty({ queries: '<latest name="l"><until key="x"/></latest>' }, /view\.xml:3: .*<until> .*needs a filter/);
   faulty({ queries: '<latest name="l" key="a->b"/>' }, /view\.xml:3: 'a->b' does not name fields/);
   faulty({ queries: '<latest name="l" filter="x =="/>' }, /view\.xml:3: in the filter of <latest>/);
-  faulty({ queries: '<match filter="x"/>' }, /view\.xml:3: a view has only one <match>/);
+  faulty({ queries: '<template href="template.svg"/>' }, /view\.xml:3: a view has only one <template>/);
   faulty({ queries: '<history name="h"/>'.repeat(17) }, /view\.xml:3: .*at most 16/);
   faulty({ filter: 'x < 0' }, /view\.xml:2: .*&lt;/);
   faulty({ filter: 'x && y' }, /view\.xml:2: .*&amp;/);

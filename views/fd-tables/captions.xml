@@ -14,7 +14,7 @@
     <says>A new open file is made for {{$what}}, and gets the lowest free descriptor, {{ret}}.</says>
     <why if="$descriptor/field[@name = 'cloexec'] = 1">O_CLOEXEC marks the descriptor, so that exec will close it.</why>
     <why if="$twins">It was open already: there is one inode, but each open has its own position.</why>
-    <why if="count($data/latest[@name = 'threads']/item[field[@name = 'table'] = $address]) > 1">Every thread that shares the table has this descriptor at once.</why>
+    <why if="count($state/latest[@name = 'threads']/item[field[@name = 'table'] = $address]) > 1">Every thread that shares the table has this descriptor at once.</why>
     <why>The open file holds the flags and the position; the inode stands for the file itself.</why>
   </step>
 
@@ -82,7 +82,9 @@
     <call>close({{fd}}) = {{ret}}</call>
     <says if="not($file)">Descriptor {{fd}} is free again.</says>
     <says>Descriptor {{fd}} is free again, and its open file loses a reference.</says>
+    <why if="$file/@refs = 0 and $inferred">That was the last descriptor that is known to lead to it.</why>
     <why if="$file/@refs = 0">That was the last one, so the open file will be freed next.</why>
+    <why if="$file and $inferred">The open file stays, since other descriptors lead to it.</why>
     <why if="$file/@holders = 1">The open file stays, since another descriptor leads to it.</why>
     <why if="$file/@holders > 1">The open file stays, since {{$file/@holders}} other descriptors lead to it.</why>
     <why if="$file">The open file stays: a mapping, or a process that is not shown, still holds it.</why>
@@ -136,6 +138,7 @@
   </step>
 
   <step>
+    <call if="$inferred">{{$event/@call}}(…) = {{ret}}</call>
     <call>{{substring-after($event/@name, 'syscall_exit_')}}(…) = {{ret}}</call>
     <says if="$made">The call makes descriptor{{td:choose($made[2], 's', '')}} {{td:join($made/@key, ' and ')}}.</says>
     <says if="$closed">The call closes {{$closed-list}}.</says>

@@ -15,7 +15,7 @@
   <xsl:key name="old-inode" match="/data/previous/latest[@name = 'inodes']/item" use="@key"/>
   <xsl:key name="old-drop" match="/data/previous/latest[@name = 'drops']/event" use="@key"/>
 
-  <xsl:variable name="live" select="$data/latest[@name = 'tables']/event[key('users', @key)]"/>
+  <xsl:variable name="live" select="$state/latest[@name = 'tables']/event[key('users', @key)]"/>
   <xsl:variable name="old-threads" select="$previous/latest[@name = 'threads']/item"/>
 
   <!-- The table that this step is about, and its descriptors before and after. -->
@@ -32,7 +32,7 @@
   <xsl:variable name="freed" select="$previous/latest[@name = 'files']/item[@change = 'removed']"/>
 
   <!-- The descriptors that the call names. -->
-  <xsl:variable name="oldfd" select="$data/history[@name = 'dup2']/event[$event/@symbol = 'do_dup2']/field[@name = 'oldfd']"/>
+  <xsl:variable name="oldfd" select="$state/history[@name = 'dup2']/event[$event/@symbol = 'do_dup2']/field[@name = 'oldfd']"/>
   <xsl:variable name="named" select="$oldfd | $event/field[@name = 'fd' or @name = 'reader' or @name = 'writer']
                                      | $event[@symbol = 'do_sys_openat2']/field[@name = 'ret']"/>
 
@@ -42,7 +42,7 @@
   <xsl:variable name="records">
     <xsl:apply-templates mode="table" select="$live | $old-table[not($table)]"><xsl:sort select="@since" data-type="number"/></xsl:apply-templates>
     <!-- A file without descriptors is drawn as it loses the last one, and while it waits to be freed. -->
-    <xsl:apply-templates mode="file" select="$freed | $data/latest[@name = 'files']/item[key('descriptors', @key) or @key = $dropped
+    <xsl:apply-templates mode="file" select="$freed | $state/latest[@name = 'files']/item[key('descriptors', @key) or @key = $dropped
                                                                                         or key('drop', @key)/field[@name = 'refs'] = 0]">
       <xsl:sort select="$crowded and key('descriptors', @key) and not(@key = $held or @key = $dropped or @change = 'removed')"/>
       <xsl:sort select="@since" data-type="number"/>
@@ -75,6 +75,7 @@
           <xsl:variable name="numbers" select="$rows/field[@name = 'fd']"/>
           <xsl:variable name="last-low" select="math:max($numbers[. &lt; 10])"/>
           <xsl:apply-templates mode="slot" select="$rows | $low-numbers[. &lt; $last-low][not(. = $numbers)]">
+            <xsl:with-param name="vacancy" select="td:choose(@complete = 'false', 'unknown', 'free')"/>
             <xsl:sort select="self::token | field[@name = 'fd']" data-type="number"/>
           </xsl:apply-templates>
         </xsl:when>
@@ -85,7 +86,7 @@
     </table>
   </xsl:template>
 
-  <xsl:template mode="slot" match="token"><slot key="{.}" free="1" note="free"/></xsl:template>
+  <xsl:template mode="slot" match="token"><xsl:param name="vacancy"/><slot key="{.}" free="1" note="{$vacancy}"/></xsl:template>
   <xsl:template mode="slot" match="previous//item"><slot key="{field[@name = 'fd']}" gone="1" marked="1" note="closed"/></xsl:template>
   <xsl:template mode="slot" match="item">
     <xsl:variable name="fd" select="number(field[@name = 'fd'])"/>
@@ -96,7 +97,7 @@
     <xsl:variable name="change" select="td:choose(not($was), 'new', td:choose($was/field[@name = 'file'] != $file, 'replaced', ''))"/>
     <slot key="{$fd}" file="{$file}" change="{$change}"
           marked="{number($change or $was/field[@name = 'cloexec'] != $cloexec or $is-here and $fd = $named)}"
-          note="{td:choose($cloexec = 1, 'close-on-exec', td:choose($change, $change, $streams[$fd + 1]))}"/>
+          note="{td:choose($cloexec = 1, td:choose($fd > 99, 'cloexec', 'close-on-exec'), td:choose($change, $change, $streams[$fd + 1]))}"/>
   </xsl:template>
 
   <xsl:template mode="file" match="item">
@@ -109,8 +110,8 @@
     <xsl:variable name="is-near" select="not($crowded and $holders) or $is-gone or @key = $held or @key = $dropped"/>
     <file key="{@key}-{@since}" address="{@key}" near="{number($is-near)}" short-pos="{td:choose($pos > 9999999, td:size($pos), $pos)}"
           refs="{td:choose($is-gone, 0, td:field('refs', td:choose($drop, $drop, .)))}" inode="{td:field('inode', .)}"
-          flags="{td:flags(td:and(td:field('flags', .), '0x203c03'),
-                           'RDONLY=0/3 WRONLY=1/3 RDWR=2/3 APPEND=0x400 NONBLOCK=0x800 DSYNC=0x1000 ASYNC=0x2000 PATH=0x200000')}">
+          flags="{td:choose(not(field[@name = 'flags']), '?', td:flags(td:and(td:field('flags', .), '0x203c03'),
+                           'RDONLY=0/3 WRONLY=1/3 RDWR=2/3 APPEND=0x400 NONBLOCK=0x800 DSYNC=0x1000 ASYNC=0x2000 PATH=0x200000'))}">
       <xsl:attribute name="letter"><xsl:number value="position()" format="A"/></xsl:attribute>
       <xsl:attribute name="name">
         <xsl:choose>

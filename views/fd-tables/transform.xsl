@@ -3,6 +3,7 @@
 <xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform" xmlns:td="urn:tracedeck:view"
                 xmlns:dyn="http://exslt.org/dynamic">
   <xsl:import href="tracedeck:library"/>
+  <xsl:include href="inferred.xsl"/>
   <xsl:include href="state.xsl"/>
 
   <xsl:key name="record" match="/file" use="@address"/>
@@ -22,6 +23,8 @@
   <xsl:variable name="lines" select="document('captions.xml')/captions/step
       [not(@events) or contains(concat(' ', @events, ' '), concat(' ', $event/@name, ' '))]/*[not(@if) or dyn:evaluate(@if)]"/>
 
+  <xsl:template match="id('caption')"><td:draw item="$event"/></xsl:template>
+  <xsl:template match="id('inferred')"><td:draw show="$inferred"/></xsl:template>
   <xsl:template match="id('call') | id('says') | id('why')">
     <xsl:variable name="line" select="$lines[name() = current()/@id][1]"/>
     <td:draw text="td:fill(normalize-space($line))"/>
@@ -47,7 +50,7 @@
   <xsl:template match="id('file')">
     <td:draw repeat="$files[@near = 1]" move-y="$pitch * @row" class="{td:choose(@gone = 1, 'fd-gone', '')}"
              highlight="@new = 1 or @gone = 1 or @pos != @old-pos or @refs != @old-refs or @octal != @old-flags"
-             tooltip="concat(@path, ': struct file ', @address, ', flags ', @octal, ', position ', @pos)">
+             tooltip="concat(@path, td:choose($inferred, ':', concat(': struct file ', @address, ',')), ' flags ', @octal, ', position ', @pos)">
       <td:draw use="file-letter" show="$crowded"/>
     </td:draw>
   </xsl:template>
@@ -56,7 +59,7 @@
   <xsl:template match="id('pos')"><td:draw text="@short-pos"/></xsl:template>
   <xsl:template match="id('refs')"><td:draw text="@refs"/></xsl:template>
   <xsl:template match="id('old-pos')"><td:draw text="td:choose(@old-pos > 99999, 'moved', concat('was ', @old-pos))"/></xsl:template>
-  <xsl:template match="id('old-refs')"><td:draw text="concat('was ', @old-refs)"/></xsl:template>
+  <xsl:template match="id('old-refs')"><td:draw text="concat(td:choose(@old-refs > 9, '←', 'was '), @old-refs)"/></xsl:template>
   <xsl:template match="id('file-details')"><td:draw hide="$crowded"/></xsl:template>
   <xsl:template match="id('file-note')">
     <xsl:variable name="it" select="td:item()"/>
@@ -73,11 +76,11 @@
   <xsl:template match="id('inode')">
     <td:draw repeat="$files[generate-id() = generate-id(key('opened', @inode))]" key="concat(@inode, '-', @ino)"
              move-y="$pitch * @row" highlight="key('opened', @inode)[@size != @old-size]"
-             dim="not(key('opened', @inode)/@gone = 0)" tooltip="concat(@path, ': inode ', @ino)"/>
+             dim="not(key('opened', @inode)/@gone = 0)" tooltip="concat(@path, td:choose($inferred, '', ': inode '), @ino)"/>
   </xsl:template>
   <xsl:template match="id('inode-details')">
-    <td:draw hide="$crowded" text="td:choose(@type = 2 or @type = 6, 'a device',
-        concat('no. ', @ino, td:choose((@type = 8 or @type = 1) and @size >= 0, concat(', ', td:size(@size)), '')))"/>
+    <td:draw hide="$crowded" text="td:choose(@type = 2 or @type = 6, 'a device', td:choose($inferred, td:choose(@type = 8, @path, ''),
+        concat('no. ', @ino, td:choose((@type = 8 or @type = 1) and @size >= 0, concat(', ', td:size(@size)), ''))))"/>
   </xsl:template>
   <xsl:template match="id('opens')">
     <td:draw repeat="$files[@near = 1][@gone = 0]" td:from="file-box-{@key}" td:to="inode-box-{@inode}-{@ino}"/>

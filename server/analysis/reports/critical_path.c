@@ -1,114 +1,238 @@
 /* Follows a thread's waits through its wakers, so that each moment is charged to whoever held it up. */
 #include "analysis/reports/rows.h"
+#include "analysis/spans.h"
+#include "base/text.h"
 
 #define MAX_DEPTH 256
 
+/* A stretch of the path. It has the state of its longest part, if it is several that were too short to see.
+ */
 typedef struct {
-	const GArray *lives;
-	json_t *rows;
-	json_t **row_by_life;
-	int64_t total_ns;
+	int64_t begin_ns, end_ns, longest_ns;
+	Span span;
+} Segment;
+
+/* A thread's part in the path. */
+typedef struct {
+	uint32_t serial;
+	int64_t total_ns, by_state_ns[TASK_EXITED];
+	Segment open;               /* the last one, which may yet grow */
+	GString *segments;          /* those before it, as JSON */
+	Segment longest, preempted; /* the longest of all, and the longest time spent preempted */
+} Share;
+
+typedef struct {
+	const Model *model;
+	Share **by_serial;
+	GPtrArray *shares;
+	int64_t total_ns, grain_ns;
 } Path;
 
-static void add_to(json_t *row, const char *member, int64_t duration_ns)
+static const Span unknown_span = { .begin_rank = RANK_NONE, .state = TASK_UNKNOWN };
+
+static void share_free(void *data)
 {
-	json_t *total = json_object_get(row, member);
-	json_integer_set(total, json_integer_value(total) + duration_ns);
+	g_string_free(((Share *)data)->segments, true);
+	g_free(data);
 }
 
-/* A NULL span stands for a time of which nothing is known. */
-static void charge(Path *path, uint32_t life, const Span *span, int64_t begin_ns, int64_t end_ns)
+static bool is_preempted(const Span *span)
+{
+	return span->state == TASK_RUNNABLE && !span->was_woken;
+}
+
+/* The thread that took the CPU at the start of the span; ID_NONE if none did. The caller frees comm. */
+static int64_t find_preemptor(const Path *path, const Span *span, char **comm)
+{
+	if (!is_preempted(span))
+		return ID_NONE;
+	Event event = store_event(model_store(path->model), span->begin_rank);
+	Slots slots;
+	slots_read(&slots, &event.class->meaning.role_slots, event.fields);
+	size_t length;
+	const char *text = slot_string(&slots, SLOT_OTHER_COMM, &length);
+	int64_t tid = event.class->meaning.role == ROLE_SWITCH ? slot_integer(&slots, SLOT_OTHER_TID, 0) : 0;
+	*comm = tid > 0 && text ? g_strndup(text, length) : NULL;
+	return tid > 0 ? tid : ID_NONE;
+}
+
+static void append_member(GString *out, const char *start, const char *text)
+{
+	g_string_append(out, start);
+	if (text)
+		text_append_json(out, text, strlen(text));
+	else
+		g_string_append(out, "null");
+}
+
+static void close_segment(const Path *path, Share *share)
+{
+	const Segment *segment = &share->open;
+	GString *out = share->segments;
+	if (!segment->longest_ns)
+		return;
+	text_append_signed(g_string_append(out, out->len ? ",{\"begin\":\"" : "[{\"begin\":\""),
+	                   segment->begin_ns);
+	text_append_signed(g_string_append(out, "\",\"end\":\""), segment->end_ns);
+	append_member(out, "\",\"state\":", task_state_name(segment->span.state));
+	append_member(out, ",\"waker\":", cause_name(segment->span.cause));
+	g_autofree char *comm = NULL;
+	int64_t preemptor = find_preemptor(path, &segment->span, &comm);
+	if (preemptor != ID_NONE) {
+		text_append_signed(g_string_append(out, ",\"preemptor_tid\":"), preemptor);
+		append_member(out, ",\"preemptor_comm\":", comm);
+	}
+	if (segment->span.begin_rank == RANK_NONE)
+		g_string_append(out, ",\"rank\":null");
+	else
+		text_append_unsigned(g_string_append(out, ",\"rank\":"), segment->span.begin_rank);
+	g_string_append_c(out, '}');
+}
+
+static Share *share_of(Path *path, uint32_t serial)
+{
+	if (!path->by_serial[serial]) {
+		Share share = { serial, .segments = g_string_new(NULL) };
+		g_ptr_array_add(path->shares, path->by_serial[serial] = g_memdup2(&share, sizeof share));
+	}
+	return path->by_serial[serial];
+}
+
+static void charge(Path *path, uint32_t serial, const Span *span, int64_t begin_ns, int64_t end_ns)
 {
 	if (end_ns <= begin_ns)
 		return;
-	json_t *row = path->row_by_life[life];
-	if (!row) {
-		row = path->row_by_life[life] = rows_for_life(&g_array_index(path->lives, Life, life));
-		json_object_update_new(row, json_pack("{si sf si si si si s[]}", "total_ns", 0, "share", 0.0,
-		                                      "running_ns", 0, "runnable_ns", 0, "blocked_ns", 0,
-		                                      "unknown_ns", 0, "segments"));
-		json_array_append_new(path->rows, row);
+	Share *share = share_of(path, serial);
+	Segment segment = { begin_ns, end_ns, end_ns - begin_ns, *span };
+	rows_add(&share->by_state_ns[span->state], segment.longest_ns);
+	rows_add(&share->total_ns, segment.longest_ns);
+	rows_add(&path->total_ns, segment.longest_ns);
+	if (segment.longest_ns > share->longest.longest_ns)
+		share->longest = segment;
+	if (is_preempted(span) && segment.longest_ns > share->preempted.longest_ns)
+		share->preempted = segment;
+
+	if (!share->open.longest_ns || end_ns - share->open.begin_ns > path->grain_ns) {
+		close_segment(path, share);
+		share->open = segment;
+	} else if (segment.longest_ns > share->open.longest_ns) {
+		share->open = (Segment){ share->open.begin_ns, end_ns, segment.longest_ns, *span };
+	} else {
+		share->open.end_ns = end_ns;
 	}
-	const char *state = task_state_name(span ? span->state : TASK_UNKNOWN);
-	g_autofree char *member = g_strconcat(state, "_ns", NULL);
-	add_to(row, member, end_ns - begin_ns);
-	add_to(row, "total_ns", end_ns - begin_ns);
-	path->total_ns += end_ns - begin_ns;
-	json_array_append_new(json_object_get(row, "segments"),
-	                      json_pack("{so so ss ss? so}", "begin", rows_time(begin_ns), "end",
-	                                rows_time(end_ns), "state", state, "waker",
-	                                span ? cause_name(span->cause) : NULL, "rank",
-	                                rows_id(span ? (int64_t)span->begin_rank : ID_NONE)));
 }
 
-static unsigned first_ending_after(const GArray *spans, int64_t time_ns)
+static void follow(Path *path, uint32_t serial, int64_t begin_ns, int64_t end_ns, unsigned depth);
+
+static bool may_descend(const Path *path, uint32_t serial, unsigned depth)
 {
-	unsigned low = 0, high = spans->len;
-	while (low < high) {
-		unsigned middle = low + (high - low) / 2;
-		if (g_array_index(spans, Span, middle).end_ns <= time_ns)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return serial < model_lifetime_count(path->model) && depth < MAX_DEPTH;
 }
 
-static void follow(Path *path, uint32_t index, int64_t begin_ns, int64_t end_ns, unsigned depth)
+/* Before a waker was born, the wait was for the thread that went on to create it. */
+static void charge_gap(Path *path, uint32_t serial, int64_t begin_ns, int64_t end_ns, unsigned depth)
 {
-	const Life *life = &g_array_index(path->lives, Life, index);
-	bool may_descend = depth < MAX_DEPTH;
-	/* Before a waker was born, the wait was for the thread that went on to create it. */
-	int64_t born_ns =
-	        life->spans->len ? MIN(g_array_index(life->spans, Span, 0).begin_ns, end_ns) : begin_ns;
-	if (begin_ns < born_ns && life->creator < path->lives->len && may_descend) {
-		follow(path, life->creator, begin_ns, born_ns, depth + 1);
-		begin_ns = born_ns;
-	}
-	for (unsigned i = first_ending_after(life->spans, begin_ns); i < life->spans->len; i++) {
-		const Span *span = &g_array_index(life->spans, Span, i);
-		if (span->begin_ns >= end_ns)
-			break;
-		int64_t from_ns = MAX(span->begin_ns, begin_ns), to_ns = MIN(span->end_ns, end_ns);
-		charge(path, index, NULL, begin_ns, from_ns);
-		if (span->waker < path->lives->len && may_descend)
-			follow(path, span->waker, from_ns, to_ns, depth + 1);
+	if (end_ns <= begin_ns)
+		return;
+	uint32_t creator = model_lifetime(path->model, serial)->creator;
+	SpanCursor cursor = spans_from(path->model, serial, TIME_NONE);
+	Span first;
+	if (may_descend(path, creator, depth) && spans_next(&cursor, &first) && first.begin_ns >= end_ns)
+		follow(path, creator, begin_ns, end_ns, depth + 1);
+	else
+		charge(path, serial, &unknown_span, begin_ns, end_ns);
+}
+
+/* Returns how far the thread's spans reach. */
+static int64_t follow_spans(Path *path, uint32_t serial, int64_t begin_ns, int64_t end_ns, unsigned depth)
+{
+	SpanCursor cursor = spans_from(path->model, serial, begin_ns);
+	for (Span span; begin_ns < end_ns && spans_next(&cursor, &span);) {
+		if (span.end_ns <= begin_ns)
+			continue;
+		int64_t from_ns = CLAMP(span.begin_ns, begin_ns, end_ns), to_ns = MIN(span.end_ns, end_ns);
+		charge_gap(path, serial, begin_ns, from_ns, depth);
+		if (from_ns < to_ns && may_descend(path, span.waker, depth))
+			follow(path, span.waker, from_ns, to_ns, depth + 1);
 		else
-			charge(path, index, span, from_ns, to_ns);
+			charge(path, serial, &span, from_ns, to_ns);
 		begin_ns = to_ns;
 	}
-	charge(path, index, NULL, begin_ns, end_ns);
+	return begin_ns;
 }
 
-static json_t *make(const Store *store, const ReportRequest *request, GError **error)
+static void follow(Path *path, uint32_t serial, int64_t begin_ns, int64_t end_ns, unsigned depth)
 {
-	if (request->tid == ID_NONE) {
-		td_fail(error, TD_ERROR_USAGE,
-		        "the critical path needs a thread, as --tid N; the cpu report lists them");
-		return NULL;
-	}
-	g_autoptr(GArray) lives = rows_collect_lives(store, true, error);
-	if (!lives)
-		return NULL;
-	g_autofree json_t **row_by_life = g_new0(json_t *, lives->len + 1);
-	Path path = { lives, json_array(), row_by_life, 0 };
-	for (uint32_t i = 0; i < lives->len; i++) {
-		const GArray *spans = g_array_index(lives, Life, i).spans;
-		if (g_array_index(lives, Life, i).tid == request->tid && spans->len)
-			follow(&path, i, MAX(g_array_index(spans, Span, 0).begin_ns, request->begin_ns),
-			       MIN(g_array_index(spans, Span, spans->len - 1).end_ns, request->end_ns), 0);
-	}
-	for (size_t i = 0; i < json_array_size(path.rows); i++) {
-		const json_t *row = json_array_get(path.rows, i);
-		json_real_set(json_object_get(row, "share"),
-		              json_number_value(json_object_get(row, "total_ns")) / (double)path.total_ns);
-	}
-	return rows_sort(path.rows, "total_ns");
+	charge_gap(path, serial, follow_spans(path, serial, begin_ns, end_ns, depth), end_ns, depth);
 }
 
-static const ReportColumn columns[] = {
-	{ "tid", CELL_NUMBER },          { "comm", CELL_TEXT },           { "total_ns", CELL_DURATION },
-	{ "share", CELL_SHARE },         { "running_ns", CELL_DURATION }, { "runnable_ns", CELL_DURATION },
-	{ "blocked_ns", CELL_DURATION }, { "unknown_ns", CELL_DURATION }, { 0 },
+static const TableColumn columns[] = {
+	COLUMN("tid", CELL_ID),
+	COLUMN("comm", CELL_TEXT),
+	COLUMN("total_ns", CELL_DURATION),
+	COLUMN("share", CELL_SHARE),
+	COLUMN("running_ns", CELL_DURATION),
+	COLUMN("runnable_ns", CELL_DURATION),
+	COLUMN("blocked_ns", CELL_DURATION),
+	COLUMN("unknown_ns", CELL_DURATION),
+	COLUMN("preemptor_tid", CELL_ID),
+	COLUMN("preemptor_comm", CELL_TEXT),
+	DETAIL("pid", CELL_ID),
+	DETAIL("begin", CELL_TIME),
+	DETAIL("duration_ns", CELL_DURATION),
+	DETAIL("rank", CELL_RANK),
+	DETAIL("segments", CELL_LIST),
+	{ 0 },
 };
-const Report report_critical_path = { "critical-path", columns, make };
+
+static void add_row(const Path *path, Share *share, Table *table)
+{
+	const Lifetime *thread = model_lifetime(path->model, share->serial);
+	close_segment(path, share);
+	g_autofree char *comm = NULL;
+	int64_t preemptor = find_preemptor(path, &share->preempted.span, &comm);
+	const int64_t *by_state = share->by_state_ns;
+	table_add(table, (Cell[]){ cell_id(thread->tid),
+	                           cell_text(thread->comm),
+	                           { share->total_ns },
+	                           { .share = (double)share->total_ns / (double)path->total_ns },
+	                           { by_state[TASK_RUNNING] },
+	                           { by_state[TASK_RUNNABLE] },
+	                           { by_state[TASK_BLOCKED] },
+	                           { by_state[TASK_UNKNOWN] },
+	                           cell_id(preemptor),
+	                           cell_text(comm),
+	                           cell_id(thread->pid),
+	                           { share->longest.begin_ns },
+	                           { share->longest.longest_ns },
+	                           cell_id((int64_t)share->longest.span.begin_rank),
+	                           cell_text(g_string_append_c(share->segments, ']')->str) });
+}
+
+static bool fill(const Store *store, const ReportRequest *request, Table *table, GError **error)
+{
+	if (request->tid == ID_NONE)
+		return td_fail(error, TD_ERROR_USAGE,
+		               "the critical path needs a thread, as --tid N; the cpu report lists them");
+	g_autoptr(Model) model = model_open(store);
+	g_autofree Share **by_serial = g_new0(Share *, model_lifetime_count(model) + 1);
+	g_autoptr(GPtrArray) shares = g_ptr_array_new_with_free_func(share_free);
+	int64_t span_ns = request_overlap_ns(request, store_begin_ns(store), store_end_ns(store));
+	Path path = { model, by_serial, shares, 0, request->width ? span_ns / request->width : 0 };
+	for (uint32_t serial = 0; serial < model_lifetime_count(model); serial++) {
+		if (model_lifetime(model, serial)->tid != request->tid || request->tid == 0)
+			continue;
+		SpanCursor cursor = spans_from(model, serial, TIME_NONE);
+		Span first;
+		if (spans_next(&cursor, &first))
+			follow_spans(&path, serial, MAX(first.begin_ns, request->begin_ns), request->end_ns,
+			             0);
+	}
+	for (unsigned i = 0; i < shares->len; i++)
+		add_row(&path, shares->pdata[i], table);
+	return true;
+}
+
+const Report reports_critical_path[] = {
+	{ "critical-path", NULL, columns, "total_ns", rows_check_wakeups, fill }, { 0 }
+};

@@ -3,28 +3,31 @@
 
 #include "analysis/reports/rows.h"
 
-#define DISTRIBUTION_COLUMNS                                                                                 \
-	{ "count", CELL_NUMBER }, { "total_ns", CELL_DURATION }, { "min_ns", CELL_DURATION },                \
-	        { "p50_ns", CELL_DURATION }, { "p90_ns", CELL_DURATION }, { "p99_ns", CELL_DURATION },       \
-	        { "max_ns", CELL_DURATION },                                                                 \
-	{                                                                                                    \
-		"worst_rank", CELL_NUMBER                                                                    \
-	}
+// clang-format off
+#define DISTRIBUTION_COLUMNS \
+	COLUMN("count", CELL_COUNT), COLUMN("total_ns", CELL_DURATION), COLUMN("min_ns", CELL_DURATION), \
+	COLUMN("p50_ns", CELL_DURATION), COLUMN("p90_ns", CELL_DURATION), COLUMN("p99_ns", CELL_DURATION), \
+	COLUMN("max_ns", CELL_DURATION), COLUMN("worst_rank", CELL_RANK), \
+	DETAIL("histogram", CELL_LIST), DETAIL("worst", CELL_LIST), FILTER_COLUMN
+// clang-format on
 
 typedef struct {
 	int64_t duration_ns;
 	uint64_t rank, end_rank;
 	int64_t tid;
+	int64_t begin_ns;
 } Case;
 
 typedef struct Distribution Distribution;
 
-/* Takes over row, the members that say what is measured. */
-Distribution *distribution_new(json_t *row);
+/* Takes over row, the members that say what is measured, and filter. */
+Distribution *distribution_new(json_t *row, char *filter);
 void distribution_free(Distribution *distribution);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Distribution, distribution_free)
 
+/* Memory grows with the number of cases only until counting each possible duration takes less. */
 void distribution_add(Distribution *distribution, Case measured);
+void distribution_merge(Distribution *distribution, const Distribution *other);
 
-/* Completes its row and appends it to rows, unless nothing was added. */
-void distribution_finish(Distribution *distribution, json_t *rows);
+/* Completes its row and adds it to the table, unless it has no case. */
+void distribution_finish(Distribution *distribution, Table *table);

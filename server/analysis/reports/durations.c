@@ -1,14 +1,15 @@
 /* How long system calls and interrupts took. */
-#include "analysis/replay.h"
+#include "analysis/calls.h"
 #include "analysis/reports/distribution.h"
+#include "base/parallel.h"
 #include "base/text.h"
 
+/* One worker's. */
 typedef struct {
 	const Store *store;
 	const ReportRequest *request;
-	bool of_syscalls; /* else of interrupts */
-	GHashTable *by_name;
-	GPtrArray *in_order;
+	bool of_syscalls;        /* else of interrupts */
+	GTree *by_name;          /* "KIND NAME" */
 	Distribution **by_class; /* for system calls, whose class tells their name */
 } Tally;
 
@@ -18,79 +19,106 @@ static Distribution *distribution_of(const Tally *tally, const Frame *frame)
 		return tally->by_class[frame->class_index];
 	Event entry = store_event(tally->store, frame->entry_rank);
 	g_autofree char *name = calls_name(&entry, frame->kind);
-	g_autofree char *key = g_strdup_printf("%d %s", frame->kind, name ? name : "");
-	Distribution *distribution = g_hash_table_lookup(tally->by_name, key);
+	g_autofree char *key = g_strconcat(call_kind_name(frame->kind), " ", name, NULL);
+	Distribution *distribution = g_tree_lookup(tally->by_name, key);
 	if (!distribution) {
-		distribution = distribution_new(json_pack("{so ss}", "name", text_to_json(name), "kind",
-		                                          call_kind_name(frame->kind)));
-		g_hash_table_insert(tally->by_name, g_steal_pointer(&key), distribution);
-		g_ptr_array_add(tally->in_order, distribution);
+		distribution = distribution_new(
+		        json_pack("{so ss}", "name", text_to_json(name), "kind", call_kind_name(frame->kind)),
+		        rows_filter_for_call(tally->store, &entry));
+		g_tree_insert(tally->by_name, g_steal_pointer(&key), distribution);
 	}
 	if (tally->of_syscalls)
 		tally->by_class[frame->class_index] = distribution;
 	return distribution;
 }
 
-static bool is_wanted(const Tally *tally, CallKind kind)
-{
-	return tally->of_syscalls ? kind == CALL_SYSCALL : kind == CALL_IRQ || kind == CALL_SOFTIRQ;
-}
-
 static void note_call(G_GNUC_UNUSED State *state, const Frame *frame, const Event *end, void *data)
 {
 	const Tally *tally = data;
-	if (end && is_wanted(tally, frame->kind) && frame->entry_ns != TIME_NONE &&
+	bool is_wanted = tally->of_syscalls ? frame->kind == CALL_SYSCALL
+	                                    : frame->kind == CALL_IRQ || frame->kind == CALL_SOFTIRQ;
+	if (end && is_wanted && frame->entry_ns != TIME_NONE &&
 	    request_takes_time(tally->request, frame->entry_ns) &&
 	    request_takes_thread(tally->request, end->thread->tid))
 		distribution_add(distribution_of(tally, frame),
 		                 (Case){ end->time_ns - frame->entry_ns, frame->entry_rank, end->rank,
-		                         end->thread->tid });
+		                         end->thread->tid, frame->entry_ns });
 }
 
-static bool has_calls(const Tally *tally)
+static int compare_names(const void *a, const void *b, G_GNUC_UNUSED void *data)
 {
-	g_autofree CallRule *rules = calls_make_rules(tally->store);
-	bool enters = false, leaves = false;
-	for (uint32_t i = 0; i < store_class_count(tally->store); i++) {
-		enters |= is_wanted(tally, rules[i].kind) && rules[i].step == CALL_STEP_ENTER;
-		leaves |= is_wanted(tally, rules[i].kind) && rules[i].step == CALL_STEP_LEAVE;
+	return strcmp(a, b);
+}
+
+static Tally *tally_new(const Store *store, const ReportRequest *request, bool of_syscalls)
+{
+	Tally tally = { store, request, of_syscalls, g_tree_new_full(compare_names, NULL, g_free, NULL),
+		        g_new0(Distribution *, store_class_count(store) + 1) };
+	return g_memdup2(&tally, sizeof tally);
+}
+
+/* Its distributions must have been moved or finished. */
+static void tally_free(void *data)
+{
+	Tally *tally = data;
+	g_tree_unref(tally->by_name);
+	g_free(tally->by_class);
+	g_free(tally);
+}
+
+static gboolean move_distribution(void *name, void *distribution, void *by_name)
+{
+	Distribution *into = g_tree_lookup(by_name, name);
+	if (into) {
+		distribution_merge(into, distribution);
+		distribution_free(distribution);
+	} else {
+		g_tree_insert(by_name, g_strdup(name), distribution);
 	}
-	return enters && leaves && store_begin_ns(tally->store) != TIME_NONE;
+	return false;
 }
 
-static json_t *make(const Store *store, const ReportRequest *request, bool of_syscalls, GError **error)
+static gboolean finish_distribution(G_GNUC_UNUSED void *name, void *distribution, void *table)
 {
-	g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autoptr(GPtrArray) in_order = g_ptr_array_new_with_free_func((GDestroyNotify)distribution_free);
-	g_autofree Distribution **by_class = g_new0(Distribution *, store_class_count(store) + 1);
-	Tally tally = { store, request, of_syscalls, by_name, in_order, by_class };
-	if (!has_calls(&tally)) {
-		rows_lack_events(of_syscalls ? "system call entry and exit"
-		                             : "irq_handler_* or irq_softirq_*",
-		                 of_syscalls ? "syscalls" : "irq", error);
-		return NULL;
-	}
-	state_free(replay_all(store, (Listener){ .call_ended = note_call, .data = &tally }));
-	json_t *rows = json_array();
-	for (unsigned i = 0; i < in_order->len; i++)
-		distribution_finish(in_order->pdata[i], rows);
-	return rows_sort(rows, "total_ns");
+	distribution_finish(distribution, table);
+	distribution_free(distribution);
+	return false;
 }
 
-static json_t *make_syscalls(const Store *store, const ReportRequest *request, GError **error)
-{
-	return make(store, request, true, error);
-}
-
-static json_t *make_irq(const Store *store, const ReportRequest *request, GError **error)
-{
-	return make(store, request, false, error);
-}
-
-static const ReportColumn syscall_columns[] = { { "name", CELL_TEXT }, DISTRIBUTION_COLUMNS, { 0 } };
-const Report report_syscalls = { "syscalls", syscall_columns, make_syscalls };
-
-static const ReportColumn irq_columns[] = {
-	{ "kind", CELL_TEXT }, { "name", CELL_TEXT }, DISTRIBUTION_COLUMNS, { 0 }
+static const TableColumn syscall_columns[] = {
+	COLUMN("name", CELL_TEXT), DISTRIBUTION_COLUMNS, DETAIL("kind", CELL_TEXT), { 0 }
 };
-const Report report_irq = { "irq", irq_columns, make_irq };
+static const TableColumn irq_columns[] = {
+	COLUMN("kind", CELL_TEXT), COLUMN("name", CELL_TEXT), DISTRIBUTION_COLUMNS, { 0 }
+};
+
+static bool fill(const Store *store, const ReportRequest *request, Table *table, G_GNUC_UNUSED GError **error)
+{
+	g_autoptr(Model) model = model_open(store);
+	g_autoptr(GPtrArray) tallies = g_ptr_array_new_with_free_func(tally_free);
+	while (tallies->len < parallel_workers())
+		g_ptr_array_add(tallies, tally_new(model_store(model), request,
+		                                   table_columns(table) == syscall_columns));
+	rows_replay_calls(model, request, note_call, tallies->pdata);
+	GTree *all = ((Tally *)tallies->pdata[0])->by_name;
+	for (unsigned i = 1; i < tallies->len; i++)
+		g_tree_foreach(((Tally *)tallies->pdata[i])->by_name, move_distribution, all);
+	g_tree_foreach(all, finish_distribution, table);
+	return true;
+}
+
+static bool check_syscalls(const Store *store, GError **error)
+{
+	return rows_have_calls(store, CALL_SYSCALL) ||
+	       rows_lack_events("system call entry and exit", "--probes syscalls", error);
+}
+
+static bool check_irq(const Store *store, GError **error)
+{
+	return rows_have_calls(store, CALL_IRQ) || rows_have_calls(store, CALL_SOFTIRQ) ||
+	       rows_lack_events("irq_handler_* or irq_softirq_*", "--probes irq", error);
+}
+
+const Report reports_syscalls[] = { { "syscalls", NULL, syscall_columns, "total_ns", check_syscalls, fill },
+	                            { 0 } };
+const Report reports_irq[] = { { "irq", NULL, irq_columns, "total_ns", check_irq, fill }, { 0 } };

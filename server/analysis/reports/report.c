@@ -1,99 +1,77 @@
-#include "analysis/reports/report.h"
+#include "analysis/reports/rows.h"
 
-#include "base/text.h"
-
-static const Report *const reports[] = {
-	&report_events, &report_cpu,     &report_syscalls, &report_irq,
-	&report_wakeup, &report_latency, &report_blocking, &report_critical_path,
+const Report *const report_kinds[] = {
+	reports_events, reports_cpu,     reports_syscalls, reports_irq,
+	reports_wakeup, reports_latency, reports_blocking, reports_critical_path,
+	reports_ipc,    reports_profile, reports_memory,   reports_files,
+	NULL,
 };
 
-const Report *report_find(const char *name, GError **error)
+static void append_choice(GString *choices, const char *name)
 {
-	g_autoptr(GString) names = g_string_new(NULL);
-	for (size_t i = 0; i < G_N_ELEMENTS(reports); i++) {
-		if (g_str_equal(name, reports[i]->name))
-			return reports[i];
-		g_string_append(g_string_append(names, i ? ", " : ""), reports[i]->name);
+	if (name)
+		g_string_append(g_string_append(choices, choices->len ? ", " : ""), name);
+}
+
+static const Report *find_grouping(const Report *kind, const char *by, GError **error)
+{
+	g_autoptr(GString) choices = g_string_new(NULL);
+	for (const Report *report = kind; report->name; report++) {
+		if (!by || g_strcmp0(by, report->by) == 0)
+			return report;
+		append_choice(choices, report->by);
 	}
-	td_fail(error, TD_ERROR_USAGE, "there is no report '%s'; choose one of %s", name, names->str);
+	td_fail(error, TD_ERROR_USAGE, "the %s report does not go by '%s'; %s%s", kind->name, by,
+	        choices->len ? "choose one of " : "leave that option out", choices->str);
 	return NULL;
 }
 
-static void append_duration(GString *out, int64_t duration_ns)
+const Report *report_find(const char *name, const char *by, GError **error)
 {
-	static const char *const units[] = { "us", "ms", "s" };
-	double value = (double)duration_ns / 1000;
-	size_t unit = 0;
-	for (; value >= 1000 && unit + 1 < G_N_ELEMENTS(units); unit++)
-		value /= 1000;
-	g_string_append_printf(out, "%.3f %-2s", value, units[unit]);
+	g_autoptr(GString) choices = g_string_new(NULL);
+	for (const Report *const *kind = report_kinds; *kind; kind++) {
+		if (g_str_equal(name, (*kind)->name))
+			return find_grouping(*kind, by, error);
+		append_choice(choices, (*kind)->name);
+	}
+	td_fail(error, TD_ERROR_USAGE, "there is no report '%s'; choose one of %s", name, choices->str);
+	return NULL;
 }
 
-static char *text_of_cell(const json_t *value, CellKind kind)
+static bool check_options(const Report *report, const ReportRequest *request, GError **error)
 {
-	GString *out = g_string_new(NULL);
-	if (json_is_string(value))
-		text_append_terminal(out, json_string_value(value), json_string_length(value));
-	else if (!json_is_number(value))
-		g_string_append_c(out, '-');
-	else if (kind == CELL_DURATION)
-		append_duration(out, json_integer_value(value));
-	else if (kind == CELL_SHARE)
-		g_string_append_printf(out, "%.1f%%", json_number_value(value) * 100);
-	else
-		text_append_signed(out, json_integer_value(value));
-	return g_string_free(out, false);
+	if (report != reports_latency && (request->start || request->stop || request->key))
+		return td_fail(error, TD_ERROR_USAGE,
+		               "--start, --stop and --key belong to the latency report; choose a time with "
+		               "--begin and --end");
+	return !request->from || g_str_equal(report->name, reports_profile->name) ||
+	       td_fail(error, TD_ERROR_USAGE,
+	               "--from belongs to the profile report; choose a time with --begin");
 }
 
-/* A duration's cells carry their own unit, so its heading drops the "_ns". */
-static char *heading_of(const ReportColumn *column)
+static void note_losses(const Store *store, const ReportRequest *request, Table *table)
 {
-	return g_ascii_strup(column->member, (ssize_t)(strlen(column->member) -
-	                                               (column->kind == CELL_DURATION ? strlen("_ns") : 0)));
-}
-
-void report_write_text(GString *out, const Report *report, const json_t *rows)
-{
-	size_t count = 0;
-	while (report->columns[count].member)
-		count++;
-	g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
-	g_autofree long *widths = g_new0(long, count);
-	for (size_t row = 0; row <= json_array_size(rows); row++) {
-		for (size_t i = 0; i < count; i++) {
-			const ReportColumn *column = &report->columns[i];
-			char *cell = row ? text_of_cell(json_object_get(json_array_get(rows, row - 1),
-			                                                column->member),
-			                                column->kind)
-			                 : heading_of(column);
-			widths[i] = MAX(widths[i], g_utf8_strlen(cell, -1));
-			g_ptr_array_add(cells, cell);
+	size_t count;
+	const Loss *losses = store_losses(store, &count);
+	for (size_t i = 0; i < count; i++) {
+		if (losses[i].kind != LOSS_TIME && losses[i].begin_ns <= request->end_ns &&
+		    (losses[i].end_ns == TIME_NONE || losses[i].end_ns > request->begin_ns)) {
+			table_note(table, "events were lost in this span; what they hide is left out");
+			return;
 		}
 	}
-	for (unsigned at = 0, i = 0; at < cells->len; at++, i = i + 1 < count ? i + 1 : 0) {
-		const char *cell = cells->pdata[at];
-		int padding = (int)(widths[i] - g_utf8_strlen(cell, -1));
-		bool is_text = report->columns[i].kind == CELL_TEXT, is_last = i + 1 == count;
-		g_string_append_printf(out, "%*s%s%*s%s", is_text ? 0 : padding, "", cell,
-		                       is_text && !is_last ? padding : 0, "", is_last ? "\n" : "  ");
-	}
 }
 
-void report_write_csv(GString *out, const Report *report, const json_t *rows)
+Table *report_make(const Report *report, const Store *store, const ReportRequest *request, GError **error)
 {
-	for (size_t row = 0; row <= json_array_size(rows); row++) {
-		for (const ReportColumn *column = report->columns; column->member; column++) {
-			const json_t *value =
-			        row ? json_object_get(json_array_get(rows, row - 1), column->member) : NULL;
-			if (row == 0)
-				g_string_append(out, column->member);
-			else if (json_is_string(value))
-				text_append_csv(out, json_string_value(value), json_string_length(value));
-			else if (json_is_real(value))
-				g_string_append_printf(out, "%.6f", json_real_value(value));
-			else if (json_is_integer(value))
-				text_append_signed(out, json_integer_value(value));
-			g_string_append_c(out, column[1].member ? ',' : '\n');
-		}
-	}
+	TableOrder order = request->order;
+	order.member = order.member ? order.member : report->order;
+	g_autoptr(Table) table =
+	        check_options(report, request, error) ? table_new(report->columns, order, error) : NULL;
+	if (!table || (report->check && !report->check(store, error)) ||
+	    !report->fill(store, request, table, error))
+		return NULL;
+	note_losses(store, request, table);
+	table_finish(table);
+	return g_steal_pointer(&table);
 }

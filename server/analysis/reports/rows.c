@@ -1,59 +1,108 @@
 #include "analysis/reports/rows.h"
 
+#include "analysis/calls.h"
+#include "base/parallel.h"
 #include "base/text.h"
-
-#include <inttypes.h>
 
 json_t *rows_id(int64_t id)
 {
 	return id == ID_NONE ? json_null() : json_integer(id);
 }
 
-json_t *rows_time(int64_t time_ns)
+json_t *rows_for_thread(const Lifetime *thread)
 {
-	return json_sprintf("%" PRId64, time_ns);
+	return json_pack("{so so so}", "tid", rows_id(thread->tid), "pid", rows_id(thread->pid), "comm",
+	                 text_to_json(*thread->comm ? thread->comm : NULL));
 }
 
-json_t *rows_for_life(const Life *life)
+char *rows_filter_equal(const char *subject, const char *text)
 {
-	return json_pack("{so so so}", "tid", rows_id(life->tid), "pid", rows_id(life->pid), "comm",
-	                 text_to_json(*life->comm ? life->comm : NULL));
+	GString *out = g_string_append(g_string_new(subject), " == \"");
+	for (; *text; text++) {
+		if (strchr("\\\"*", *text))
+			g_string_append_c(out, '\\');
+		g_string_append_printf(out, g_ascii_isprint(*text) ? "%c" : "\\x%02x", (uint8_t)*text);
+	}
+	return g_string_free(g_string_append_c(out, '"'), false);
+}
+
+/* NULL if the class says it all. */
+static char *filter_for_callee(const Event *entry)
+{
+	static const Slot telling[] = { SLOT_NAME, SLOT_NUMBER, SLOT_ADDRESS };
+	const SlotMap *map = &entry->class->meaning.role_slots;
+	Slots slots;
+	slots_read(&slots, map, entry->fields);
+	for (const Slot *slot = telling; slot < telling + G_N_ELEMENTS(telling); slot++) {
+		if (!slot_is_filled(&slots, *slot))
+			continue;
+		const char *field = entry->class->fields->members[map->members[*slot]].name;
+		if (*slot != SLOT_NAME)
+			return g_strdup_printf("%s == 0x%jx", field,
+			                       (uintmax_t)slot_integer(&slots, *slot, 0));
+		g_autofree char *name = calls_name(entry, CALL_IRQ);
+		return rows_filter_equal(field, name);
+	}
+	return NULL;
+}
+
+char *rows_filter_for_call(const Store *store, const Event *entry)
+{
+	const Site *site = &entry->class->site;
+	g_autofree char *enters = rows_filter_equal("$name", entry->class->name);
+	SiteKind leaving = site->kind == SITE_SYSCALL_ENTRY ? SITE_SYSCALL_EXIT : SITE_FUNCTION_RETURN;
+	for (uint32_t i = 0; site->symbol && i < store_class_count(store); i++) {
+		const EventClass *class = store_class(store, i);
+		if (class->site.kind == leaving && g_strcmp0(class->site.symbol, site->symbol) == 0) {
+			g_autofree char *leaves = rows_filter_equal("$name", class->name);
+			return g_strjoin(" || ", enters, leaves, NULL);
+		}
+	}
+	g_autofree char *callee = filter_for_callee(entry);
+	return g_strjoin(" && ", enters, callee, NULL);
+}
+
+uint64_t request_begin_rank(const ReportRequest *request, const Store *store)
+{
+	return store_rank_at(store, request->begin_ns);
+}
+
+uint64_t request_end_rank(const ReportRequest *request, const Store *store)
+{
+	return request->end_ns == INT64_MAX ? store_event_count(store)
+	                                    : store_rank_at(store, request->end_ns + 1);
 }
 
 typedef struct {
-	json_int_t value;
-	json_t *row;
-} Sortable;
+	const Model *model;
+	uint32_t first_stretch;
+	void (*call_ended)(State *, const Frame *, const Event *, void *);
+	void **data;
+} CallReplay;
 
-static int largest_first(const void *a, const void *b)
+static void replay_stretch(uint32_t piece, uint32_t worker, void *data)
 {
-	json_int_t x = ((const Sortable *)a)->value, y = ((const Sortable *)b)->value;
-	return (x < y) - (x > y);
+	const CallReplay *replay = data;
+	Listener listener = { .call_ended = replay->call_ended, .data = replay->data[worker] };
+	g_autoptr(State) state = model_replay_stretch(replay->model, replay->first_stretch + piece, listener);
+	if (replay->first_stretch + piece + 1 < model_stretch_count(replay->model))
+		return;
+	state->listener = listener;
+	for (uint32_t i = 0; i < state->tasks->len; i++)
+		state_pop_frames(state, &state_task(state, i)->frame, INDEX_NONE, NULL);
 }
 
-json_t *rows_sort(json_t *rows, const char *member)
+void rows_replay_calls(const Model *model, const ReportRequest *request,
+                       void (*call_ended)(State *, const Frame *, const Event *, void *), void **data)
 {
-	g_autoptr(GArray) sorted = g_array_new(false, false, sizeof(Sortable));
-	for (size_t i = 0; i < json_array_size(rows); i++) {
-		json_t *row = json_incref(json_array_get(rows, i));
-		g_array_append_vals(
-		        sorted, (&(Sortable){ json_integer_value(json_object_get(row, member)), row }), 1);
-	}
-	g_array_sort(sorted, largest_first);
-	for (unsigned i = 0; i < sorted->len; i++)
-		json_array_set_new(rows, i, g_array_index(sorted, Sortable, i).row);
-	return rows;
+	uint64_t rank = request_begin_rank(request, model_store(model));
+	if (rank >= store_event_count(model_store(model)))
+		return;
+	CallReplay replay = { model, model_stretch_of(model, rank), call_ended, data };
+	parallel_for(model_stretch_count(model) - replay.first_stretch, replay_stretch, &replay);
 }
 
-bool rows_lack_events(const char *names, const char *set, GError **error)
-{
-	return td_fail(error, TD_ERROR_INPUT,
-	               "this report needs %s events with times, which the trace lacks; record them, with "
-	               "tracedeck by --probes %s",
-	               names, set);
-}
-
-static bool has_role(const Store *store, Role role)
+bool rows_have_role(const Store *store, Role role)
 {
 	for (uint32_t i = 0; i < store_class_count(store); i++)
 		if (store_class(store, i)->meaning.role == role)
@@ -61,10 +110,33 @@ static bool has_role(const Store *store, Role role)
 	return false;
 }
 
-GArray *rows_collect_lives(const Store *store, bool needs_wakeups, GError **error)
+bool rows_have_calls(const Store *store, CallKind kind)
 {
-	if (has_role(store, ROLE_SWITCH) && (!needs_wakeups || has_role(store, ROLE_WAKEUP)))
-		return spans_collect(store);
-	rows_lack_events(needs_wakeups ? "sched_switch and sched_waking" : "sched_switch", "sched", error);
-	return NULL;
+	g_autofree CallRule *rules = calls_make_rules(store);
+	bool enters = false, leaves = false;
+	for (uint32_t i = 0; i < store_class_count(store); i++) {
+		enters |= rules[i].kind == kind && rules[i].step == CALL_STEP_ENTER;
+		leaves |= rules[i].kind == kind && rules[i].step == CALL_STEP_LEAVE;
+	}
+	return enters && leaves && store_begin_ns(store) != TIME_NONE;
+}
+
+bool rows_lack_events(const char *names, const char *options, GError **error)
+{
+	return td_fail(error, TD_ERROR_INPUT,
+	               "this report needs %s events with times, which the trace lacks; record them, with "
+	               "tracedeck by %s",
+	               names, options);
+}
+
+bool rows_check_switches(const Store *store, GError **error)
+{
+	return rows_have_role(store, ROLE_SWITCH) ||
+	       rows_lack_events("sched_switch", "--probes sched", error);
+}
+
+bool rows_check_wakeups(const Store *store, GError **error)
+{
+	return (rows_have_role(store, ROLE_SWITCH) && rows_have_role(store, ROLE_WAKEUP)) ||
+	       rows_lack_events("sched_switch and sched_waking", "--probes sched", error);
 }

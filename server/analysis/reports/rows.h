@@ -1,18 +1,34 @@
 /* What the reports share in making their rows. */
 #pragma once
 
+#include "analysis/model.h"
 #include "analysis/reports/report.h"
-#include "analysis/spans.h"
+
+/* A filter that selects the row's events, leaving the request's span and thread aside. */
+#define FILTER_COLUMN DETAIL("filter", CELL_TEXT)
 
 /* null for ID_NONE and RANK_NONE. */
 json_t *rows_id(int64_t id);
-json_t *rows_time(int64_t time_ns);
+
+static inline Cell cell_id(int64_t id)
+{
+	return (Cell){ id == ID_NONE ? CELL_NONE : id };
+}
+
+static inline Cell cell_text(const char *text)
+{
+	return (Cell){ .text = text && *text ? text : NULL };
+}
 
 /* {"tid", "pid", "comm"} */
-json_t *rows_for_life(const Life *life);
+json_t *rows_for_thread(const Lifetime *thread);
 
-/* Sorts by an integer member, largest first; equal rows keep their order. Returns rows. */
-json_t *rows_sort(json_t *rows, const char *member);
+/* The filter `subject == "text"`. The caller frees it. */
+char *rows_filter_equal(const char *subject, const char *text);
+
+/* A filter for the calls of the same function, system call or interrupt as this entry. The caller frees it.
+ */
+char *rows_filter_for_call(const Store *store, const Event *entry);
 
 static inline bool request_takes_thread(const ReportRequest *request, int64_t tid)
 {
@@ -29,11 +45,36 @@ static inline int64_t request_overlap_ns(const ReportRequest *request, int64_t b
 {
 	begin_ns = MAX(begin_ns, request->begin_ns);
 	end_ns = MIN(end_ns, request->end_ns);
-	return end_ns > begin_ns ? end_ns - begin_ns : 0;
+	return end_ns > begin_ns ? (int64_t)MIN((uint64_t)end_ns - (uint64_t)begin_ns, INT64_MAX) : 0;
 }
 
-/* Fails with the events to record: by their names, and as a ready set of our recorder. */
-bool rows_lack_events(const char *names, const char *set, GError **error);
+/* The rank of the first event in the request's span, and the one after the last. */
+uint64_t request_begin_rank(const ReportRequest *request, const Store *store);
+uint64_t request_end_rank(const ReportRequest *request, const Store *store);
 
-/* The threads' lives, if the trace has switches and, with needs_wakeups, wake-ups. */
-GArray *rows_collect_lives(const Store *store, bool needs_wakeups, GError **error);
+/* Adds to a total that no trace can make overflow. */
+static inline void rows_add(int64_t *total, int64_t amount)
+{
+	if (__builtin_add_overflow(*total, amount, total))
+		*total = INT64_MAX;
+}
+
+/*
+ * Tells of every call that ends in or after the request's span, on all cores. Each worker's listener gets
+ * that worker's item of data, which has parallel_workers() of them. At last the calls that never end are
+ * ended.
+ */
+void rows_replay_calls(const Model *model, const ReportRequest *request,
+                       void (*call_ended)(State *, const Frame *, const Event *, void *), void **data);
+
+bool rows_have_role(const Store *store, Role role);
+
+/* Whether the trace has times, and both the entries and the exits of such calls. */
+bool rows_have_calls(const Store *store, CallKind kind);
+
+/* Fails with the events to record: by their names, and as options of our recorder. */
+bool rows_lack_events(const char *names, const char *options, GError **error);
+
+/* As a Report's check. */
+bool rows_check_switches(const Store *store, GError **error);
+bool rows_check_wakeups(const Store *store, GError **error);

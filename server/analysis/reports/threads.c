@@ -1,130 +1,252 @@
 /* The reports that read straight off the threads' spans. */
 #include "analysis/reports/distribution.h"
+#include "analysis/spans.h"
+#include "base/parallel.h"
 #include "base/text.h"
 
-static int64_t running_ns(const Life *life, const ReportRequest *request)
+/* The spans that touch the request's, and maybe one before. */
+static SpanCursor spans_within(const Model *model, uint32_t serial, const ReportRequest *request)
 {
-	int64_t total_ns = 0;
-	for (unsigned i = 0; i < life->spans->len; i++) {
-		const Span *span = &g_array_index(life->spans, Span, i);
-		total_ns += span->state == TASK_RUNNING
-		                    ? request_overlap_ns(request, span->begin_ns, span->end_ns)
-		                    : 0;
-	}
-	return total_ns;
+	return spans_from(model, serial, request->begin_ns == TIME_NONE ? TIME_NONE : request->begin_ns - 1);
 }
 
-static void release(void *json)
+static bool next_within(SpanCursor *cursor, const ReportRequest *request, Span *span)
 {
-	json_decref(json);
+	return spans_next(cursor, span) && span->begin_ns <= request->end_ns;
 }
 
-static json_t *make_cpu(const Store *store, const ReportRequest *request, GError **error)
+static bool is_asked_for(const Lifetime *thread, const ReportRequest *request)
 {
-	g_autoptr(GArray) lives = rows_collect_lives(store, false, error);
-	if (!lives)
-		return NULL;
-	g_autoptr(GHashTable) by_process = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, release);
-	int64_t range_ns = request_overlap_ns(request, store_begin_ns(store), store_end_ns(store));
-	json_t *rows = json_array();
-	for (unsigned i = 0; i < lives->len; i++) {
-		Life *life = &g_array_index(lives, Life, i);
-		int64_t cpu_ns = running_ns(life, request);
-		if (cpu_ns == 0)
+	return thread->tid > 0 && request_takes_thread(request, thread->tid);
+}
+
+typedef struct {
+	int64_t cpu_ns;
+	uint64_t rank; /* where it first runs in the span */
+	/* The rest is kept in the entry of a process's first thread. */
+	uint32_t first;
+	int64_t process_ns, thread_count;
+	bool has_asked_thread;
+} Usage;
+
+typedef struct {
+	const Model *model;
+	const ReportRequest *request;
+	Usage *usages; /* by serial */
+} Meter;
+
+static void measure_thread(uint32_t serial, G_GNUC_UNUSED uint32_t worker, void *data)
+{
+	const Meter *meter = data;
+	Usage *usage = &meter->usages[serial];
+	if (model_lifetime(meter->model, serial)->tid <= 0)
+		return;
+	SpanCursor cursor = spans_within(meter->model, serial, meter->request);
+	for (Span span; next_within(&cursor, meter->request, &span);) {
+		if (span.state != TASK_RUNNING)
 			continue;
-		/* The threads of a process share one JSON number, which grows as they are counted. */
-		json_t *process_ns = g_hash_table_lookup(by_process, &life->pid);
-		if (!process_ns)
-			g_hash_table_insert(by_process, &life->pid,
-			                    process_ns =
-			                            life->pid == ID_NONE ? json_null() : json_integer(0));
-		json_integer_set(process_ns, json_integer_value(process_ns) + cpu_ns);
-		if (!request_takes_thread(request, life->tid))
+		usage->rank = usage->cpu_ns ? usage->rank : span.begin_rank;
+		rows_add(&usage->cpu_ns, request_overlap_ns(meter->request, span.begin_ns, span.end_ns));
+	}
+}
+
+/* A pid that a fork gives out again is another process. The caller frees the array. */
+static Usage *measure_threads(const Model *model, const ReportRequest *request)
+{
+	Usage *usages = g_new0(Usage, model_lifetime_count(model) + 1);
+	parallel_for(model_lifetime_count(model), measure_thread, &(Meter){ model, request, usages });
+	g_autoptr(GHashTable) by_pid = g_hash_table_new(g_int64_hash, g_int64_equal);
+	for (uint32_t serial = 0; serial < model_lifetime_count(model); serial++) {
+		const Lifetime *thread = model_lifetime(model, serial);
+		Usage *process = g_hash_table_lookup(by_pid, &thread->pid);
+		if (!process || thread->pid == ID_NONE ||
+		    (thread->tid == thread->pid && thread->creator != INDEX_NONE))
+			g_hash_table_insert(by_pid, (void *)&thread->pid, process = &usages[serial]);
+		usages[serial].first = process - usages;
+		if (!usages[serial].cpu_ns)
 			continue;
-		json_t *row = rows_for_life(life);
-		json_object_update_new(row, json_pack("{sI sf sO}", "cpu_ns", (json_int_t)cpu_ns, "share",
-		                                      (double)cpu_ns / (double)range_ns, "process_cpu_ns",
-		                                      process_ns));
-		json_array_append_new(rows, row);
+		process->rank = process->process_ns || process->cpu_ns ? process->rank : usages[serial].rank;
+		rows_add(&process->process_ns, usages[serial].cpu_ns);
+		process->thread_count++;
+		process->has_asked_thread |= is_asked_for(thread, request);
 	}
-	return rows_sort(rows, "cpu_ns");
+	return usages;
 }
 
-static json_t *make_wakeup(const Store *store, const ReportRequest *request, GError **error)
+static Cell share_of(const Model *model, const ReportRequest *request, int64_t cpu_ns)
 {
-	g_autoptr(GArray) lives = rows_collect_lives(store, true, error);
-	if (!lives)
-		return NULL;
-	json_t *rows = json_array();
-	for (unsigned i = 0; i < lives->len; i++) {
-		const Life *life = &g_array_index(lives, Life, i);
-		g_autoptr(Distribution) latencies = distribution_new(rows_for_life(life));
-		for (unsigned j = 0; request_takes_thread(request, life->tid) && j < life->spans->len; j++) {
-			const Span *span = &g_array_index(life->spans, Span, j);
-			if (span->was_woken && span->end_rank != RANK_NONE &&
-			    request_takes_time(request, span->begin_ns))
-				distribution_add(latencies,
-				                 (Case){ span->end_ns - span->begin_ns, span->begin_rank,
-				                         span->end_rank, life->tid });
-		}
-		distribution_finish(latencies, rows);
-	}
-	return rows_sort(rows, "max_ns");
+	const Store *store = model_store(model);
+	int64_t span_ns = request_overlap_ns(request, store_begin_ns(store), store_end_ns(store));
+	return (Cell){ .share = (double)cpu_ns / (double)MAX(span_ns, 1) };
 }
 
-static json_t *describe_wait(const GArray *lives, const Life *life, const Span *span)
-{
-	const Life *waker = span->waker < lives->len ? &g_array_index(lives, Life, span->waker) : NULL;
-	json_t *row = rows_for_life(life);
-	json_object_update_new(
-	        row, json_pack("{so sI ss? so so so sI so}", "syscall", text_to_json(span->syscall),
-	                       "duration_ns", (json_int_t)(span->end_ns - span->begin_ns), "waker",
-	                       cause_name(span->cause), "waker_tid", rows_id(waker ? waker->tid : ID_NONE),
-	                       "waker_comm", text_to_json(waker ? waker->comm : NULL), "begin",
-	                       rows_time(span->begin_ns), "rank", (json_int_t)span->begin_rank, "end_rank",
-	                       rows_id((int64_t)span->end_rank)));
-	return row;
-}
-
-static json_t *make_blocking(const Store *store, const ReportRequest *request, GError **error)
-{
-	g_autoptr(GArray) lives = rows_collect_lives(store, true, error);
-	if (!lives)
-		return NULL;
-	json_t *rows = json_array();
-	for (unsigned i = 0; i < lives->len; i++) {
-		const Life *life = &g_array_index(lives, Life, i);
-		for (unsigned j = 0; request_takes_thread(request, life->tid) && j < life->spans->len; j++) {
-			const Span *span = &g_array_index(life->spans, Span, j);
-			if (span->state == TASK_BLOCKED && span->end_ns >= request->begin_ns &&
-			    span->begin_ns <= request->end_ns)
-				json_array_append_new(rows, describe_wait(lives, life, span));
-		}
-	}
-	return rows_sort(rows, "duration_ns");
-}
-
-static const ReportColumn cpu_columns[] = {
-	{ "tid", CELL_NUMBER },
-	{ "comm", CELL_TEXT },
-	{ "cpu_ns", CELL_DURATION },
-	{ "share", CELL_SHARE },
-	{ "pid", CELL_NUMBER },
-	{ "process_cpu_ns", CELL_DURATION },
+static const TableColumn cpu_columns[] = {
+	COLUMN("tid", CELL_ID),
+	COLUMN("comm", CELL_TEXT),
+	COLUMN("cpu_ns", CELL_DURATION),
+	COLUMN("share", CELL_SHARE),
+	COLUMN("pid", CELL_ID),
+	COLUMN("process_cpu_ns", CELL_DURATION),
+	DETAIL("rank", CELL_RANK),
+	FILTER_COLUMN,
 	{ 0 },
 };
-const Report report_cpu = { "cpu", cpu_columns, make_cpu };
 
-static const ReportColumn wakeup_columns[] = {
-	{ "tid", CELL_NUMBER }, { "comm", CELL_TEXT }, DISTRIBUTION_COLUMNS, { 0 }
-};
-const Report report_wakeup = { "wakeup", wakeup_columns, make_wakeup };
+static bool fill_cpu(const Store *store, const ReportRequest *request, Table *table,
+                     G_GNUC_UNUSED GError **error)
+{
+	g_autoptr(Model) model = model_open(store);
+	g_autofree Usage *usages = measure_threads(model, request);
+	for (uint32_t serial = 0; serial < model_lifetime_count(model); serial++) {
+		const Lifetime *thread = model_lifetime(model, serial);
+		const Usage *usage = &usages[serial];
+		if (!usage->cpu_ns || !is_asked_for(thread, request))
+			continue;
+		g_autofree char *filter = g_strdup_printf("$tid == %jd", (intmax_t)thread->tid);
+		table_add(table,
+		          (Cell[]){ { thread->tid },
+		                    cell_text(thread->comm),
+		                    { usage->cpu_ns },
+		                    share_of(model, request, usage->cpu_ns),
+		                    cell_id(thread->pid),
+		                    { thread->pid == ID_NONE ? CELL_NONE : usages[usage->first].process_ns },
+		                    { (int64_t)usage->rank },
+		                    cell_text(filter) });
+	}
+	return true;
+}
 
-static const ReportColumn blocking_columns[] = {
-	{ "tid", CELL_NUMBER },      { "comm", CELL_TEXT },
-	{ "syscall", CELL_TEXT },    { "duration_ns", CELL_DURATION },
-	{ "waker", CELL_TEXT },      { "waker_tid", CELL_NUMBER },
-	{ "waker_comm", CELL_TEXT }, { "rank", CELL_NUMBER },
-	{ "end_rank", CELL_NUMBER }, { 0 },
+static const TableColumn process_columns[] = {
+	COLUMN("pid", CELL_ID),
+	COLUMN("comm", CELL_TEXT),
+	COLUMN("cpu_ns", CELL_DURATION),
+	COLUMN("share", CELL_SHARE),
+	COLUMN("threads", CELL_COUNT),
+	DETAIL("rank", CELL_RANK),
+	FILTER_COLUMN,
+	{ 0 },
 };
-const Report report_blocking = { "blocking", blocking_columns, make_blocking };
+
+/* A thread whose process is not known stands for one. */
+static bool fill_processes(const Store *store, const ReportRequest *request, Table *table,
+                           G_GNUC_UNUSED GError **error)
+{
+	g_autoptr(Model) model = model_open(store);
+	g_autofree Usage *usages = measure_threads(model, request);
+	for (uint32_t serial = 0; serial < model_lifetime_count(model); serial++) {
+		const Lifetime *first = model_lifetime(model, serial);
+		const Usage *usage = &usages[serial];
+		if (!usage->has_asked_thread)
+			continue;
+		int64_t pid = first->pid == ID_NONE ? first->tid : first->pid;
+		g_autofree char *filter =
+		        g_strdup_printf("$%cid == %jd", first->pid == ID_NONE ? 't' : 'p', (intmax_t)pid);
+		table_add(table, (Cell[]){ { pid },
+		                           cell_text(first->comm),
+		                           { usage->process_ns },
+		                           share_of(model, request, usage->process_ns),
+		                           { usage->thread_count },
+		                           { (int64_t)usage->rank },
+		                           cell_text(filter) });
+	}
+	return true;
+}
+
+/* What the tracer calls the field that fills a slot. The trace must have events of that role. */
+static const char *field_name(const Store *store, Role role, Slot slot)
+{
+	for (uint32_t i = 0; i < store_class_count(store); i++) {
+		const EventClass *class = store_class(store, i);
+		if (class->meaning.role == role)
+			return class->fields->members[class->meaning.role_slots.members[slot]].name;
+	}
+	return NULL;
+}
+
+static bool fill_wakeup(const Store *store, const ReportRequest *request, Table *table,
+                        G_GNUC_UNUSED GError **error)
+{
+	const char *woken = field_name(store, ROLE_WAKEUP, SLOT_TID);
+	const char *next = field_name(store, ROLE_SWITCH, SLOT_OTHER_TID);
+	g_autoptr(Model) model = model_open(store);
+	for (uint32_t serial = 0; serial < model_lifetime_count(model); serial++) {
+		const Lifetime *thread = model_lifetime(model, serial);
+		if (!is_asked_for(thread, request))
+			continue;
+		g_autoptr(Distribution) latencies = distribution_new(
+		        rows_for_thread(thread),
+		        g_strdup_printf("$name == \"*wak*\" && %s == %jd || %s == %jd", woken,
+		                        (intmax_t)thread->tid, next, (intmax_t)thread->tid));
+		SpanCursor cursor = spans_within(model, serial, request);
+		for (Span span; next_within(&cursor, request, &span);)
+			if (span.was_woken && span.end_rank != RANK_NONE &&
+			    request_takes_time(request, span.begin_ns))
+				distribution_add(latencies,
+				                 (Case){ span.end_ns - span.begin_ns, span.begin_rank,
+				                         span.end_rank, thread->tid, span.begin_ns });
+		distribution_finish(latencies, table);
+	}
+	return true;
+}
+
+static const TableColumn wakeup_columns[] = {
+	COLUMN("tid", CELL_ID), COLUMN("comm", CELL_TEXT), DISTRIBUTION_COLUMNS, DETAIL("pid", CELL_ID), { 0 }
+};
+
+static const TableColumn blocking_columns[] = {
+	COLUMN("tid", CELL_ID),          COLUMN("comm", CELL_TEXT),
+	COLUMN("syscall", CELL_TEXT),    COLUMN("duration_ns", CELL_DURATION),
+	COLUMN("waker", CELL_TEXT),      COLUMN("waker_tid", CELL_ID),
+	COLUMN("waker_comm", CELL_TEXT), COLUMN("rank", CELL_RANK),
+	COLUMN("end_rank", CELL_RANK),   DETAIL("pid", CELL_ID),
+	DETAIL("begin", CELL_TIME),      { 0 },
+};
+
+static void add_wait(Table *table, const Model *model, const Lifetime *thread, const Span *span)
+{
+	const Lifetime *waker =
+	        span->waker < model_lifetime_count(model) ? model_lifetime(model, span->waker) : NULL;
+	table_add(table, (Cell[]){ { thread->tid },
+	                           cell_text(thread->comm),
+	                           cell_text(span->syscall),
+	                           { span->end_ns - span->begin_ns },
+	                           cell_text(cause_name(span->cause)),
+	                           cell_id(waker ? waker->tid : ID_NONE),
+	                           cell_text(waker ? waker->comm : NULL),
+	                           { (int64_t)span->begin_rank },
+	                           cell_id((int64_t)span->end_rank),
+	                           cell_id(thread->pid),
+	                           { span->begin_ns } });
+}
+
+static bool fill_blocking(const Store *store, const ReportRequest *request, Table *table,
+                          G_GNUC_UNUSED GError **error)
+{
+	g_autoptr(Model) model = model_open(store);
+	for (uint32_t serial = 0; serial < model_lifetime_count(model); serial++) {
+		const Lifetime *thread = model_lifetime(model, serial);
+		if (!is_asked_for(thread, request))
+			continue;
+		SpanCursor cursor = spans_within(model, serial, request);
+		for (Span span; next_within(&cursor, request, &span);)
+			if (span.state == TASK_BLOCKED && span.end_ns >= request->begin_ns)
+				add_wait(table, model, thread, &span);
+	}
+	if (!rows_have_calls(store, CALL_SYSCALL))
+		table_note(
+		        table,
+		        "to see the system call of each wait, record system calls too (--probes syscalls)");
+	return true;
+}
+
+const Report reports_cpu[] = {
+	{ "cpu", "thread", cpu_columns, "cpu_ns", rows_check_switches, fill_cpu },
+	{ "cpu", "process", process_columns, "cpu_ns", rows_check_switches, fill_processes },
+	{ 0 },
+};
+const Report reports_wakeup[] = {
+	{ "wakeup", NULL, wakeup_columns, "max_ns", rows_check_wakeups, fill_wakeup }, { 0 }
+};
+const Report reports_blocking[] = {
+	{ "blocking", NULL, blocking_columns, "duration_ns", rows_check_wakeups, fill_blocking }, { 0 }
+};

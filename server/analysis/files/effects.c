@@ -1,0 +1,270 @@
+#include "analysis/files/effects.h"
+
+#include <errno.h>
+
+#define MAX_PATH_BYTES 8192
+
+typedef struct {
+	FileTables *tables;
+	FileUser *user;
+	FileCall *call;
+	const Store *store;
+	const Event *event;
+	int64_t result;
+} Ending;
+
+static bool has_entry(const Ending *end)
+{
+	return end->call->entry_rank != end->event->rank;
+}
+
+static int64_t argument(const Ending *end, Argument which, int64_t otherwise)
+{
+	return end->call->arguments[which] == ARGUMENT_NONE ? otherwise : end->call->arguments[which];
+}
+
+static void install(const Ending *end, int64_t fd, OpenFile *file, Cloexec cloexec)
+{
+	file_table_install(end->tables, end->user->table, fd, file, cloexec);
+}
+
+static Cloexec cloexec_if(bool is_set)
+{
+	return is_set ? CLOEXEC_YES : CLOEXEC_NO;
+}
+
+static Cloexec cloexec_asked(const Ending *end)
+{
+	const Operation *operation = end->call->operation;
+	if (!has_entry(end) || operation->flags == ARGUMENT_NONE)
+		return CLOEXEC_UNKNOWN;
+	return cloexec_if(argument(end, ARGUMENT_FLAGS, 0) &
+	                  (operation->cloexec ? operation->cloexec : FLAG_CLOEXEC));
+}
+
+/* A call that works on a descriptor that is not listed shows that it is open. */
+static OpenFile *file_used(const Ending *end, Argument which)
+{
+	OpenFile **file = &end->call->files[which];
+	int64_t fd = end->call->arguments[which];
+	if (!*file && fd >= 0) {
+		const Descriptor *since_then = file_table_find(end->user->table, fd);
+		*file = since_then ? file_hold(since_then->file)
+		                   : file_new(2 * end->event->rank + which, end->event->rank, FILE_UNKNOWN,
+		                              NULL);
+		if (!since_then)
+			install(end, fd, *file, CLOEXEC_UNKNOWN);
+	}
+	if (*file && (*file)->kind == FILE_UNKNOWN)
+		(*file)->kind = end->call->operation->kind;
+	return *file;
+}
+
+/* Relative to the working folder, where that is not known. NULL if the name or its folder is not known. */
+static char *path_named(const Ending *end)
+{
+	Event entry = store_event(end->store, end->call->name_rank);
+	g_autofree char *name = has_entry(end) ? operation_name(&entry) : NULL;
+	if (!name || *name == '/')
+		return g_steal_pointer(&name);
+	const OpenFile *base = end->call->files[ARGUMENT_FROM];
+	bool is_from_working = argument(end, ARGUMENT_FROM, WORKING_FOLDER) == WORKING_FOLDER;
+	const char *folder = is_from_working ? end->user->table->folder : base ? base->name : NULL;
+	if (!folder || strlen(folder) > MAX_PATH_BYTES)
+		return is_from_working ? g_steal_pointer(&name) : g_strconcat(".../", name, NULL);
+	return g_str_equal(name, ".") ? g_strdup(folder) : g_build_filename(folder, name, NULL);
+}
+
+static OpenFile *make_file(const Ending *end, unsigned which_end, const char *name)
+{
+	const Operation *operation = end->call->operation;
+	OpenFile *file = file_new(2 * end->event->rank + which_end, end->event->rank, operation->kind, name);
+	int64_t kept = operation->action == ACTION_OPEN ? ~(FLAGS_OF_OPENING | FLAG_CLOEXEC) : FLAG_NONBLOCK;
+	if (has_entry(end) && operation->flags != ARGUMENT_NONE)
+		file->flags = operation->flags | (argument(end, ARGUMENT_FLAGS, 0) & kept);
+	if (operation->action == ACTION_OPEN)
+		file->position = 0;
+	return file;
+}
+
+static void apply_open(const Ending *end)
+{
+	const Operation *operation = end->call->operation;
+	const Site *site = &store_event(end->store, end->call->entry_rank).class->site;
+	g_autofree char *name = operation->action == ACTION_OPEN ? path_named(end)
+	                        : operation->kind == FILE_ANONYMOUS && site->symbol
+	                                ? g_strdup_printf("anon_inode:[%s]", site->symbol)
+	                                : NULL;
+	OpenFile *file = make_file(end, 0, name);
+	install(end, end->result, file, cloexec_asked(end));
+	file_release(end->tables, end->call->files[ARGUMENT_FROM]);
+	end->call->files[ARGUMENT_FROM] = file;
+}
+
+static void apply_pair(const Ending *end)
+{
+	int64_t fds[2];
+	if (!operation_pair(end->event, fds)) {
+		end->user->table->is_complete = false;
+		return;
+	}
+	for (unsigned i = 0; i < 2; i++) {
+		OpenFile *file = make_file(end, i, NULL);
+		file->is_paired = file->kind == FILE_SOCKET;
+		if (file->kind == FILE_PIPE) {
+			file->node = file->id & ~UINT64_C(1);
+			file->flags =
+			        (file->flags == ARGUMENT_NONE ? 0 : file->flags) | (i ? FLAG_WRITE_ONLY : 0);
+		}
+		install(end, fds[i], file, cloexec_asked(end));
+		file_release(end->tables, file);
+	}
+}
+
+static void apply_dup(const Ending *end, Cloexec cloexec)
+{
+	if (end->result == end->call->arguments[ARGUMENT_FROM])
+		return;
+	OpenFile **file = &end->call->files[ARGUMENT_FROM];
+	if (!file_used(end, ARGUMENT_FROM))
+		*file = file_new(2 * end->event->rank, end->event->rank, FILE_UNKNOWN, NULL);
+	install(end, end->result, *file, cloexec);
+}
+
+static void apply_fcntl(const Ending *end)
+{
+	int64_t command = end->call->arguments[ARGUMENT_NUMBER], given = argument(end, ARGUMENT_FLAGS, 0);
+	OpenFile *file = file_used(end, ARGUMENT_FROM);
+	Descriptor *descriptor = file_table_find(end->user->table, end->call->arguments[ARGUMENT_FROM]);
+	if (!descriptor)
+		return;
+	if (command == FCNTL_DUP || command == FCNTL_DUP_CLOEXEC)
+		apply_dup(end, cloexec_if(command == FCNTL_DUP_CLOEXEC));
+	else if (command == FCNTL_GET_CLOEXEC || command == FCNTL_SET_CLOEXEC)
+		descriptor->cloexec = cloexec_if((command == FCNTL_GET_CLOEXEC ? end->result : given) & 1);
+	else if (command == FCNTL_GET_FLAGS)
+		file->flags = end->result;
+	else if (command == FCNTL_SET_FLAGS && file->flags != ARGUMENT_NONE)
+		file->flags = (file->flags & ~FLAGS_SETTABLE) | (given & FLAGS_SETTABLE);
+}
+
+/* Another thread may have been given the number again before this exit. */
+static void apply_close(const Ending *end)
+{
+	const Descriptor *descriptor = file_table_find(end->user->table, end->call->arguments[ARGUMENT_FROM]);
+	if (descriptor && descriptor->file == end->call->files[ARGUMENT_FROM])
+		file_table_close(end->tables, end->user->table, descriptor->fd);
+}
+
+static void unshare_table(FileTables *tables, FileUser *user, uint64_t rank)
+{
+	if (user->table->user_count > 1)
+		tables_move_user(tables, user, tables_add_table(tables, user->table, rank));
+}
+
+static void apply_close_range(const Ending *end)
+{
+	int64_t flags = argument(end, ARGUMENT_FLAGS, 0);
+	if (flags & RANGE_UNSHARE)
+		unshare_table(end->tables, end->user, end->event->rank);
+	GArray *descriptors = end->user->table->descriptors;
+	for (unsigned i = descriptors->len; i-- > 0;) {
+		Descriptor *descriptor = &g_array_index(descriptors, Descriptor, i);
+		if (descriptor->fd < argument(end, ARGUMENT_FROM, 0) ||
+		    descriptor->fd > argument(end, ARGUMENT_NUMBER, -1))
+			continue;
+		if (flags & RANGE_CLOEXEC)
+			descriptor->cloexec = CLOEXEC_YES;
+		else
+			file_table_close(end->tables, end->user->table, descriptor->fd);
+	}
+}
+
+static void apply_transfer(const Ending *end, Argument which)
+{
+	OpenFile *file = file_used(end, which);
+	PositionRule rule = end->call->operation->position;
+	if (!file || file->position == ARGUMENT_NONE || rule == POSITION_STAYS)
+		return;
+	bool may_append =
+	        which == ARGUMENT_TO && (file->flags == ARGUMENT_NONE || (file->flags & FLAG_APPEND));
+	if (rule == POSITION_MAY_MOVE || may_append ||
+	    __builtin_add_overflow(file->position, end->result, &file->position))
+		file->position = ARGUMENT_NONE;
+}
+
+static void apply_chdir(const Ending *end)
+{
+	const OpenFile *folder = end->call->files[ARGUMENT_FROM];
+	g_autofree char *path = folder ? g_strdup(folder->name) : path_named(end);
+	g_clear_pointer(&end->user->table->folder, g_ref_string_release);
+	end->user->table->folder = path ? g_ref_string_new(path) : NULL;
+}
+
+void effects_exec(FileTables *tables, FileUser *user, uint64_t rank)
+{
+	unshare_table(tables, user, rank);
+	for (unsigned i = user->table->descriptors->len; i-- > 0;) {
+		Descriptor descriptor = g_array_index(user->table->descriptors, Descriptor, i);
+		user->table->is_complete &= descriptor.cloexec != CLOEXEC_UNKNOWN;
+		if (descriptor.cloexec != CLOEXEC_NO)
+			file_table_close(tables, user->table, descriptor.fd);
+	}
+}
+
+static void apply_success(const Ending *end)
+{
+	switch (end->call->operation->action) {
+	case ACTION_OPEN:
+	case ACTION_CREATE:
+		apply_open(end);
+		break;
+	case ACTION_PAIR:
+		apply_pair(end);
+		break;
+	case ACTION_DUP:
+		apply_dup(end, cloexec_asked(end));
+		break;
+	case ACTION_FCNTL:
+		apply_fcntl(end);
+		break;
+	case ACTION_CLOSE_RANGE:
+		if (has_entry(end))
+			apply_close_range(end);
+		break;
+	case ACTION_TRANSFER:
+	case ACTION_SYNC:
+	case ACTION_CONNECT:
+		apply_transfer(end, ARGUMENT_FROM);
+		apply_transfer(end, ARGUMENT_TO);
+		break;
+	case ACTION_SEEK:
+		if (file_used(end, ARGUMENT_FROM))
+			end->call->files[ARGUMENT_FROM]->position = end->result;
+		break;
+	case ACTION_CHDIR:
+		apply_chdir(end);
+		break;
+	case ACTION_UNSHARE:
+		if (argument(end, ARGUMENT_FLAGS, 0) & SHARES_FILES)
+			unshare_table(end->tables, end->user, end->event->rank);
+		break;
+	case ACTION_EXEC:
+		effects_exec(end->tables, end->user, end->event->rank);
+		break;
+	default:
+		break;
+	}
+}
+
+void effects_apply(FileTables *tables, FileUser *user, const Store *store, const Event *event, int64_t result)
+{
+	Ending end = { tables, user, &user->call, store, event, result };
+	Action action = user->call.operation->action;
+	if (action == ACTION_CLOSE)
+		apply_close(&end);
+	else if (result >= 0)
+		apply_success(&end);
+	else if (result != -EBADF && action == ACTION_TRANSFER)
+		file_used(&end, user->call.arguments[ARGUMENT_FROM] >= 0 ? ARGUMENT_FROM : ARGUMENT_TO);
+}

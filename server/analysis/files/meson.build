@@ -1,0 +1,7 @@
+library_sources += files(
+  'checkpoints.c',
+  'effects.c',
+  'follow.c',
+  'operations.c',
+  'tables.c',
+)

@@ -1,0 +1,119 @@
+/*
+ * The descriptor tables of the system at one moment, as far as they are known: a descriptor that is not
+ * listed is closed only in a table that is complete.
+ */
+#pragma once
+
+#include "analysis/files/flags.h"
+#include "analysis/files/operations.h"
+
+#define FILE_ID_DUMPED (UINT64_C(1) << 62)
+
+/* What dup and fork share. */
+typedef struct {
+	uint64_t id; /* twice the rank that first showed it, plus 1 for a pair's second; or FILE_ID_DUMPED and
+	                a hash */
+	uint64_t node; /* the same for both ends of a pipe or a pair of sockets, and for files of one name */
+	uint64_t since_rank;
+	FileKind kind;
+	char *name;    /* a GRefString; NULL if it has none or if that is not known */
+	int64_t flags; /* ARGUMENT_NONE if not known, as for the position */
+	int64_t position;
+	bool is_paired; /* a socket whose peer has the id ^ 1 */
+	uint32_t descriptor_count, hold_count;
+	void *mark; /* for whoever replays the trace; not copied */
+} OpenFile;
+
+typedef enum {
+	CLOEXEC_UNKNOWN,
+	CLOEXEC_NO,
+	CLOEXEC_YES,
+} Cloexec;
+
+typedef struct {
+	int32_t fd;
+	Cloexec cloexec;
+	OpenFile *file;
+} Descriptor;
+
+typedef struct {
+	uint64_t id; /* counts the tables of the whole trace */
+	uint64_t since_rank, active_rank;
+	uint64_t address;    /* as the state dump gave it; else 0 */
+	GArray *descriptors; /* by fd */
+	char *folder;        /* the working folder, as a GRefString; NULL if not known */
+	bool is_complete;
+	uint32_t user_count;
+} FileTable;
+
+/* A system call that is under way, or has just ended. It holds its files, as the kernel does. */
+typedef struct {
+	const Operation *operation; /* NULL for none */
+	uint64_t entry_rank, name_rank;
+	int64_t entry_ns;
+	int64_t arguments[ARGUMENT_NAME];
+	OpenFile *files[2]; /* by ARGUMENT_FROM and ARGUMENT_TO; NULL if not known */
+} FileCall;
+
+typedef struct {
+	int64_t tid, pid;
+	char comm[16];
+	uint32_t thread_index; /* the store's Thread that those were last taken from */
+	FileTable *table;
+	FileCall call;
+} FileUser;
+
+typedef struct {
+	GHashTable *users;         /* by tid */
+	GHashTable *dumped_tables; /* by address */
+	GHashTable *dumped_files;  /* by id */
+	uint64_t table_count;      /* so far */
+	size_t descriptor_count;
+	FileUser *recent_users[64]; /* by the low bits of the tid */
+} FileTables;
+
+FileTables *tables_new(void);
+FileTables *tables_copy(const FileTables *tables);
+void tables_free(FileTables *tables);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FileTables, tables_free)
+
+/* Forgets every thread, table and file. */
+void tables_clear(FileTables *tables);
+
+/* NULL if there is none. */
+FileUser *tables_find_user(FileTables *tables, int64_t tid);
+
+/* Replaces any thread of that tid. */
+FileUser *tables_add_user(FileTables *tables, int64_t tid, int64_t pid, FileTable *table);
+void tables_remove_user(FileTables *tables, int64_t tid);
+void tables_move_user(FileTables *tables, FileUser *user, FileTable *table);
+
+/* A copy of original, or with NULL an empty table. It must be given to a user. */
+FileTable *tables_add_table(FileTables *tables, const FileTable *original, uint64_t rank);
+
+/* NULL if it is not listed. */
+Descriptor *file_table_find(const FileTable *table, int64_t fd);
+
+/* Does nothing, and returns false, for a negative fd or in a table that is full. */
+bool file_table_install(FileTables *tables, FileTable *table, int64_t fd, OpenFile *file, Cloexec cloexec);
+void file_table_close(FileTables *tables, FileTable *table, int64_t fd);
+
+/* The caller holds the new file. name may be NULL. */
+OpenFile *file_new(uint64_t id, uint64_t rank, FileKind kind, const char *name);
+OpenFile *file_hold(OpenFile *file);
+void file_release(FileTables *tables, OpenFile *file);
+
+void file_call_clear(FileTables *tables, FileCall *call);
+
+/* How many bytes a transfer with this result has moved. */
+static inline int64_t file_call_bytes(const FileCall *call, int64_t result)
+{
+	return call->arguments[ARGUMENT_FLAGS] & RECEIVE_PEEK ? 0 : MAX(result, 0);
+}
+
+/* The same in every run, and apart from the ids that ranks give. */
+uint64_t file_hash(const char *name, int64_t flags);
+
+/* The kind that the kernel's name for a file shows. */
+FileKind file_kind_of(const char *name);
+const char *file_kind_name(FileKind kind);
