@@ -24,7 +24,7 @@ test('one key projects the view, and a clicker steps through its events wherever
   await page.locator('#source-kernel .code').focus();
   await press(page, 'PageDown');
   await reaches(page, { e: '9', source: '1' });
-  await page.locator('#projector-controls').getByLabel('Pace').focus();
+  await page.locator('#projector-controls').getByLabel('Pace', { exact: true }).focus();
   await press(page, 'PageUp', 'PageUp');
   await reaches(page, { e: '3', pace: undefined });
   await press(page, 'Escape');
@@ -50,7 +50,7 @@ test('playing keeps a steady pace or the trace’s time, pauses, and stops at th
   assert.ok(steady[3].ms - steady[0].ms >= 740);
 
   // Event i is at i ms, so at this pace it is due after 10 i ms, and many must be skipped.
-  await controls.getByLabel('Pace').selectOption('10x');
+  await controls.getByLabel('Pace', { exact: true }).selectOption('10x');
   await controls.getByRole('button', { name: 'Play' }).click();
   await page.getByText('This is the last event of this view.').waitFor();
   const [start, ...scaled] = await takeSteps();

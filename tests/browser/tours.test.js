@@ -121,6 +121,7 @@ test('a second tab neither overwrites nor loses anything, and a failed save reco
   await second.getByLabel('Name', { exact: true }).focus();
   await first.getByLabel('Name', { exact: true }).fill('First’s');
   await isSaved(first);
+  await press(second, 'Home');
   await second.keyboard.type('Mine ');
   await button(second, 'Keep mine as a copy').click();
   await isSaved(second);

@@ -6,7 +6,7 @@ import { formatTime } from '../../lib/format.js';
 /** @typedef {Node | string | number | false | null | undefined | Part[]} Part */
 
 const MAX_VALUES = 4;
-const MAX_VALUE_CHARACTERS = 48;
+const MAX_VALUE_CHARACTERS = 40;
 const ADDRESS = /^(0x[0-9a-f]{7,}|\d{14,})$/i;
 const BOOKKEEPING = /^(user_program|common_\w+|perf_\w+)$/;
 /** @type {Record<string, string>} */
@@ -21,9 +21,12 @@ function nodesOf(part) {
 /** @param {TemplateStringsArray} words @param {Part[]} parts */
 const say = (words, ...parts) => nodesOf(words.map((word, index) => [word, parts[index]]));
 
+/** A list of flags is cut between two of them. @param {string} text */
+const shortened = (text) =>
+  text.length > MAX_VALUE_CHARACTERS ? `${text.slice(0, MAX_VALUE_CHARACTERS).replace(/\|\w*$/, '|')}…` : text;
+
 /** @param {string} text */
-const code = (text) =>
-  make('code', {}, text.length > MAX_VALUE_CHARACTERS ? `${text.slice(0, MAX_VALUE_CHARACTERS)}…` : text);
+const code = (text) => make('code', {}, text);
 
 /** @param {string | null | undefined} name @param {number | null | undefined} tid */
 function thread(name, tid) {
@@ -43,7 +46,7 @@ function actor({ comm, tid, cpu, context }) {
 /** "a = 1 and b = 2". Addresses tell a reader least, so they are left out. @param {Detail[]} fields */
 function listValues(fields) {
   const telling = fields.filter(({ name, text, note }) => text && !BOOKKEEPING.test(name) && (note || !ADDRESS.test(text)));
-  const values = telling.slice(0, MAX_VALUES).map(({ name, text, note }) => say`${name}\u00a0=\u00a0${code(note ?? text ?? '')}`);
+  const values = telling.slice(0, MAX_VALUES).map(({ name, text, note }) => say`${name}\u00a0=\u00a0${code(shortened(note ?? text ?? ''))}`);
   return values.flatMap((value, index) => say`${index > 0 && (index === values.length - 1 ? ' and ' : ', ')}${value}`);
 }
 
@@ -61,7 +64,7 @@ function tellReturn(event, callee) {
   const outcome =
     result?.note && text.startsWith('-')
       ? say`fails with ${code(result.note)}`
-      : say`returns${text && say` ${ADDRESS.test(text) && text.startsWith('0xffff') ? 'a pointer' : code(text)}`}`;
+      : say`returns${text && say` ${ADDRESS.test(text) && text.startsWith('0xffff') ? 'a pointer' : code(shortened(text))}`}`;
   return say`in ${actor(event)}, ${callee} ${outcome}${withValues(', with ', others)}`;
 }
 

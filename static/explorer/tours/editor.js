@@ -36,7 +36,7 @@ function textField(label, value, rows, set) {
 function stopForm(copy, stop, index, label) {
   /** @param {'title' | 'note' | 'question'} name @returns {(text: string) => void} */
   const setter = (name) => (text) => {
-    copy.type(({ stops }) => (stops[index][name] = text || undefined));
+    copy.type(`${name} ${index}`, ({ stops }) => (stops[index][name] = text || undefined));
     if (name === 'title') label.replaceChildren(...prose(text));
   };
   function retake() {
@@ -141,7 +141,7 @@ export function editorOf(copy, remove) {
   const hasStops = tour.stops.length > 0;
   return [
     canEdit
-      ? textField('Name', tour.title, 1, (text) => copy.type((changed) => (changed.title = text)))
+      ? textField('Name', tour.title, 1, (text) => copy.type('name', (changed) => (changed.title = text)))
       : make('h3', {}, tour.title),
     tour.description && make('p', 'faint', ...prose(tour.description)),
     ...remarks(copy, tour),

@@ -58,6 +58,8 @@ export class Copy {
   #saved = null;
   #saving = Promise.resolve();
   #timer = 0;
+  /** @type {string | null} */
+  #run = null;
 
   /** @param {string} id */
   constructor(id) {
@@ -87,19 +89,25 @@ export class Copy {
 
   /** @param {(tour: Tour) => void} change works on a copy */
   edit(change) {
-    if (this.tour) this.earlier = [...this.earlier.slice(1 - UNDO_STEPS), this.tour];
     this.edition++;
-    this.type(change);
+    this.#apply(change, null);
     return this.save();
   }
 
-  /** A change of text: it is saved once the typing pauses. @param {(tour: Tour) => void} change */
-  type(change) {
-    const tour = /** @type {Tour} */ (structuredClone(this.tour));
-    change(tour);
-    this.tour = tour;
+  /** A change of text, saved once the typing pauses. @param {string} field @param {(tour: Tour) => void} change */
+  type(field, change) {
+    this.#apply(change, `${this.edition} ${field}`);
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.save(), TYPING_PAUSE_MS);
+  }
+
+  /** @param {(tour: Tour) => void} change @param {string | null} run changes of one run are undone together */
+  #apply(change, run) {
+    const before = /** @type {Tour} */ (this.tour);
+    if (run === null || run !== this.#run) this.earlier = [...this.earlier.slice(1 - UNDO_STEPS), before];
+    this.#run = run;
+    this.tour = structuredClone(before);
+    change(this.tour);
     copiesChanged.set(null);
   }
 
