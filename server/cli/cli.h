@@ -50,4 +50,5 @@ int cli_view(int argc, char **argv);
 /* Not for users: what tracedeck runs in its own child processes and in the guest. */
 int cli_guest_init(int argc, char **argv);
 int cli_read_worker(int argc, char **argv);
+int cli_relay_worker(int argc, char **argv);
 int cli_render_worker(int argc, char **argv);

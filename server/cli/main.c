@@ -26,6 +26,7 @@ static const struct {
 	{ "doctor", cli_doctor, "Say what works on this machine, and how to mend the rest" },
 	{ "guest-init", cli_guest_init, NULL },
 	{ "read-worker", cli_read_worker, NULL },
+	{ "relay-worker", cli_relay_worker, NULL },
 	{ "render-worker", cli_render_worker, NULL },
 };
 

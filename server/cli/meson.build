@@ -16,6 +16,7 @@ cli_sources = files(
   'record.c',
   'record_programs.c',
   'record_server.c',
+  'relay_worker.c',
   'render.c',
   'render_worker.c',
   'report.c',

@@ -31,6 +31,7 @@ ServedTrace *served_trace_new(Shelf *shelf, const char *path)
 
 void served_trace_free(ServedTrace *trace)
 {
+	g_clear_pointer(&trace->relay, reader_free);
 	g_free(trace->path);
 	g_free(trace->name);
 	g_free(trace->pending_id);

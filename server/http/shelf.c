@@ -1,5 +1,6 @@
 #include "http/shelf_private.h"
 #include "ingest/offsets.h"
+#include "ingest/relay.h"
 #include "source/beneath.h"
 
 #define INDEXING_THREADS 2
@@ -134,6 +135,15 @@ static void find_at_once(ServedTrace *trace)
 	}
 }
 
+static void attach(ServedTrace *trace)
+{
+	trace->is_live = true;
+	trace->relay = relay_reader_open(trace->path, &trace->failure);
+	TraceFiles *files = trace->relay ? relay_files_new(trace->path, &trace->failure) : NULL;
+	if (files)
+		shelf_adopt(trace, files);
+}
+
 /* A folder that is not there is a slip of the pen, unless a recording is about to make it. */
 static bool can_grow(const Shelf *shelf, const char *path)
 {
@@ -145,7 +155,9 @@ bool shelf_add(Shelf *shelf, const char *path, GError **error)
 {
 	ServedTrace *trace = served_trace_new(shelf, path);
 	trace->is_live = shelf->options.follow && can_grow(shelf, path);
-	if (trace_files_are_packed(path))
+	if (relay_is_address(path))
+		attach(trace);
+	else if (trace_files_are_packed(path))
 		trace->phase = PHASE_UNPACKING;
 	else
 		find_at_once(trace);

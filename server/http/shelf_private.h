@@ -19,6 +19,7 @@ struct ServedTrace {
 	bool is_upload;   /* path lies in a cache entry that goes once it is unpacked */
 	bool is_live;
 	GThread *follower;
+	Reader *relay; /* of an LTTng live session, until it ends */
 
 	/* Under the shelf's lock. The first four are set once. */
 	TraceFiles *files;

@@ -1,6 +1,7 @@
 #include "http/shelf_private.h"
 #include "ingest/cache.h"
 #include "ingest/offsets.h"
+#include "ingest/relay.h"
 
 #include <poll.h>
 
@@ -103,7 +104,7 @@ static bool show_growth(const Store *snapshot, G_GNUC_UNUSED double fraction, vo
 	ServedTrace *trace = data;
 	if (snapshot && snapshot != trace->store)
 		update(trace, store_ref(snapshot), 0, NULL);
-	return may_grow(trace->shelf);
+	return may_grow(trace->shelf) && !(trace->relay && relay_reader_has_ended(trace->relay));
 }
 
 /* A trace's ID needs its metadata and a stream. Two looks must agree, since its files appear one by one. */
@@ -131,8 +132,9 @@ static void *follow(void *data)
 	ServedTrace *trace = data;
 	GError *failure = NULL;
 	Store *store = trace->files || await_files(trace, &failure)
-	                       ? ingest_follow(trace->files, show_growth, trace, &failure)
+	                       ? ingest_follow(trace->files, trace->relay, show_growth, trace, &failure)
 	                       : NULL;
+	g_clear_pointer(&trace->relay, reader_free);
 	finish(trace, store, failure);
 	return NULL;
 }

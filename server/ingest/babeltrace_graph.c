@@ -195,24 +195,25 @@ static bool run_sink(Run *run)
 	return bt_graph_run(run->graph) == BT_GRAPH_RUN_STATUS_OK;
 }
 
-bool babeltrace_graph_run(const GPtrArray *folders, ServeStreams serve, void *data)
+/* Ends the worker if the plugin is missing. It is never unloaded. */
+static const bt_component_class_source *ctf_source_class(const char *name)
 {
+	static const bt_plugin *plugin;
 	g_setenv("BABELTRACE_PLUGIN_CTF_METADATA_LOG_LEVEL", "ERROR", true);
 	g_setenv("BABELTRACE_TERM_COLOR", "NEVER", true);
-	const bt_plugin *plugin;
-	if (bt_plugin_find("ctf", BT_TRUE, BT_FALSE, BT_TRUE, BT_TRUE, BT_FALSE, &plugin) !=
-	    BT_PLUGIN_FIND_STATUS_OK) {
+	if (!plugin && bt_plugin_find("ctf", BT_TRUE, BT_FALSE, BT_TRUE, BT_TRUE, BT_FALSE, &plugin) !=
+	                       BT_PLUGIN_FIND_STATUS_OK) {
 		fputs("its ctf plugin is missing; install the package babeltrace2\n", stderr);
-		return false;
+		_exit(1);
 	}
+	return bt_plugin_borrow_source_component_class_by_name_const(plugin, name);
+}
+
+bool babeltrace_graph_run(const GPtrArray *folders, ServeStreams serve, void *data)
+{
 	g_autoptr(GPtrArray) ports = g_ptr_array_new();
 	g_autoptr(GPtrArray) problems = g_ptr_array_new_with_free_func(g_free);
-	Run run = { bt_plugin_borrow_source_component_class_by_name_const(plugin, "fs"),
-		    NULL,
-		    ports,
-		    problems,
-		    serve,
-		    data };
+	Run run = { ctf_source_class("fs"), NULL, ports, problems, serve, data };
 	add_sources(&run, folders);
 	bool done = run_sink(&run);
 	if (!done) {
@@ -220,6 +221,53 @@ bool babeltrace_graph_run(const GPtrArray *folders, ServeStreams serve, void *da
 		fprintf(stderr, "%s\n", cause);
 	}
 	bt_graph_put_ref(run.graph);
-	bt_plugin_put_ref(plugin);
 	return done;
+}
+
+void babeltrace_graph_run_live(const char *address, ServeStreams serve, void *data)
+{
+	g_autoptr(bt_value) parameters = bt_value_map_create();
+	bt_value *inputs;
+	bt_value_map_insert_empty_array_entry(parameters, "inputs", &inputs);
+	bt_value_array_append_string_element(inputs, address);
+	bt_value_map_insert_string_entry(parameters, "session-not-found-action", "end");
+
+	g_autoptr(GPtrArray) ports = g_ptr_array_new();
+	Run run = { ctf_source_class("lttng-live"),
+		    bt_graph_create(BABELTRACE_READS_CTF2),
+		    ports,
+		    NULL,
+		    serve,
+		    data };
+	const bt_component_source *source;
+	if (bt_graph_add_source_component(run.graph, run.ctf, "live", parameters, BT_LOGGING_LEVEL_ERROR,
+	                                  &source) == BT_GRAPH_ADD_COMPONENT_STATUS_OK) {
+		g_ptr_array_add(ports,
+		                (void *)bt_component_source_borrow_output_port_by_index_const(source, 0));
+		run_sink(&run);
+	}
+	bt_current_thread_clear_error();
+	bt_graph_put_ref(run.graph);
+}
+
+char **babeltrace_graph_list_sessions(const char *relay, char **cause)
+{
+	g_autoptr(bt_value) parameters = bt_value_map_create();
+	bt_value_map_insert_string_entry(parameters, "url", relay);
+	g_autoptr(bt_query_executor) query = bt_query_executor_create(
+	        bt_component_class_source_as_component_class_const(ctf_source_class("lttng-live")),
+	        "sessions", parameters);
+	const bt_value *sessions = NULL;
+	if (bt_query_executor_query(query, &sessions) != BT_QUERY_EXECUTOR_QUERY_STATUS_OK) {
+		*cause = babeltrace_take_error();
+		return NULL;
+	}
+	g_autoptr(GStrvBuilder) addresses = g_strv_builder_new();
+	for (uint64_t i = 0; i < bt_value_array_get_length(sessions); i++) {
+		const bt_value *session = bt_value_array_borrow_element_by_index_const(sessions, i);
+		g_strv_builder_add(addresses, bt_value_string_get(
+		                                      bt_value_map_borrow_entry_value_const(session, "url")));
+	}
+	bt_value_put_ref(sessions);
+	return g_strv_builder_end(addresses);
 }

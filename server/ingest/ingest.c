@@ -5,6 +5,7 @@
 #include "base/paths.h"
 #include "ingest/analyst.h"
 #include "ingest/cache.h"
+#include "ingest/clocks.h"
 #include "ingest/merge.h"
 #include "ingest/offsets.h"
 #include "store/layout.h"
@@ -23,6 +24,7 @@ typedef struct {
 	IngestProgress progress;
 	void *data;
 
+	Reader *source;   /* in place of the files; or NULL */
 	Analyst *analyst; /* or NULL */
 	Store *snapshot;
 	off_t catalog_bytes; /* when the snapshot was taken */
@@ -90,7 +92,10 @@ static bool write_index(Build *build, GError **error)
 		return false;
 	if (files->unread_folder)
 		store_writer_add_warning(writer, files->unread_folder);
-	if (!merge_trace(files, &build->options, writer, report_progress, build, error))
+	bool is_merged = build->source
+	                         ? merge_reader(build->source, writer, report_progress, build, error)
+	                         : merge_trace(files, &build->options, writer, report_progress, build, error);
+	if (!is_merged || !clocks_note(files, writer, build->index_folder, error))
 		return false;
 	if (!build->options.follow && trace_files_have_changed(files))
 		store_writer_add_warning(writer,
@@ -163,10 +168,11 @@ static Store *build_entry(Build *build, GError **error)
 	return store;
 }
 
-Store *ingest_follow(const TraceFiles *files, IngestProgress progress, void *data, GError **error)
+Store *ingest_follow(const TraceFiles *files, Reader *source, IngestProgress progress, void *data,
+                     GError **error)
 {
 	g_autofree char *index_folder = trace_cache_entry(CACHE_INDEXES, NULL, error);
-	g_auto(Build) build = { files, { .follow = true }, index_folder, progress, .data = data };
+	g_auto(Build) build = { files, { .follow = true }, index_folder, progress, data, .source = source };
 	return index_folder ? build_entry(&build, error) : NULL;
 }
 

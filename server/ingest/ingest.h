@@ -22,8 +22,12 @@ Store *ingest_open(const TraceFiles *files, ReaderChoice reader, IngestProgress 
 Store *ingest_build(const TraceFiles *files, ReaderChoice reader, const char *index_folder,
                     IngestProgress progress, void *data, GError **error);
 
-/* Indexes a trace as it grows, until progress returns false. Then reads what is left. */
-Store *ingest_follow(const TraceFiles *files, IngestProgress progress, void *data, GError **error);
+/*
+ * Indexes a trace as it grows, until progress returns false. Then reads what is left. The events come from
+ * source, unless that is NULL.
+ */
+Store *ingest_follow(const TraceFiles *files, Reader *source, IngestProgress progress, void *data,
+                     GError **error);
 
 /* Removes such an index, which no other process could use. */
 void ingest_discard_followed(const Store *store);

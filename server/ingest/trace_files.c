@@ -3,6 +3,7 @@
 #include "base/paths.h"
 #include "ingest/foreign.h"
 #include "ingest/identity.h"
+#include "ingest/relay.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -111,6 +112,11 @@ static char *real_path_of(const char *path)
 
 static bool locate(TraceFiles *files, const char *path, UnpackProgress progress, void *data, GError **error)
 {
+	if (relay_is_address(path))
+		return td_fail(
+		        error, TD_ERROR_INPUT,
+		        "only 'tracedeck serve' reads a live session; for %s, name the relay's copy on disk",
+		        path);
 	g_autofree char *real = real_path_of(path);
 	if (!real)
 		return td_fail(error, TD_ERROR_NOT_FOUND,

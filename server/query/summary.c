@@ -100,6 +100,24 @@ static json_t *list_losses(const Store *store)
 	return list;
 }
 
+static char *clocks_path(const Store *store)
+{
+	return g_strdup_printf("%s/clocks-%s", store_derived_folder(store), store_generation(store));
+}
+
+bool summary_save_clocks(const Store *store, const json_t *clocks, GError **error)
+{
+	g_autofree char *path = clocks_path(store);
+	return json_dump_file(clocks, path, JSON_COMPACT) == 0 ||
+	       td_fail_errno(error, "cannot write %s", path);
+}
+
+static json_t *list_clocks(const Store *store)
+{
+	g_autofree char *path = clocks_path(store);
+	return json_load_file(path, 0, NULL) ?: json_array();
+}
+
 json_t *summary_full(const Store *store)
 {
 	json_t *warnings = json_array();
@@ -108,6 +126,7 @@ json_t *summary_full(const Store *store)
 
 	json_t *summary = json_pack("{ss ss?}", "id", store_trace_id(store), "reader", store_reader(store));
 	json_object_update_new(summary, summary_brief(store));
+	json_object_set_new(summary, "clocks", list_clocks(store));
 	json_object_update_new(summary, json_pack("{so si so so so}", "warnings", warnings, "streams",
 	                                          store_stream_count(store), "environments",
 	                                          json_deep_copy(store_environments(store)), "classes",
@@ -120,7 +139,8 @@ json_t *summary_of_nothing(bool full)
 	json_t *summary = json_pack("{si si sn sn si sn sn sb}", "events", 0, "lost_events", 0, "begin",
 	                            "end", "cpus", 0, "tracer", "kernel", "emulated", false);
 	if (full)
-		json_object_update_new(summary, json_pack("{sn s[] si s[] s[] s[]}", "reader", "warnings",
-		                                          "streams", 0, "environments", "classes", "losses"));
+		json_object_update_new(summary, json_pack("{sn s[] si s[] s[] s[] s[]}", "reader", "warnings",
+		                                          "streams", 0, "environments", "classes", "losses",
+		                                          "clocks"));
 	return summary;
 }

@@ -11,3 +11,6 @@ json_t *summary_full(const Store *store);
 
 /* Either of those for a trace of which nothing has been read. */
 json_t *summary_of_nothing(bool full);
+
+/* Keeps the "clocks" of summary_full() with the index. Without this they are an empty list. */
+bool summary_save_clocks(const Store *store, const json_t *clocks, GError **error);

@@ -1,0 +1,58 @@
+// Following a trace that grows.
+import assert from 'node:assert/strict';
+import { appendFileSync, copyFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { counting, listedWhen, packetsOf, regrow } from '../support/intake.js';
+import { simulate, write } from '../support/system.js';
+import { info, refuses, scratch, serve } from '../support/tracedeck.js';
+
+test('an empty folder is awaited, a packet counts once it is whole, and the index goes with the server', async (t) => {
+  const [whole, folder, cache] = [counting(30, { packetEvents: 10 }), scratch(), scratch()];
+  const server = await serve(['--follow', folder], { env: { XDG_CACHE_HOME: cache } });
+  t.after(server.stop);
+  const waiting = await listedWhen(server, Boolean);
+  assert.deepEqual([waiting.state, waiting.phase, waiting.live], ['indexing', 'waiting', true]);
+  assert.equal((await server.get(`/api/traces/${waiting.id}/events`)).status, 404);
+
+  const [first, second, third] = packetsOf(join(whole, 'cpu_0'));
+  copyFileSync(join(whole, 'metadata'), join(folder, 'metadata'));
+  appendFileSync(join(folder, 'cpu_0'), Buffer.concat([first, second.subarray(0, 70)]));
+  const { id } = await listedWhen(server, ({ events }) => events >= 10);
+  assert.equal(id, info(whole).id);
+  appendFileSync(join(folder, 'cpu_0'), Buffer.concat([second.subarray(70), third]));
+  await listedWhen(server, ({ events, live }) => events === 30 && live);
+  const page = await server.json(`/api/traces/${id}/events?filter=n>=5`);
+  assert.deepEqual([page.total, page.complete, page.events.every(({ rank, fields }) => rank === fields.n)], [25, false, true]);
+  assert.deepEqual((await server.json(`/api/traces/${id}`)).warnings, []);
+
+  assert.equal(await server.stop(), 0);
+  assert.deepEqual(readdirSync(join(cache, 'tracedeck/index')), []);
+  refuses(['serve', '--port', '0', '--follow', join(folder, 'absent')], 1, /No such file/);
+});
+
+test('events, filters, the model and views agree with the finished trace, whenever they were first asked for', async (t) => {
+  // One stream, so that no pause of this test can change the order. Its rarer classes appear late.
+  const story = simulate(6000).story.map((event) => ({ ...event, cpu: 0 }));
+  story.splice(4500, 0, { name: 'g_entry', cpu: 0 }, { name: 'work', cpu: 0 });
+  const early = story.slice(0, 1500).filter(({ name }) => name !== 'f_return');
+  const whole = write([...early, ...story.slice(1500)]);
+  const { folder, grow } = regrow(whole);
+  grow();
+  const [live, finished] = await Promise.all([serve(['--follow', folder]), serve([whole])]);
+  t.after(() => Promise.all([live.stop(), finished.stop()]));
+  const [{ id, events: total }] = await finished.indexed();
+  const text = async (server, path) => (await server.get(`/api/traces/${id}/${path}`)).text();
+
+  const paths = [];
+  for (let seen = 0; seen < total; grow()) {
+    seen = (await listedWhen(live, ({ events }) => events > seen)).events;
+    const filter = encodeURIComponent('$name == "sched_switch" || $name == "work"');
+    const { events } = await live.json(`/api/traces/${id}/events?filter=${filter}&from=${seen - 200}&limit=3`);
+    assert.deepEqual(events, (await finished.json(`/api/traces/${id}/events?filter=${filter}&from=${seen - 200}&limit=3`)).events);
+    for (const view of ['context-switch', 'task-states', 'call']) paths.push(`events/${events[0].rank}/views/${view}.xml`);
+    paths.push(`timeline?begin=0&end=${seen}&width=64`);
+    for (const path of paths.slice(-4)) await text(live, path);
+  }
+  for (const path of paths.filter((each) => each.startsWith('events'))) assert.equal(await text(live, path), await text(finished, path), path);
+});
