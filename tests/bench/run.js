@@ -3,11 +3,15 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
+import { generate } from '../support/generate.js';
 import { root, scratch, shared } from '../support/tracedeck.js';
 
 class Unavailable extends Error {}
 
+const LARGE_EVENTS = Number(process.env.TRACEDECK_BENCH_EVENTS ?? 100e6);
+
 let unpacked;
+const generated = new Map();
 const rows = [];
 
 function verdict(value, target) {
@@ -28,6 +32,12 @@ const bench = {
     if (!existsSync(archive)) throw new Unavailable(`it needs ${archive}`);
     if (!unpacked) execFileSync('tar', ['-xf', archive, '-C', (unpacked = scratch())]);
     return join(unpacked, readdirSync(unpacked)[0]);
+  },
+
+  /** The simulated trace, or one with a share of its events, and its known answers. */
+  largeTrace(share = 1) {
+    if (!generated.has(share)) generated.set(share, generate(Math.round(share * LARGE_EVENTS)));
+    return generated.get(share);
   },
 };
 

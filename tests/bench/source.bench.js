@@ -2,14 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { events, output, sample, scratch, serve } from '../support/tracedeck.js';
+import { milliseconds } from './measure.js';
 
 const archive = '/usr/src/linux-source-6.1.tar.xz';
-
-async function milliseconds(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
 
 export default async function (bench) {
   const trace = sample('lttng-pipeline');
