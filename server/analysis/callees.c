@@ -85,13 +85,13 @@ static CalleeKey key_of_interrupt(const Event *entry)
 	return key;
 }
 
-uint32_t callees_find(Callees *callees, Chronicle *chronicle, const Frame *frame, const Event *entry)
+uint32_t callees_look_up(Callees *callees, Chronicle *chronicle, const Frame *frame, const Event *entry)
 {
 	if (frame->kind <= CALL_SYSCALL && !frame->address) {
 		if (callees->by_class->len <= frame->class_index)
 			g_array_set_size(callees->by_class, frame->class_index + 1);
-		uint32_t *callee = &g_array_index(callees->by_class, uint32_t, frame->class_index);
-		return *callee ? *callee : (*callee = add_callee(chronicle, frame, entry));
+		return g_array_index(callees->by_class, uint32_t, frame->class_index) =
+		               add_callee(chronicle, frame, entry);
 	}
 	CalleeKey key = frame->address ? key_of_function(frame, entry->thread) : key_of_interrupt(entry);
 	uint32_t callee = GPOINTER_TO_UINT(g_hash_table_lookup(callees->by_fields, &key));

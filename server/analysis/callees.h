@@ -11,4 +11,13 @@ typedef struct {
 void callees_init(Callees *callees);
 void callees_clear(Callees *callees);
 
-uint32_t callees_find(Callees *callees, Chronicle *chronicle, const Frame *frame, const Event *entry);
+uint32_t callees_look_up(Callees *callees, Chronicle *chronicle, const Frame *frame, const Event *entry);
+
+static inline uint32_t callees_find(Callees *callees, Chronicle *chronicle, const Frame *frame,
+                                    const Event *entry)
+{
+	uint32_t known = frame->class_index < callees->by_class->len
+	                         ? g_array_index(callees->by_class, uint32_t, frame->class_index)
+	                         : 0;
+	return known ? known : callees_look_up(callees, chronicle, frame, entry);
+}

@@ -46,7 +46,7 @@ CallRule *calls_make_rules(const Store *store)
 	return rules;
 }
 
-static bool read_stated_context(const Event *event, Context *context)
+static G_NO_INLINE bool read_stated_context(const Event *event, Context *context)
 {
 	const Meaning *meaning = &event->class->meaning;
 	int32_t member = meaning->runner_slots.members[SLOT_STATE];
@@ -82,7 +82,7 @@ uint32_t *calls_stack(State *state, Context context, uint32_t task, int32_t cpu)
 }
 
 /* 0 if the event does not say. */
-static uint64_t address_of(const Event *event)
+static G_NO_INLINE uint64_t address_of(const Event *event)
 {
 	Slots slots;
 	slots_read(&slots, &event->class->meaning.role_slots, event->fields);
@@ -127,7 +127,8 @@ static void note_syscall(State *state, Task *task)
 		state_pop_frames(state, &task->frame, INDEX_NONE, NULL);
 }
 
-void calls_apply(State *state, uint32_t task, const CallRule *rule, const Event *event)
+__attribute__((flatten)) void calls_apply(State *state, uint32_t task, const CallRule *rule,
+                                          const Event *event)
 {
 	Context context = rule->kind == CALL_SYSCALL ? CONTEXT_TASK : calls_context(state, rule, event);
 	uint32_t *stack = calls_stack(state, context, task, event->cpu);
@@ -143,16 +144,14 @@ void calls_apply(State *state, uint32_t task, const CallRule *rule, const Event 
 		note_syscall(state, state_task(state, task));
 	if (rule->step != CALL_STEP_ENTER)
 		return;
-	state_push_frame(state, stack,
-	                 (Frame){ .entry_rank = event->rank,
-	                          .entry_ns = event->time_ns,
-	                          .address = rule->by_address ? MAX(address_of(event), 1) : 0,
-	                          .class_index = event->class->index,
-	                          .callee = rule->callee,
-	                          .kind = rule->kind });
+	Frame *frame = state_push_frame(state, stack, rule->kind);
+	frame->entry_rank = event->rank;
+	frame->entry_ns = event->time_ns;
+	frame->address = rule->by_address ? MAX(address_of(event), 1) : 0;
+	frame->class_index = event->class->index;
+	frame->callee = rule->callee;
 	if (state->listener.call_begun)
-		state->listener.call_begun(state, state_frame(state, *stack), context, task, event,
-		                           state->listener.data);
+		state->listener.call_begun(state, frame, context, task, event, state->listener.data);
 }
 
 const char *call_kind_name(CallKind kind)

@@ -6,7 +6,7 @@
 #define DERIVED_KEPT 64
 
 /* Checkpoints lie further apart when the state is large, so that they take about two bytes an event. */
-#define MIN_CHECKPOINT_EVENTS 32768
+#define MIN_CHECKPOINT_EVENTS 65536
 #define CHECKPOINT_EVENTS_PER_TASK 64
 
 /* Readers wait for one step at most. */

@@ -1,7 +1,5 @@
 #include "analysis/replay.h"
 
-#include "analysis/scheduling.h"
-
 void replay_clear(Replay *replay)
 {
 	state_free(replay->state);
@@ -17,19 +15,6 @@ void replay_losses(Replay *replay, const Store *store)
 			state_forget(replay->state, &losses[replay->next_loss]);
 }
 
-uint32_t replay_event(State *state, const CallRule *rules, const Event *event)
-{
-	if (G_UNLIKELY(state->gap_count))
-		state_close_gaps(state, event);
-	uint32_t task = scheduling_note_runner(state, event);
-	const CallRule *rule = &rules[event->class->index];
-	if (rule->step != CALL_STEP_NONE)
-		calls_apply(state, task, rule, event);
-	else if (event->class->meaning.role != ROLE_NONE)
-		scheduling_apply(state, event);
-	return task;
-}
-
 void replay_to(Replay *replay, const CallRule *rules, const Store *store, uint64_t end_rank)
 {
 	size_t loss_count;
@@ -40,10 +25,11 @@ void replay_to(Replay *replay, const CallRule *rules, const Store *store, uint64
 		uint64_t stop = MIN(end_rank, block.first_rank + block.event_count);
 		if (replay->next_loss < loss_count)
 			stop = MIN(stop, losses[replay->next_loss].rank);
-		for (; replay->rank < stop; replay->rank++) {
-			Event event = block_event(&block, replay->rank - block.first_rank);
-			replay_event(replay->state, rules, &event);
-		}
+		Event events[REPLAY_BATCH_EVENTS];
+		for (uint32_t first = replay->rank - block.first_rank, i = first; i < stop - block.first_rank;
+		     i++)
+			replay_event(replay->state, rules, replay_read(&block, first, i, events));
+		replay->rank = stop;
 	}
 }
 

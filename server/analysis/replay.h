@@ -2,7 +2,10 @@
 #pragma once
 
 #include "analysis/calls.h"
+#include "analysis/scheduling.h"
 #include "store/block.h"
+
+#define REPLAY_BATCH_EVENTS 64
 
 /* A state on its way through the trace. */
 typedef struct {
@@ -15,7 +18,27 @@ void replay_clear(Replay *replay);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Replay, replay_clear)
 
 /* Applies one event, and returns the task that it ran in or INDEX_NONE. */
-uint32_t replay_event(State *state, const CallRule *rules, const Event *event);
+static inline uint32_t replay_event(State *state, const CallRule *rules, const Event *event)
+{
+	if (G_UNLIKELY(state->gap_count))
+		state_close_gaps(state, event);
+	uint32_t task = scheduling_note_runner(state, event);
+	const CallRule *rule = &rules[event->class->index];
+	if (rule->step != CALL_STEP_NONE)
+		calls_apply(state, task, rule, event);
+	else if (event->class->meaning.role != ROLE_NONE)
+		scheduling_apply(state, event);
+	return task;
+}
+
+/* Event i of a block, for a loop that takes them all from first on. batch is the loop's own. */
+static inline const Event *replay_read(const Block *block, uint32_t first, uint32_t i,
+                                       Event batch[REPLAY_BATCH_EVENTS])
+{
+	if ((i - first) % REPLAY_BATCH_EVENTS == 0)
+		block_read_events(block, i, MIN(block->event_count - i, REPLAY_BATCH_EVENTS), batch);
+	return &batch[(i - first) % REPLAY_BATCH_EVENTS];
+}
 
 /* Applies the events before end_rank. rules are those of calls_make_rules(). */
 void replay_to(Replay *replay, const CallRule *rules, const Store *store, uint64_t end_rank);

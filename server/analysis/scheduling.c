@@ -33,7 +33,7 @@ static void run_on(State *state, uint32_t index, const Event *event)
 	cpu->task = index;
 }
 
-uint32_t scheduling_note_runner(State *state, const Event *event)
+uint32_t scheduling_find_runner(State *state, const Event *event)
 {
 	const Thread *thread = event->thread;
 	if (thread->tid == ID_NONE)
@@ -69,7 +69,8 @@ static uint32_t named_task(State *state, const Slots *slots, Slot first, int32_t
 	Task *task = state_task(state, index);
 	size_t length;
 	const char *comm = slot_string(slots, first + SLOT_COMM, &length);
-	if (comm)
+	/* A later name comes with the thread's own next event. */
+	if (comm && !*task->comm)
 		set_comm(task, comm, length);
 	task->pid = slot_integer(slots, first + SLOT_PID, task->pid);
 	return index;
@@ -139,7 +140,7 @@ static void apply_dump(State *state, uint32_t index, const Slots *slots, const E
 	task->since_ns = TIME_NONE;
 }
 
-void scheduling_apply(State *state, const Event *event)
+__attribute__((flatten)) void scheduling_apply(State *state, const Event *event)
 {
 	Role role = event->class->meaning.role;
 	if ((role == ROLE_TIMER_ENTRY || role == ROLE_TIMER_EXIT) && event->cpu != ID_NONE)

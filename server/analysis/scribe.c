@@ -9,7 +9,7 @@ typedef struct {
 /* A task whose state the current event changes. */
 typedef struct {
 	uint32_t index, serial;
-	Waking waking;
+	uint64_t waking; /* packed */
 } Touched;
 
 struct Scribe {
@@ -35,8 +35,7 @@ static inline FrameNote *note_of(const Scribe *scribe, const Frame *frame)
 static inline void set(const Scribe *scribe, Track *track, uint64_t value)
 {
 	if (G_LIKELY(scribe->now.time_ns != TIME_NONE))
-		track_set(track, scribe->chronicle->heap,
-		          (Change){ scribe->now.time_ns, scribe->now.rank, value });
+		track_set(track, scribe->chronicle->heap, scribe->now.time_ns, scribe->now.rank, value);
 }
 
 static inline Lifetime *lifetime_of(const Scribe *scribe, uint32_t serial)
@@ -105,17 +104,16 @@ static inline uint64_t value_of_running(const Scribe *scribe, const Task *task)
 	                          : ACTIVITY_RUNNING;
 }
 
-static uint64_t value_of_task(const Scribe *scribe, const Task *task, Waking waking)
+static uint64_t value_of_task(const Scribe *scribe, const Task *task, uint64_t waking)
 {
 	bool was_found = task->since_ns == TIME_NONE;
 	switch (task->state) {
 	case TASK_RUNNING:
 		return value_of_running(scribe, task);
 	case TASK_RUNNABLE:
-		return was_found ? ACTIVITY_FOUND_RUNNABLE
-		       : task->previous_state == TASK_RUNNING
-		               ? ACTIVITY_PREEMPTED
-		               : activity_value(ACTIVITY_WOKEN, waking_pack(waking));
+		return was_found                              ? ACTIVITY_FOUND_RUNNABLE
+		       : task->previous_state == TASK_RUNNING ? ACTIVITY_PREEMPTED
+		                                              : activity_value(ACTIVITY_WOKEN, waking);
 	case TASK_BLOCKED:
 		return was_found ? ACTIVITY_FOUND_BLOCKED
 		                 : activity_value(task->wait == WAIT_UNINTERRUPTIBLE ? ACTIVITY_WAITING
@@ -132,7 +130,7 @@ static bool begin_track(const Scribe *scribe, Track *track, uint64_t value, bool
 	if (value == ACTIVITY_UNKNOWN || value == ACTIVITY_NONE)
 		return false;
 	if (!is_new && scribe->now.time_ns > scribe->begin_ns)
-		track_add(track, scribe->chronicle->heap, (Change){ scribe->begin_ns, 0, ACTIVITY_UNKNOWN });
+		track_add(track, scribe->chronicle->heap, scribe->begin_ns, 0, ACTIVITY_UNKNOWN);
 	return true;
 }
 
@@ -174,7 +172,7 @@ static void write_cpu(const Scribe *scribe, int32_t number)
 		write_cpu(scribe, left);
 }
 
-static void end_lifetime(const Scribe *scribe, Lifetime *lifetime)
+static G_NO_INLINE void end_lifetime(const Scribe *scribe, Lifetime *lifetime)
 {
 	Chronicle *chronicle = scribe->chronicle;
 	set(scribe, &lifetime->states, ACTIVITY_NONE);
@@ -229,30 +227,33 @@ static Waking waking_by(const Scribe *scribe, const Event *event)
 static void write_forgetting(const Scribe *scribe, const Task *task)
 {
 	Track *track = &lifetime_of(scribe, task->serial)->states;
-	Change change = { scribe->now.time_ns, scribe->now.rank, ACTIVITY_UNKNOWN };
+	Change change = scribe->now;
 	if (!track->count || task->state == TASK_EXITED)
 		return;
-	if (task->state == TASK_RUNNING)
+	if (task->state == TASK_RUNNING && task->active_rank < track_last(track)->rank)
+		change = *track_last(track);
+	else if (task->state == TASK_RUNNING)
 		change = (Change){ store_event(scribe->store, task->active_rank).time_ns, task->active_rank,
-			           ACTIVITY_UNKNOWN };
-	track_set(track, scribe->chronicle->heap, change);
+			           0 };
+	track_set(track, scribe->chronicle->heap, change.time_ns, change.rank, ACTIVITY_UNKNOWN);
 }
 
 static void on_state_ending(State *state, const Task *task, TaskState next, const Event *event, void *data)
 {
 	Scribe *scribe = data;
-	Touched touched = { task - state_task(state, 0), task->serial, { CAUSE_UNKNOWN, INDEX_NONE } };
+	if (G_UNLIKELY(scribe->touched_count == scribe->touched_room))
+		scribe->touched = g_renew(Touched, scribe->touched,
+		                          scribe->touched_room = 2 * scribe->touched_room + 16);
 	Role role = event ? event->class->meaning.role : ROLE_NONE;
-	if (next == TASK_RUNNABLE && (role == ROLE_WAKEUP || role == ROLE_FORK))
-		touched.waking = waking_by(scribe, event);
+	bool is_woken = next == TASK_RUNNABLE && (role == ROLE_WAKEUP || role == ROLE_FORK);
+	Touched *touched = &scribe->touched[scribe->touched_count++];
+	touched->index = task - state_task(state, 0);
+	touched->serial = task->serial;
+	touched->waking = is_woken ? waking_pack(waking_by(scribe, event)) : 0;
 	if (next == TASK_UNKNOWN) {
 		note_names(scribe, task);
 		write_forgetting(scribe, task);
 	}
-	if (G_UNLIKELY(scribe->touched_count == scribe->touched_room))
-		scribe->touched = g_renew(Touched, scribe->touched,
-		                          scribe->touched_room = 2 * scribe->touched_room + 16);
-	scribe->touched[scribe->touched_count++] = touched;
 }
 
 /* Where the row of a frame is kept: with the row above, or with the owner of the stack. */
@@ -300,8 +301,8 @@ static void on_call_ended(G_GNUC_UNUSED State *state, const Frame *frame, const 
 		set(scribe, &chronicle_row(chronicle, note->row)->calls, end ? ACTIVITY_NONE : ACTIVITY_CUT);
 	if (frame->entry_rank <
 	    chronicle_checkpoint(chronicle, chronicle_count(chronicle, TABLE_CHECKPOINTS) - 1)->rank)
-		track_add(&chronicle->long_calls, chronicle->heap,
-		          (Change){ scribe->now.time_ns, scribe->now.rank, frame->entry_rank * 2 + !!end });
+		track_add(&chronicle->long_calls, chronicle->heap, scribe->now.time_ns, scribe->now.rank,
+		          frame->entry_rank * 2 + !!end);
 }
 
 Scribe *scribe_new(Chronicle *chronicle, State *state)
@@ -341,7 +342,8 @@ static inline bool runner_has_changed(const Scribe *scribe, int32_t cpu)
 
 static inline void follow_event(Scribe *scribe, const CallRule *rules, const Event *event)
 {
-	scribe->now = (Change){ event->time_ns, event->rank, 0 };
+	scribe->now.time_ns = event->time_ns;
+	scribe->now.rank = event->rank;
 	uint32_t index = replay_event(scribe->state, rules, event);
 	bool writes_cpu = event->cpu != ID_NONE &&
 	                  (scribe->interrupts_changed || runner_has_changed(scribe, event->cpu) ||
@@ -359,7 +361,7 @@ static inline void follow_event(Scribe *scribe, const CallRule *rules, const Eve
 }
 
 /* Returns the rank of the next loss. A loss begins between the events around it. */
-static uint64_t follow_losses(Scribe *scribe, Replay *replay, int64_t next_ns)
+static G_NO_INLINE uint64_t follow_losses(Scribe *scribe, Replay *replay, int64_t next_ns)
 {
 	size_t count;
 	const Loss *losses = store_losses(scribe->store, &count);
@@ -391,7 +393,8 @@ static void write_stream_counts(const Scribe *scribe, StreamCount *streams, uint
 	g_array_append_val(scribe->chronicle->tables[TABLE_BLOCKS], entry);
 }
 
-void scribe_follow_block(Scribe *scribe, Replay *replay, const CallRule *rules, const Block *block)
+__attribute__((flatten)) void scribe_follow_block(Scribe *scribe, Replay *replay, const CallRule *rules,
+                                                  const Block *block)
 {
 	scribe->store = block->store;
 	if (scribe->begin_ns == TIME_NONE)
@@ -400,14 +403,18 @@ void scribe_follow_block(Scribe *scribe, Replay *replay, const CallRule *rules, 
 	uint32_t *counts = (uint32_t *)scribe->stream_counts->data, stream_count = 0;
 	StreamCount streams[BLOCK_MAX_EVENTS];
 	uint64_t loss_rank = 0;
-	for (uint32_t i = 0; i < block->event_count; i++, replay->rank++) {
-		Event event = block_event(block, i);
-		if (G_UNLIKELY(loss_rank <= event.rank))
-			loss_rank = follow_losses(scribe, replay, event.time_ns);
-		if (G_UNLIKELY(!counts[event.stream]++))
-			streams[stream_count++].stream = event.stream;
-		follow_event(scribe, rules, &event);
+	Event events[REPLAY_BATCH_EVENTS];
+	for (uint32_t i = 0; i < block->event_count; i++) {
+		const Event *event = replay_read(block, 0, i, events);
+		if (G_UNLIKELY(loss_rank <= event->rank)) {
+			replay->rank = event->rank;
+			loss_rank = follow_losses(scribe, replay, event->time_ns);
+		}
+		if (G_UNLIKELY(!counts[event->stream]++))
+			streams[stream_count++].stream = event->stream;
+		follow_event(scribe, rules, event);
 	}
+	replay->rank = block->first_rank + block->event_count;
 	write_stream_counts(scribe, streams, stream_count);
 	scribe->chronicle->event_count = replay->rank;
 	scribe->chronicle->end_ns = block->last_ns;

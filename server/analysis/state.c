@@ -2,7 +2,6 @@
 
 #include "analysis/plain.h"
 
-#define MAX_DEPTH 256
 #define STATE_PLAIN_BYTES (offsetof(State, listener) - offsetof(State, free_frame))
 
 const char *context_name(Context context)
@@ -15,15 +14,6 @@ const char *task_state_name(TaskState state)
 {
 	static const char *const names[] = { "unknown", "running", "runnable", "blocked", "exited" };
 	return names[state];
-}
-
-const Frame *state_open_syscall(const State *state, const Task *task)
-{
-	for (uint32_t i = task->frame; i != INDEX_NONE && !state_frame(state, i)->address;
-	     i = state_frame(state, i)->caller)
-		if (state_frame(state, i)->kind == CALL_SYSCALL)
-			return state_frame(state, i);
-	return NULL;
 }
 
 State *state_new(void)
@@ -212,37 +202,10 @@ void state_set_task_state(State *state, uint32_t index, TaskState next, const Ev
 	}
 }
 
-void state_push_frame(State *state, uint32_t *stack, Frame frame)
+void state_add_frame(State *state)
 {
-	/* Only returns that the tracer missed make a stack this deep. */
-	if (*stack != INDEX_NONE && state_frame(state, *stack)->depth == MAX_DEPTH)
-		state_pop_frames(state, stack, INDEX_NONE, NULL);
-	frame.caller = *stack;
-	frame.depth = *stack == INDEX_NONE ? 0 : state_frame(state, *stack)->depth + 1;
-	frame.height = *stack == INDEX_NONE ? 0 : state_frame(state, *stack)->height;
-	frame.height += frame.height || frame.kind == CALL_FUNCTION;
-	if (state->free_frame == INDEX_NONE) {
-		*stack = state->frames->len;
-		g_array_append_val(state->frames, frame);
-	} else {
-		*stack = state->free_frame;
-		state->free_frame = state_frame(state, *stack)->caller;
-		*state_frame(state, *stack) = frame;
-	}
-}
-
-void state_pop_frames(State *state, uint32_t *stack, uint32_t frame, const Event *end)
-{
-	for (bool done = false; !done && *stack != INDEX_NONE;) {
-		uint32_t index = *stack;
-		Frame *top = state_frame(state, index);
-		done = index == frame;
-		if (state->listener.call_ended)
-			state->listener.call_ended(state, top, done ? end : NULL, state->listener.data);
-		*stack = top->caller;
-		top->caller = state->free_frame;
-		state->free_frame = index;
-	}
+	state->free_frame = state->frames->len;
+	g_array_append_vals(state->frames, &(Frame){ .caller = INDEX_NONE }, 1);
 }
 
 /* Any thread that was not running on another CPU may have run there meanwhile. */

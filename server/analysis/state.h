@@ -10,6 +10,7 @@
 #define RANK_NONE UINT64_MAX
 #define INDEX_NONE UINT32_MAX
 #define TASK_COMM_BYTES 32
+#define MAX_CALL_DEPTH 256
 
 typedef enum {
 	TASK_UNKNOWN,
@@ -139,7 +140,14 @@ const char *context_name(Context context);
 const char *task_state_name(TaskState state);
 
 /* NULL if the task is in no system call. */
-const Frame *state_open_syscall(const State *state, const Task *task);
+static inline const Frame *state_open_syscall(const State *state, const Task *task)
+{
+	for (uint32_t i = task->frame; i != INDEX_NONE && !state_frame(state, i)->address;
+	     i = state_frame(state, i)->caller)
+		if (state_frame(state, i)->kind == CALL_SYSCALL)
+			return state_frame(state, i);
+	return NULL;
+}
 
 void state_add_cpus(State *state, int32_t last);
 
@@ -161,12 +169,44 @@ uint32_t state_create_task(State *state, int64_t tid);
 
 void state_set_task_state(State *state, uint32_t index, TaskState next, const Event *event);
 
-/* stack points to a Task's or a Cpu's innermost frame. */
-void state_push_frame(State *state, uint32_t *stack, Frame frame);
-
 /* Ends the calls down to and including frame, which returns at the event end; with INDEX_NONE, all of them.
- */
-void state_pop_frames(State *state, uint32_t *stack, uint32_t frame, const Event *end);
+ * stack points to a Task's or a Cpu's innermost frame. */
+static inline void state_pop_frames(State *state, uint32_t *stack, uint32_t frame, const Event *end)
+{
+	for (bool done = false; !done && *stack != INDEX_NONE;) {
+		uint32_t index = *stack;
+		Frame *top = state_frame(state, index);
+		done = index == frame;
+		if (state->listener.call_ended)
+			state->listener.call_ended(state, top, done ? end : NULL, state->listener.data);
+		*stack = top->caller;
+		top->caller = state->free_frame;
+		state->free_frame = index;
+	}
+}
+
+/* Adds a free one, when there is none. */
+void state_add_frame(State *state);
+
+/* The caller fills in what the frame is a call of. */
+static inline Frame *state_push_frame(State *state, uint32_t *stack, CallKind kind)
+{
+	/* Only returns that the tracer missed make a stack this deep. */
+	if (G_UNLIKELY(*stack != INDEX_NONE && state_frame(state, *stack)->depth == MAX_CALL_DEPTH))
+		state_pop_frames(state, stack, INDEX_NONE, NULL);
+	if (G_UNLIKELY(state->free_frame == INDEX_NONE))
+		state_add_frame(state);
+	uint32_t index = state->free_frame, caller = *stack;
+	Frame *frame = state_frame(state, index);
+	unsigned height = caller == INDEX_NONE ? 0 : state_frame(state, caller)->height;
+	state->free_frame = frame->caller;
+	frame->caller = caller;
+	frame->depth = caller == INDEX_NONE ? 0 : state_frame(state, caller)->depth + 1;
+	frame->height = height + (height || kind == CALL_FUNCTION);
+	frame->kind = kind;
+	*stack = index;
+	return frame;
+}
 
 /* Makes unknown whatever the lost events may have changed. */
 void state_forget(State *state, const Loss *loss);

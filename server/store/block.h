@@ -45,6 +45,15 @@ Block store_block(const Store *store, uint32_t index);
 /* The block that holds rank, which must be below the event count. O(log n). */
 uint32_t store_block_of(const Store *store, uint64_t rank);
 
+/* So many events of the block, from its event first on. */
+void block_read_events(const Block *block, uint32_t first, uint32_t count, Event *restrict events);
+
 /* Event i of the block. The class index alone is much cheaper, and always below store_class_count(). */
-Event block_event(const Block *block, uint32_t i);
+static inline Event block_event(const Block *block, uint32_t i)
+{
+	Event event;
+	block_read_events(block, i, 1, &event);
+	return event;
+}
+
 uint32_t block_class_index(const Block *block, uint32_t i);

@@ -248,26 +248,32 @@ uint32_t block_class_index(const Block *block, uint32_t i)
 	return index_at(block->classes, i, store_class_count(block->store));
 }
 
-Event block_event(const Block *block, uint32_t i)
+/* Member by member: an Event that is built elsewhere and copied stalls the CPU on its own stores. */
+static inline void read_event(const Block *restrict block, const Catalog *restrict catalog, uint32_t i,
+                              Event *restrict event)
 {
-	const Catalog *catalog = &block->store->catalog;
 	const Origin *origin =
 	        &g_array_index(catalog->origins, Origin, index_at(block->origins, i, catalog->origins->len));
-	Event event = {
-		.rank = block->first_rank + i,
-		.time_ns = time_at(block, i),
-		.class = catalog->classes->pdata[block_class_index(block, i)],
-		.thread = catalog->threads->pdata[index_at(block->threads, i, catalog->threads->len)],
-		.cpu = origin->cpu,
-		.stream = origin->stream,
-		.time_clamped = origin->time_clamped,
-	};
+	const EventClass *class = catalog->classes->pdata[index_at(block->classes, i, catalog->classes->len)];
+	event->rank = block->first_rank + i;
+	event->time_ns = time_at(block, i);
+	event->class = class;
+	event->thread = catalog->threads->pdata[index_at(block->threads, i, catalog->threads->len)];
+	event->cpu = origin->cpu;
+	event->stream = origin->stream;
+	event->time_clamped = origin->time_clamped;
 	Cursor payload = block->payloads;
 	if (i + 1 < block->event_count)
 		payload = unpack_bytes(&payload, column_at(block->payload_offsets, i + 1));
 	unpack_bytes(&payload, column_at(block->payload_offsets, i));
-	event_class_unpack(event.class, payload, &event.context, &event.fields);
-	return event;
+	event_class_unpack(class, payload, &event->context, &event->fields);
+}
+
+__attribute__((flatten)) void block_read_events(const Block *block, uint32_t first, uint32_t count,
+                                                Event *restrict events)
+{
+	for (uint32_t i = 0; i < count; i++)
+		read_event(block, &block->store->catalog, first + i, &events[i]);
 }
 
 Event store_event(const Store *store, uint64_t rank)

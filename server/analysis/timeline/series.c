@@ -61,8 +61,8 @@ SeriesEntry *series_entry(Series *series, const char *key)
 
 void series_set_counter(Series *series, SeriesEntry *entry, const Event *event, double number)
 {
-	track_add(&entry->counter, series->heap,
-	          (Change){ event->time_ns, event->rank, track_value_of(isfinite(number) ? number : NAN) });
+	track_add(&entry->counter, series->heap, event->time_ns, event->rank,
+	          track_value_of(isfinite(number) ? number : NAN));
 }
 
 static void forget(Series *series, const SeriesSource *source, int64_t time_ns, uint64_t rank)
@@ -70,10 +70,9 @@ static void forget(Series *series, const SeriesSource *source, int64_t time_ns, 
 	for (unsigned i = 0; i < series->entries->len; i++) {
 		SeriesEntry *entry = series->entries->pdata[i];
 		if (entry->states.count)
-			track_set(&entry->states, series->heap, (Change){ time_ns, rank, ACTIVITY_UNKNOWN });
+			track_set(&entry->states, series->heap, time_ns, rank, ACTIVITY_UNKNOWN);
 		if (entry->counter.count && source->forgets_counters)
-			track_set(&entry->counter, series->heap,
-			          (Change){ time_ns, rank, track_value_of(NAN) });
+			track_set(&entry->counter, series->heap, time_ns, rank, track_value_of(NAN));
 	}
 }
 

@@ -184,10 +184,8 @@ static void apply_rule(Series *series, const DefinedSource *source, const LaneRu
 	}
 	const char *state = rule->from ? state_in(event, rule->from, source->text) : rule->state;
 	if (state || rule->kind == RULE_CLEAR)
-		track_set(&entry->states, series->heap,
-		          (Change){ event->time_ns, event->rank,
-		                    state ? value_of_state(series, source->definition, state)
-		                          : ACTIVITY_NONE });
+		track_set(&entry->states, series->heap, event->time_ns, event->rank,
+		          state ? value_of_state(series, source->definition, state) : ACTIVITY_NONE);
 }
 
 static void follow_rules(Series *series, const Event *event, void *data)

@@ -3,8 +3,8 @@
  * parent yet, the roots, follow from the digits of the number of leaves. After them comes the tail: the leaf
  * that is still being filled.
  *
- * A change is a byte that gives three sizes, then in those sizes its time and rank as differences, and its
- * value.
+ * A leaf is its first rank, then three columns: times and ranks as differences, and values. Each column
+ * starts with the number of bits that its items take.
  */
 #include "analysis/timeline/track.h"
 
@@ -12,64 +12,98 @@
 
 #define FANOUT_BITS 4
 #define FANOUT (1U << FANOUT_BITS)
-#define CHANGE_MAX_BYTES 25
+#define RANK_BYTES 6
+#define LEAF_MAX_BYTES (TRACK_LEAF_CHANGES * sizeof(Change) + 32)
 
-typedef struct {
+/* Wider items might not lie within one load of 8 bytes, so they take all 64 bits. */
+#define MAX_PACKED_BITS 56
+
+struct TrackNode {
 	int64_t begin_ns;
 	uint64_t offset; /* of its children, or of a leaf's changes */
 	Summary summary;
-} Node;
-
-struct TrackEnd {
-	uint32_t tail_bytes, root_count;
-	uint64_t total_ns[TRACK_GROUPS], longest_ns[TRACK_GROUPS];
-	Summary summary;
-	Node *roots;
-	uint8_t tail[TRACK_LEAF_CHANGES * CHANGE_MAX_BYTES + HEAP_SLACK];
 };
 
-static const uint8_t wide_sizes[8] = { 0, 1, 2, 3, 4, 5, 6, 8 }, rank_sizes[4] = { 1, 2, 3, 8 };
+typedef TrackNode Node;
 
-static inline unsigned bytes_needed(uint64_t number)
+static inline void store_word(uint8_t *at, uint64_t word)
 {
-	return (71 - __builtin_clzll(number | 1)) / 8 - !number;
+	word = GUINT64_TO_LE(word);
+	memcpy(at, &word, sizeof word);
 }
 
-static inline uint8_t *put(uint8_t *at, uint64_t number, unsigned size)
+static inline uint64_t load_word(const uint8_t *at)
 {
-	number = GUINT64_TO_LE(number);
-	memcpy(at, &number, sizeof number);
-	return at + size;
+	uint64_t word;
+	memcpy(&word, at, sizeof word);
+	return GUINT64_FROM_LE(word);
 }
 
-static inline uint64_t get(const uint8_t **at, unsigned size)
+/* all_bits is the items ORed together. Returns the column's end. */
+static inline uint8_t *pack_column(uint8_t *at, const uint64_t *items, unsigned count, uint64_t all_bits)
 {
-	static const uint64_t masks[9] = { 0,          0xff,         0xffff,         0xffffff,
-		                           0xffffffff, 0xffffffffff, 0xffffffffffff, 0,
-		                           UINT64_MAX };
-	uint64_t number;
-	memcpy(&number, *at, sizeof number);
-	*at += size;
-	return GUINT64_FROM_LE(number) & masks[size];
+	unsigned width = *at++ = all_bits >> MAX_PACKED_BITS ? 64 : g_bit_storage(all_bits);
+	for (unsigned i = 0; width == 64 && i < count; i++, at += sizeof *items)
+		store_word(at, items[i]);
+	uint64_t word = 0;
+	unsigned used = 0;
+	for (unsigned i = 0; width < 64 && i < count; i++) {
+		word |= items[i] << used;
+		used += width;
+		store_word(at, word);
+		at += used / 8;
+		word >>= used & ~7U;
+		used %= 8;
+	}
+	return at + (used > 0);
 }
 
-static inline uint8_t *pack_change(uint8_t *at, uint64_t ns, uint64_t ranks, uint64_t value)
+static size_t pack_leaf(const Change *changes, unsigned count, uint8_t *bytes)
 {
-	unsigned time_code = MIN(bytes_needed(ns), 7), value_code = MIN(bytes_needed(value), 7);
-	unsigned rank_code = MIN(bytes_needed(ranks | 1) - 1, 3);
-	*at = time_code | value_code << 3 | rank_code << 6;
-	at = put(at + 1, ns, wide_sizes[time_code]);
-	return put(put(at, ranks, rank_sizes[rank_code]), value, wide_sizes[value_code]);
-}
-
-static void unpack_leaf(const uint8_t *at, int64_t begin_ns, unsigned count, Change *changes)
-{
-	uint64_t time_ns = begin_ns, rank = 0;
+	uint64_t times[TRACK_LEAF_CHANGES], ranks[TRACK_LEAF_CHANGES], values[TRACK_LEAF_CHANGES];
+	uint64_t time_ns = changes->time_ns, rank = changes->rank, time_bits = 0, rank_bits = 0,
+	         value_bits = 0;
 	for (unsigned i = 0; i < count; i++) {
-		unsigned codes = *at++;
-		time_ns += get(&at, wide_sizes[codes & 7]);
-		rank += get(&at, rank_sizes[codes >> 6]);
-		changes[i] = (Change){ (int64_t)time_ns, rank, get(&at, wide_sizes[codes >> 3 & 7]) };
+		time_bits |= times[i] = changes[i].time_ns - time_ns;
+		rank_bits |= ranks[i] = changes[i].rank - rank;
+		value_bits |= values[i] = changes[i].value;
+		time_ns = changes[i].time_ns;
+		rank = changes[i].rank;
+	}
+	store_word(bytes, changes->rank);
+	uint8_t *at = pack_column(bytes + RANK_BYTES, times, count, time_bits);
+	return pack_column(pack_column(at, ranks, count, rank_bits), values, count, value_bits) - bytes;
+}
+
+typedef struct {
+	const uint8_t *items;
+	unsigned width;
+	uint64_t mask;
+} PackedColumn;
+
+static inline PackedColumn column_from(const uint8_t **at, unsigned count)
+{
+	PackedColumn column = { *at + 1, **at, UINT64_MAX >> (64 - **at) };
+	*at += 1 + (count * column.width + 7) / 8;
+	return column;
+}
+
+static inline uint64_t item_of(PackedColumn column, unsigned i)
+{
+	return load_word(column.items + i * column.width / 8) >> i * column.width % 8 & column.mask;
+}
+
+static void unpack_leaf(const uint8_t *at, int64_t begin_ns, unsigned count, Change *restrict changes)
+{
+	uint64_t time_ns = begin_ns, rank = load_word(at) & (UINT64_MAX >> (64 - 8 * RANK_BYTES));
+	at += RANK_BYTES;
+	PackedColumn times = column_from(&at, count);
+	PackedColumn ranks = column_from(&at, count);
+	PackedColumn values = column_from(&at, count);
+	for (unsigned i = 0; i < count; i++) {
+		changes[i].time_ns = (int64_t)(time_ns += item_of(times, i));
+		changes[i].rank = rank += item_of(ranks, i);
+		changes[i].value = item_of(values, i);
 	}
 }
 
@@ -83,14 +117,9 @@ static unsigned tail_count(const Track *track)
 	return track->count - leaf_count(track) * TRACK_LEAF_CHANGES;
 }
 
-static Summary summary_of_nothing(const Track *track)
-{
-	return track->is_counter ? (Summary){ .least = NAN, .greatest = NAN } : (Summary){ 0 };
-}
-
 static Summary merge(const Track *track, const Node *nodes)
 {
-	Summary merged = summary_of_nothing(track);
+	Summary merged = track->is_counter ? (Summary){ .least = NAN, .greatest = NAN } : (Summary){ 0 };
 	float longest_ns[TRACK_GROUPS] = { 0 };
 	for (const Node *node = nodes; node < nodes + FANOUT; node++) {
 		const Summary *part = &node->summary;
@@ -109,15 +138,44 @@ static Summary merge(const Track *track, const Node *nodes)
 	return merged;
 }
 
-static void seal_leaf(Track *track, Heap *heap)
+static Summary sum_up_counter(const Change *changes)
+{
+	Summary summary = { .least = NAN, .greatest = NAN };
+	for (unsigned i = 0; i < TRACK_LEAF_CHANGES; i++) {
+		summary.least = fmin(summary.least, track_number_of(changes[i].value));
+		summary.greatest = fmax(summary.greatest, track_number_of(changes[i].value));
+	}
+	return summary;
+}
+
+/* The longest of a group is found as the greatest duration with its index in the low bits. */
+static Summary sum_up_states(const Change *changes, int64_t until_ns)
+{
+	uint64_t total_ns[TRACK_GROUPS] = { 0 }, longest[TRACK_GROUPS] = { 0 };
+	for (unsigned i = TRACK_LEAF_CHANGES; i-- > 0; until_ns = changes[i].time_ns) {
+		uint64_t ns = (uint64_t)until_ns - changes[i].time_ns;
+		unsigned group = changes[i].value % TRACK_GROUPS;
+		total_ns[group] += ns;
+		longest[group] = MAX(longest[group], ns * TRACK_LEAF_CHANGES + i);
+	}
+	Summary summary;
+	for (unsigned group = 0; group < TRACK_GROUPS; group++) {
+		summary.ns[group] = (float)total_ns[group];
+		summary.values[group] = changes[longest[group] % TRACK_LEAF_CHANGES].value;
+	}
+	return summary;
+}
+
+static void seal_leaf(Track *track, Heap *heap, int64_t until_ns)
 {
 	TrackEnd *end = track->end;
-	for (unsigned group = 0; !track->is_counter && group < TRACK_GROUPS; group++)
-		end->summary.ns[group] = (float)end->total_ns[group];
+	uint8_t bytes[LEAF_MAX_BYTES];
 	if (end->root_count % FANOUT == 0)
 		end->roots = g_renew(Node, end->roots, end->root_count + FANOUT);
 	end->roots[end->root_count++] =
-	        (Node){ track->tail_begin_ns, heap_add(heap, end->tail, end->tail_bytes), end->summary };
+	        (Node){ track->tail_begin_ns,
+		        heap_add(heap, bytes, pack_leaf(end->tail, TRACK_LEAF_CHANGES, bytes)),
+		        track->is_counter ? sum_up_counter(end->tail) : sum_up_states(end->tail, until_ns) };
 	for (uint64_t leaves = track->count / TRACK_LEAF_CHANGES; leaves % FANOUT == 0; leaves /= FANOUT) {
 		Node *first = &end->roots[end->root_count - FANOUT];
 		*first = (Node){ first->begin_ns, heap_add(heap, first, FANOUT * sizeof *first),
@@ -126,53 +184,13 @@ static void seal_leaf(Track *track, Heap *heap)
 	}
 }
 
-static void begin_leaf(Track *track, Heap *heap, int64_t begin_ns)
+void track_begin_leaf(Track *track, Heap *heap, int64_t begin_ns)
 {
 	if (track->count)
-		seal_leaf(track, heap);
+		seal_leaf(track, heap, begin_ns);
 	else
 		track->end = g_new0(TrackEnd, 1);
-	TrackEnd *end = track->end;
-	end->tail_bytes = 0;
-	end->summary = summary_of_nothing(track);
-	memset(end->total_ns, 0, sizeof end->total_ns);
-	memset(end->longest_ns, 0, sizeof end->longest_ns);
-	track->tail_begin_ns = track->last.time_ns = begin_ns;
-	track->last.rank = 0;
-}
-
-/* Counts the last value, now that it is known how long it lasted. */
-static inline void sum_up(const Track *track, uint64_t ns)
-{
-	TrackEnd *end = track->end;
-	if (G_UNLIKELY(track->is_counter)) {
-		end->summary.least = fmin(end->summary.least, track_number_of(track->last.value));
-		end->summary.greatest = fmax(end->summary.greatest, track_number_of(track->last.value));
-		return;
-	}
-	unsigned group = track->last.value % TRACK_GROUPS;
-	uint32_t is_longest = -(uint32_t)(ns > end->longest_ns[group]);
-	end->total_ns[group] += ns;
-	end->summary.values[group] ^= (end->summary.values[group] ^ track->last.value) & is_longest;
-	end->longest_ns[group] = MAX(end->longest_ns[group], ns);
-}
-
-void track_add(Track *track, Heap *heap, Change change)
-{
-	if (G_LIKELY(track->count)) {
-		change.time_ns = MAX(change.time_ns, track->last.time_ns);
-		change.rank = MAX(change.rank, track->last.rank);
-		sum_up(track, (uint64_t)change.time_ns - track->last.time_ns);
-	}
-	if (G_UNLIKELY(track->count % TRACK_LEAF_CHANGES == 0))
-		begin_leaf(track, heap, change.time_ns);
-	TrackEnd *end = track->end;
-	end->tail_bytes =
-	        pack_change(end->tail + end->tail_bytes, (uint64_t)change.time_ns - track->last.time_ns,
-	                    change.rank - track->last.rank, change.value) -
-	        end->tail;
-	track->last = change;
-	track->count++;
+	track->tail_begin_ns = begin_ns;
 }
 
 void track_clear(Track *track)
@@ -188,8 +206,8 @@ void track_close(Track *track, Heap *heap)
 	if (!end)
 		return;
 	g_autoptr(GString) bytes = g_string_new_len((const char *)end->roots, end->root_count * sizeof(Node));
-	pack_bytes(bytes, end->tail, end->tail_bytes);
-	track->end_offset = heap_add(heap, bytes->str, bytes->len);
+	size_t tail_bytes = pack_leaf(end->tail, tail_count(track), pack_reserve(bytes, LEAF_MAX_BYTES));
+	track->end_offset = heap_add(heap, bytes->str, bytes->len + tail_bytes);
 	track_clear(track);
 }
 
@@ -198,7 +216,6 @@ typedef struct {
 	const Node *roots;
 	unsigned count;
 	uint8_t levels[FANOUT * 64 / FANOUT_BITS]; /* a leaf is at level 0 */
-	const uint8_t *tail;
 } Top;
 
 static void read_top(const Track *track, const Heap *heap, Top *top)
@@ -209,7 +226,17 @@ static void read_top(const Track *track, const Heap *heap, Top *top)
 		for (unsigned left = (leaves >> level * FANOUT_BITS) % FANOUT; left > 0; left--)
 			top->levels[top->count++] = level;
 	top->roots = track->end ? track->end->roots : heap_at(heap, track->end_offset);
-	top->tail = track->end ? track->end->tail : (const uint8_t *)(top->roots + top->count);
+}
+
+/* Returns the number of its changes. */
+static unsigned read_tail(const Track *track, const Top *top, Change *changes)
+{
+	if (track->end)
+		memcpy(changes, track->end->tail, tail_count(track) * sizeof *changes);
+	else
+		unpack_leaf((const uint8_t *)(top->roots + top->count), track->tail_begin_ns,
+		            tail_count(track), changes);
+	return tail_count(track);
 }
 
 static uint64_t leaves_below(unsigned level)
@@ -242,8 +269,7 @@ void track_reader_load(TrackReader *reader, uint64_t index)
 		            reader->changes);
 		return;
 	}
-	reader->count = tail_count(reader->track);
-	unpack_leaf(top.tail, reader->track->tail_begin_ns, reader->count, reader->changes);
+	reader->count = read_tail(reader->track, &top, reader->changes);
 }
 
 /* The last leaf that begins at or before the time, or else the first. */
@@ -276,14 +302,6 @@ uint64_t track_count_until(TrackReader *reader, int64_t time_ns)
 	return count;
 }
 
-static void walk_leaf(const uint8_t *bytes, unsigned count, int64_t begin_ns, int64_t until_ns,
-                      const TrackWalk *walk)
-{
-	Change changes[TRACK_LEAF_CHANGES];
-	unpack_leaf(bytes, begin_ns, count, changes);
-	walk->changes(changes, count, until_ns, walk->data);
-}
-
 static void walk_node(const Heap *heap, const Node *node, unsigned level, int64_t until_ns,
                       const TrackWalk *walk)
 {
@@ -292,7 +310,9 @@ static void walk_node(const Heap *heap, const Node *node, unsigned level, int64_
 	if ((uint64_t)until_ns - node->begin_ns <= walk->grain_ns) {
 		walk->summary(&node->summary, node->begin_ns, until_ns, walk->data);
 	} else if (level == 0) {
-		walk_leaf(heap_at(heap, node->offset), TRACK_LEAF_CHANGES, node->begin_ns, until_ns, walk);
+		Change changes[TRACK_LEAF_CHANGES];
+		unpack_leaf(heap_at(heap, node->offset), node->begin_ns, TRACK_LEAF_CHANGES, changes);
+		walk->changes(changes, TRACK_LEAF_CHANGES, until_ns, walk->data);
 	} else {
 		const Node *children = heap_at(heap, node->offset);
 		for (unsigned i = 0; i < FANOUT; i++)
@@ -310,5 +330,7 @@ void track_walk(const Track *track, const Heap *heap, int64_t last_ns, const Tra
 	for (unsigned i = 0; i < top.count; i++)
 		walk_node(heap, &top.roots[i], top.levels[i],
 		          i + 1 < top.count ? top.roots[i + 1].begin_ns : track->tail_begin_ns, walk);
-	walk_leaf(top.tail, tail_count(track), track->tail_begin_ns, MAX(last_ns, track->last.time_ns), walk);
+	Change changes[TRACK_LEAF_CHANGES];
+	unsigned count = read_tail(track, &top, changes);
+	walk->changes(changes, count, MAX(last_ns, changes[count - 1].time_ns), walk->data);
 }
