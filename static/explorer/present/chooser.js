@@ -7,8 +7,8 @@ import { make } from '../../lib/dom.js';
 export function chooser(label, choose) {
   const select = make('select', { ariaLabel: label, title: label });
   let byPointer = false;
-  select.onpointerdown = () => (byPointer = true);
-  select.onkeydown = () => (byPointer = false);
+  select.addEventListener('pointerdown', () => (byPointer = true));
+  select.addEventListener('keydown', () => (byPointer = false));
   select.onchange = () => {
     if (byPointer) select.blur();
     choose(select.value);
