@@ -4,8 +4,10 @@ import { icon } from '../../lib/icons.js';
 import { addShortcut } from '../keys.js';
 import { selected } from '../model.js';
 import { state, update } from '../store.js';
+import { formatAmount } from './amount.js';
 import { chooseLane, enterLane, hasItems, selectTime, stepItem, toggleFold, togglePin } from './commands.js';
 import { isGuest } from './guests.js';
+import { scaleOfCounter } from './paint.js';
 import { palette } from './palette.js';
 import { placedRows, revealRow, roomPx, rows } from './rows.js';
 import { clamp } from './viewport.js';
@@ -62,6 +64,7 @@ function makeLabel(row, pinned) {
     make('span', 'note', lane.note),
     children > 0 && !open && make('span', 'count', String(children)),
     pin,
+    lane.kind === 'counter' && make('span', 'scale'),
   );
   if (children > 0) element.ariaExpanded = String(open);
   element.style.setProperty('--depth', String(Math.min(depth, MAX_INDENT)));
@@ -100,6 +103,16 @@ export function drawLabels() {
   placeChildren(byId('lane-labels'), [...elements.values()]);
   if (current) tree.setAttribute('aria-activedescendant', `lane-${current.key}`);
   else tree.removeAttribute('aria-activedescendant');
+}
+
+/** Writes below a counter's name what its bottom and top stand for. @param {import('./paint.js').Track[]} tracks */
+export function drawScales(tracks) {
+  for (const track of tracks.filter(({ lane }) => lane.kind === 'counter')) {
+    const { low, high } = scaleOfCounter(track) ?? {};
+    const text = [low, high].flatMap((value) => (value === undefined ? [] : formatAmount(value, track.lane.unit))).join(' – ');
+    const element = document.getElementById(`lane-${track.key}`)?.lastElementChild;
+    if (element && element.textContent !== text) element.textContent = text;
+  }
 }
 
 /** @param {number} steps */

@@ -26,6 +26,7 @@ function study(slice) {
     const used = new Set(slice.kind === 'states' ? slice.runs?.filter((style, index) => index % 3 && style) : []);
     const styles = [...used].sort((a, b) => a - b).map((style) => slice.styles[style]);
     for (const { tone } of styles) seen.add(tone);
+    for (const { kind } of slice.gaps) seen.add(kind);
     if (slice.arrows.length > 0) seen.add('arrow');
     ownColours.set(
       slice,

@@ -14,6 +14,7 @@ import { axisTicks, clamp, durationOf } from './viewport.js';
 /** @import { Slice } from './types.js' */
 
 const TICK_APART_EMS = 9.5;
+const NARROW_GAP_PX = 5;
 const LETTERS = 26;
 
 /** @param {Surface} surface */
@@ -25,11 +26,12 @@ export function ticksOf(surface, originNs) {
   return ticks.map(({ at, label }) => ({ x: Math.round(at * surface.width), label }));
 }
 
-/** @param {Surface} surface @param {{x: number, label: string}[]} ticks */
-export function paintAxis(surface, ticks) {
+/** @param {Surface} surface @param {{x: number, label: string}[]} ticks @param {Slice | null | undefined} slice tells the gaps */
+export function paintAxis(surface, ticks, slice) {
   const { width, hair } = surface;
   const height = axisHeight(surface);
   surface.box('background', 0, 0, width, height);
+  paintGaps(surface, slice, height);
   surface.box('border', 0, height - hair, width, hair);
   for (const { x, label } of ticks) {
     if (x > 0) surface.box('border-strong', x, height >> 2, hair, height - (height >> 2));
@@ -38,13 +40,16 @@ export function paintAxis(surface, ticks) {
   }
 }
 
-/** Hatched in red, with a bar along the top. @param {Surface} surface @param {Slice | null | undefined} slice @param {number} bottom */
+/** A tint under a bar: solid for lost events, hatched for damage. @param {Surface} surface @param {Slice | null | undefined} slice @param {number} bottom */
 export function paintGaps(surface, slice, bottom) {
-  for (const { gap, x, width } of placedGaps(surface, slice)) {
-    const colour = gap.kind === 'lost' ? 'red' : 'purple';
-    surface.context.globalAlpha = 0.45;
-    surface.hatch(colour, x, 0, width, bottom);
-    surface.box(colour, x, 0, width, surface.dots(3));
+  const gaps = placedGaps(surface, slice);
+  for (const { x, width } of gaps) surface.box('red-soft', x, 0, width, bottom);
+  for (const { gap, x, width } of gaps) {
+    const isLoss = gap.kind === 'lost';
+    const colour = isLoss ? 'red' : 'purple';
+    const isNarrow = width < surface.dots(NARROW_GAP_PX);
+    if (!isLoss) surface.hatch(colour, x, 0, width, bottom >> 1);
+    surface.box(colour, x, 0, width, isNarrow ? bottom >> 1 : surface.dots(3));
   }
 }
 

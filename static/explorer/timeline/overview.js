@@ -11,7 +11,7 @@ import { palette } from './palette.js';
 import { ALL } from './picture.js';
 import { measuring, turnWheel } from './pointer.js';
 import { shownSelection } from './pointing.js';
-import { eachLit, eachRun, piecesOf } from './runs.js';
+import { eachRun, piecesOf } from './runs.js';
 import { Slices } from './slices.js';
 import { Surface } from './surface.js';
 import { describeTime, moveTip, showTip } from './tip.js';
@@ -23,17 +23,18 @@ import { clamp, fractionAt, spanBetween, spanOf, timeAt, viewOf } from './viewpo
 const HANDLE_PX = 5;
 const COLUMN_PX = 2;
 
-/** Heights go by the square root, so that a quiet stretch is not mistaken for an empty one. @param {Surface} surface @param {Piece} piece */
-function paintDensity(surface, piece) {
-  const { runs = [], high = 1, lit } = piece.slice;
+/**
+ * Heights go by the square root, so that a quiet stretch is not mistaken for an empty one.
+ * @param {Surface} surface @param {Piece} piece @param {number[]} runs of length and count @param {string} colour
+ */
+function paintDensity(surface, piece, runs, colour) {
   const { width, height, context } = surface;
-  const matching = new Uint8Array(width).fill(lit ? 0 : 1);
-  eachLit(surface, piece, (left, right) => matching.fill(1, left, right));
+  const { high = 1 } = piece.slice;
+  surface.use(colour);
   eachRun(surface, piece, runs, 2, (left, right, index) => {
     if (!runs[index + 1]) return;
-    const tall = Math.max(surface.dots(2), Math.round(0.85 * height * Math.sqrt(runs[index + 1] / high)));
+    const tall = Math.max(surface.dots(3), Math.round(0.82 * height * Math.sqrt(runs[index + 1] / high)));
     const x = Math.min(left, width - surface.dots(COLUMN_PX));
-    surface.use(!lit ? 'tone-density' : matching.subarray(left, right).includes(1) ? 'accent' : 'border');
     context.fillRect(x, height - tall, right - x, tall);
   });
 }
@@ -45,8 +46,8 @@ function paintWindow(surface) {
   const { begin, end } = spanOf(view.value);
   const left = clamp(surface.x(begin), 0, width - 3 * hair);
   const right = Math.max(surface.x(end), left + 3 * hair);
-  surface.box('surface', 0, 0, left, height, 0.65);
-  surface.box('surface', right, 0, width - right, height, 0.65);
+  surface.box('surface', 0, 0, left, height, 0.55);
+  surface.box('surface', right, 0, width - right, height, 0.55);
   surface.context.lineWidth = hair;
   surface.context.strokeStyle = palette.value.colour('text-muted');
   surface.context.strokeRect(left + hair / 2, hair / 2, right - left - hair, height - hair);
@@ -115,8 +116,12 @@ export function mountOverview(onChange) {
       if (surface.width === 0) return;
       const selection = shownSelection();
       surface.clear(whole(), 'background');
-      for (const piece of piecesOf(surface, slices.get(ALL))) paintDensity(surface, piece);
       paintGaps(surface, slices.get(ALL)?.slice, surface.height);
+      for (const piece of piecesOf(surface, slices.get(ALL))) {
+        const { runs = [], matches } = piece.slice;
+        paintDensity(surface, piece, runs, matches ? 'border' : 'tone-density');
+        if (matches) paintDensity(surface, piece, matches, 'accent');
+      }
       paintWindow(surface);
       for (const span of state.value.marks) paintSpan(surface, span, 'highlight', 0.15);
       if (selection) paintSpan(surface, selection, 'accent', 0.15);

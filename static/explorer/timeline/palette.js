@@ -27,6 +27,8 @@ export const TONES = {
   softirq: { title: 'Soft IRQ' },
   idle: { title: 'Idle', level: 3 },
   unknown: { title: 'Unknown', level: 1, hatched: true },
+  lost: { title: 'Lost events', level: 2 },
+  damage: { title: 'Damage', hatched: true },
 };
 
 /** @param {string} tone */

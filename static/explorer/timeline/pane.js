@@ -8,7 +8,7 @@ import { moving, revealTime, startCamera, view } from './camera.js';
 import { catalogue, followCatalogue, lanes, lanesError } from './catalogue.js';
 import { mountControls } from './controls.js';
 import { guests, isGuest } from './guests.js';
-import { addLaneShortcuts, drawLabels } from './labels.js';
+import { addLaneShortcuts, drawLabels, drawScales } from './labels.js';
 import { drawLegend } from './legend.js';
 import { mountOverview } from './overview.js';
 import { followPalette, palette } from './palette.js';
@@ -39,9 +39,11 @@ function mountDrawing() {
     frame = 0;
     overview.paint();
     if (surface.width > 0) {
-      drawLegend(paintPicture(surface, slices));
+      const tracks = paintPicture(surface, slices);
       if (labelsStale) drawLabels();
       labelsStale = false;
+      drawScales(tracks);
+      drawLegend(tracks);
     }
     byId('timeline-body').ariaBusy = String(moving.value);
   }

@@ -3,7 +3,7 @@ import { paintArrows } from './arrows.js';
 import { state } from '../store.js';
 import { view, whole } from './camera.js';
 import { guestSlices } from './guests.js';
-import { paintAcross, paintAxis, paintGaps, paintHighlights, ticksOf } from './overlay.js';
+import { paintAcross, paintAxis, paintHighlights, ticksOf } from './overlay.js';
 import { paintTracks } from './paint.js';
 import { palette } from './palette.js';
 import { placedRows, rows } from './rows.js';
@@ -18,10 +18,10 @@ import { piecesOf } from './runs.js';
 export const ALL = 'all';
 
 /** @param {Surface} surface @param {Slices} slices @param {Placed} placed @returns {Track} */
-function trackOf(surface, slices, { row: { lane, heightPx }, yPx }) {
+function trackOf(surface, slices, { row: { key, lane, heightPx }, yPx }) {
   const top = surface.dots(yPx);
   const pieces = piecesOf(surface, slices.get(lane.id) ?? { slice: guestSlices.get(lane.id) ?? null });
-  return { lane, top, height: surface.dots(yPx + heightPx) - top, pieces };
+  return { key, lane, top, height: surface.dots(yPx + heightPx) - top, pieces };
 }
 
 /** @param {Surface} surface @param {Track[]} tracks @param {{x: number}[]} ticks */
@@ -54,8 +54,7 @@ export function paintPicture(surface, slices) {
     surface.box('border-strong', 0, edge - surface.hair, surface.width, surface.hair);
   }
   paintArrows(surface, tracks);
-  paintAxis(surface, ticks);
-  paintGaps(surface, slices.get(ALL)?.slice, axis);
+  paintAxis(surface, ticks, slices.get(ALL)?.slice);
   paintAcross(surface);
   return tracks;
 }

@@ -74,7 +74,7 @@ export class Slices {
   async #fetch(ids, view, bucketNs, filter, terms) {
     const width = Math.ceil(((1 + 2 * MARGIN) * view.spanNs) / bucketNs);
     const beginNs = timeAt(view, -MARGIN);
-    const endNs = beginNs + BigInt(width) * BigInt(bucketNs);
+    const endNs = beginNs + BigInt(width) * BigInt(bucketNs) - 1n;
     const query = { begin: String(beginNs), end: String(endNs), width, lanes: ids.join(), filter, arrows: 1 };
     const reply = await getJson(`${tracePath}/timeline`, query).catch(refusal);
     const failed = reply instanceof ApiError;

@@ -29,6 +29,7 @@
  * @property {number[]} [runs]
  * @property {number[][]} [rows]
  * @property {number[]} [lit]
+ * @property {number[]} [matches]
  * @property {number} [low]
  * @property {number} [high]
  */
