@@ -19,7 +19,10 @@ async function span(page, name) {
 async function spot(page, name, fraction) {
   await lane(page, name).waitFor();
   await settled(page);
-  const [label, canvas] = await Promise.all([lane(page, name).boundingBox(), page.locator('#lanes-canvas').boundingBox()]);
+  const [label, canvas] = await Promise.all([
+    lane(page, name).boundingBox(),
+    page.locator('#lanes-canvas').boundingBox(),
+  ]);
   return [Math.round(canvas.x + fraction * canvas.width), label.y + 5];
 }
 
@@ -89,9 +92,13 @@ test('a wait is found, explained, measured and marked, and the link shows the sa
 test('keys go by their place; the wheel keeps the time under it; a drag measures; the table leads', async (t) => {
   const page = await (await session(t, [kitchenTrace()])).open('?e=1500&timeline=44&lanes=idle');
   const tapKey = (code, key) =>
-    page.evaluate((init) => {
-      for (const type of ['keydown', 'keyup']) document.body.dispatchEvent(new KeyboardEvent(type, { ...init, bubbles: true }));
-    }, { code, key });
+    page.evaluate(
+      (init) => {
+        for (const type of ['keydown', 'keyup'])
+          document.body.dispatchEvent(new KeyboardEvent(type, { ...init, bubbles: true }));
+      },
+      { code, key },
+    );
   await tapKey('KeyW', 'z');
   const zoomedIn = await span(page, 'range');
   assert.ok(zoomedIn[0] > 1.1e9 && zoomedIn[1] < 3.9e9);
@@ -114,7 +121,9 @@ test('keys go by their place; the wheel keeps the time under it; a drag measures
   near(to - from, (end - begin) / 4n, 3e6);
   const [first, last] = [Math.ceil(Number(from) / 1e6) - 1000, Math.floor(Number(to) / 1e6) - 1000];
   await isSelected(page, first);
-  await status(page).getByRole('button', { name: `${last - first + 1} events` }).waitFor();
+  await status(page)
+    .getByRole('button', { name: `${last - first + 1} events` })
+    .waitFor();
 
   await enter(page, 'Go to a rank or time', '2900');
   await isSelected(page, 2900);
@@ -162,14 +171,17 @@ test('thousands of lanes are scrolled, searched, pinned and folded by keys alone
 
   await page.locator('#lanes').evaluate((lanes) => (lanes.scrollTop = 20_000));
   await page.waitForURL(/top=t/);
-  const names = async (of) => (await settled(of), of.getByRole('treeitem').evaluateAll((all) => all.map((item) => item.ariaLabel)));
+  const names = async (of) => (
+    await settled(of),
+    of.getByRole('treeitem').evaluateAll((all) => all.map((item) => item.ariaLabel))
+  );
   const shown = await names(page);
   assert.ok(shown.length < 30 && shown[0] === 't 3500' && !shown.includes('CPU 0'), String(shown));
   const copy = await open(page.url());
   await lane(copy, shown[1]).waitFor();
   assert.deepEqual(await names(copy), shown);
 
-  await press(page, 'ArrowDown', 'ArrowLeft');
+  await press(page, 'Home', 'ArrowDown', 'ArrowLeft');
   await page.getByRole('treeitem', { name: 'CPUs', expanded: false }).waitFor();
   assert.equal(await lane(page, 'CPU 0').count(), 0);
   assert.equal(query(page).e, '0', 'the arrows did not move the table');
@@ -183,7 +195,10 @@ test('on a phone, fingers pinch and pan, and every pane is a tap away', async (t
   async function swipe(...stages) {
     for (const [index, offsets] of [...stages, []].entries()) {
       const type = index === 0 ? 'touchStart' : offsets.length ? 'touchMove' : 'touchEnd';
-      await devtools.send('Input.dispatchTouchEvent', { type, touchPoints: offsets.map((offset, id) => ({ x: x + offset, y, id })) });
+      await devtools.send('Input.dispatchTouchEvent', {
+        type,
+        touchPoints: offsets.map((offset, id) => ({ x: x + offset, y, id })),
+      });
     }
   }
   await swipe([-20, 20], [-50, 50], [-80, 80]);
@@ -194,7 +209,7 @@ test('on a phone, fingers pinch and pan, and every pane is a tap away', async (t
   assert.ok((await span(page, 'range'))[0] > begin);
 
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
-  await page.getByRole('navigation').getByRole('button', { name: 'Source' }).tap();
+  await page.getByRole('navigation', { name: 'Panes' }).getByRole('button', { name: 'Source' }).tap();
   await page.locator('#pane-links .in-sight', { hasText: 'Source' }).waitFor();
 });
 

@@ -109,7 +109,9 @@ export function drawLabels() {
 export function drawScales(tracks) {
   for (const track of tracks.filter(({ lane }) => lane.kind === 'counter')) {
     const { low, high } = scaleOfCounter(track) ?? {};
-    const text = [low, high].flatMap((value) => (value === undefined ? [] : formatAmount(value, track.lane.unit))).join(' – ');
+    const text = [low, high]
+      .flatMap((value) => (value === undefined ? [] : formatAmount(value, track.lane.unit)))
+      .join(' – ');
     const element = document.getElementById(`lane-${track.key}`)?.lastElementChild;
     if (element && element.textContent !== text) element.textContent = text;
   }
@@ -146,9 +148,9 @@ function activate({ lane }) {
   else enterLane(lane.id, 0, true);
 }
 
-/** Goes to the first lane that the search found. */
+/** Goes to the first lane that the search found, or else back to the current one. */
 export function enterFound() {
-  const row = rows.value.scrolling.find(({ found }) => found);
+  const row = rows.value.scrolling.find(({ found }) => found) ?? currentRow(allRows());
   if (row) choose(row);
   tree.focus();
 }
