@@ -1,8 +1,9 @@
 // The owner's side of following: tells the server where this page is.
-import { ApiError, getJson, isOwner, isShared, refusal, send, sleep } from '../../lib/api.js';
+import { ApiError, isOwner, isShared, refusal, send, sleep } from '../../lib/api.js';
 import { toast } from '../../lib/dom.js';
 import { withStorage } from '../../lib/secrets.js';
 import { Signal } from '../../lib/signal.js';
+import { askPresenter } from './presenter.js';
 
 /** @import { Place } from './presenter.js' */
 
@@ -57,8 +58,8 @@ export function setLeading(isLeading) {
 /** This also notices a restarted server, which has forgotten the place. */
 async function countGuests() {
   for (;;) {
-    const answer = isHost() && !document.hidden && (await getJson(PATH).catch(refusal));
-    if (answer && !(answer instanceof ApiError)) {
+    const answer = isHost() && !document.hidden && (await askPresenter());
+    if (answer) {
       guestCount.set(answer.guests);
       if (leading.value && !answer.place) tellAgain();
     }

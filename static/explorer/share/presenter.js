@@ -1,5 +1,5 @@
 // The guest's side of following, on any page: where the presenter is, and whether this tab goes along.
-import { getJson, isOwner, isShared, online, refusal, serverUrl } from '../../lib/api.js';
+import { ApiError, getJson, isOwner, isShared, online, refusal, serverUrl } from '../../lib/api.js';
 import { byId, fill, make } from '../../lib/dom.js';
 import { icon } from '../../lib/icons.js';
 import { withStorage } from '../../lib/secrets.js';
@@ -23,6 +23,17 @@ const isGuest = () => isShared.value && !isOwner.value;
 /** @param {string} value */
 const remember = (value) => withStorage(() => sessionStorage.setItem(RESUME_KEY, value));
 const remembered = () => withStorage(() => sessionStorage.getItem(RESUME_KEY));
+
+/**
+ * A refusal means that the server has been restarted with new secrets, which the whole page must hear of.
+ * @returns {Promise<{place: Place | null, guests: number} | null>}
+ */
+export async function askPresenter() {
+  const answer = await getJson('api/presenter').catch(refusal);
+  if (!(answer instanceof ApiError)) return answer;
+  online.set(true);
+  return null;
+}
 
 /** Returns what hangs up. EventSource gives up after a refusal and never notices silence, so this redials. */
 function listen() {
@@ -50,8 +61,7 @@ function listen() {
   source.onerror = () => {
     source.close();
     redialIn(RETRY_MS * (0.5 + Math.random()));
-    // Finds out whether the server is lost, or the link void.
-    getJson('api/session').catch(refusal);
+    askPresenter();
   };
   return () => hangUp();
 }
