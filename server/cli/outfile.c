@@ -66,6 +66,9 @@ bool outfile_finish(Outfile *output, GError **error)
 {
 	cli_progress(NULL);
 	bool has_failed = ferror(output->file);
+	/* By now errno has forgotten why, so this makes closing fail in the same way. */
+	if (has_failed)
+		fputc('\n', output->file);
 	if (fclose(g_steal_pointer(&output->file)) != 0 || has_failed ||
 	    (output->draft_path && rename(output->draft_path, output->path) != 0))
 		return td_fail_errno(error, "cannot write %s", output->name);

@@ -3,6 +3,7 @@
 #include "base/cache.h"
 
 #include <gio/gio.h>
+#include <malloc.h>
 #include <stdatomic.h>
 
 #define KEPT_REPLIES 96
@@ -30,6 +31,8 @@ typedef struct {
 
 Crowd *crowd_new(void)
 {
+	/* By default, each thread would keep the memory of the largest replies that it has made. */
+	mallopt(M_MMAP_THRESHOLD, 2 * KEPT_REPLY_BYTES);
 	Crowd *crowd = g_new0(Crowd, 1);
 	crowd->replies = cache_new(KEPT_REPLIES);
 	g_mutex_init(&crowd->lock);

@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 
 #define ANSWERING_THREADS 64
+#define CROWD_THREADS 16 /* each may be making a large reply */
 #define IDLE_TIMEOUT_S 120
 #define STREAM_BUFFER_BYTES (16 << 10)
 #define MAX_CONNECTIONS 4000
@@ -335,7 +336,8 @@ HttpServer *http_server_start(const Services *services, const HttpOptions *optio
 	server->services = services;
 	g_mutex_init(&server->lock);
 	server->for_owner = g_thread_pool_new(work, NULL, ANSWERING_THREADS, false, NULL);
-	server->for_guests = g_thread_pool_new(work, NULL, ANSWERING_THREADS, false, NULL);
+	server->for_guests = g_thread_pool_new(work, NULL, options->share ? CROWD_THREADS : ANSWERING_THREADS,
+	                                       false, NULL);
 	server->crowd = options->share ? crowd_new() : NULL;
 	server->address = address_new(options, error);
 	server->access = server->address ? access_new(server->address, error) : NULL;

@@ -1,23 +1,15 @@
 // A class of 300 follows a presenter. Each follower asks what the page asks after a step.
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
 import { Agent } from 'node:http';
 import { connect } from 'node:net';
-import { ask, follow, moveTo, share } from '../support/sharing.js';
+import { ask, follow, moveTo, renderedBytes, share } from '../support/sharing.js';
 import { events, sample } from '../support/tracedeck.js';
 import { anonymousMegabytes, median, milliseconds } from './measure.js';
 
 const FOLLOWERS = 300;
 const STALLED = 200;
-const STEPS = 15;
+const STEPS = 20; // more than the server keeps pictures
 const BROWSER_CONNECTIONS = 5;
-
-/** What the server's render workers have written, which is their pictures. */
-function renderedBytes(pid) {
-  const children = readdirSync(`/proc/${pid}/task`).flatMap((tid) => readFileSync(`/proc/${pid}/task/${tid}/children`, 'utf8').match(/\d+/g) ?? []);
-  const workers = children.filter((child) => readFileSync(`/proc/${child}/cmdline`, 'utf8').includes('render-worker'));
-  return workers.reduce((sum, child) => sum + Number(/wchar: (\d+)/.exec(readFileSync(`/proc/${child}/io`, 'utf8'))[1]), 0);
-}
 
 function reader(server, token, headers) {
   const agent = new Agent({ keepAlive: true, maxSockets: BROWSER_CONNECTIONS });
@@ -54,8 +46,10 @@ export default async function (bench) {
     for (const rank of ranks) times.push(await milliseconds(() => present(rank, theme)));
     return median(times);
   }
-  await Promise.all([owner.get(`${eventPath(ranks[0])}/source`), present(ranks[0], 'dark')]);
+  await Promise.all([owner.get(`${eventPath(ranks[0])}/source`), owner.get(`${eventPath(ranks[0])}/views/fd-tables.svg`)]);
+  const idleBytes = renderedBytes(server.pid);
   const aloneMs = await presenterMs('dark');
+  const aloneBytes = renderedBytes(server.pid) - idleBytes;
 
   const followers = [];
   while (followers.length < FOLLOWERS) {
@@ -63,9 +57,8 @@ export default async function (bench) {
     await Promise.all([follower.next(), ...Array.from({ length: BROWSER_CONNECTIONS }, () => follower.get('/static/theme.css'))]);
     followers.push(follower);
   }
-  const bytesBefore = renderedBytes(server.pid);
   const stepsMs = [];
-  let pictureBytes = 0, mostMegabytes = 0;
+  let mostMegabytes = 0;
   for (const rank of ranks) {
     const sources = [];
     async function catchUp({ next, get }) {
@@ -77,10 +70,9 @@ export default async function (bench) {
     }
     stepsMs.push(await milliseconds(() => Promise.all([present(rank), ...followers.map(catchUp)])));
     await Promise.all(sources);
-    pictureBytes += (await owner.get(picturePath(rank))).length;
     mostMegabytes = Math.max(mostMegabytes, anonymousMegabytes(server.pid));
   }
-  const renders = (renderedBytes(server.pid) - bytesBefore) / pictureBytes;
+  const renders = (renderedBytes(server.pid) - idleBytes - aloneBytes) / aloneBytes;
 
   const stalled = await Promise.all(Array.from({ length: STALLED }, (_, number) => stall(server, largeId, number)));
   const watch = setInterval(() => (mostMegabytes = Math.max(mostMegabytes, anonymousMegabytes(server.pid))), 50);
@@ -95,7 +87,7 @@ export default async function (bench) {
   const peer = `${aloneMs.toFixed(1)} ms alone`;
   bench.row({ what: `All ${FOLLOWERS} followers have the picture, median step`, value: median(stepsMs), unit: 'ms', target: '<= 500' });
   bench.row({ what: `All ${FOLLOWERS} followers have the picture, worst of ${STEPS} steps`, value: Math.max(...stepsMs), unit: 'ms', target: '<= 500' });
-  bench.row({ what: 'Renders for a step, by the bytes that the workers wrote', value: renders, target: '< 1.1' });
+  bench.row({ what: 'Renders for a step, by the bytes that the workers read', value: renders, target: '< 1.1' });
   bench.row({ what: 'Anonymous memory of the server and its workers, peak', value: mostMegabytes, unit: 'MB', target: '< 200' });
   bench.row({ what: `The presenter's step beside ${STALLED} stalled connections`, value: stalledMs / aloneMs, unit: 'times', target: '< 1.5', peer });
 }

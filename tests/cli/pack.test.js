@@ -40,7 +40,7 @@ test("a pack holds the user's views, tours, dictionaries and only the source tha
   const env = { ...installed(writeTree({ [`boot/config-${kernelEnv.kernel_release}`]: 'CONFIG_B=y\n' })).env, XDG_DATA_HOME: scratch() };
   const own = await serve([trace], { env });
   const api = `/api/traces/${(await own.indexed())[0].id}`;
-  const tour = { version: 1, title: 'First look', stops: [{ title: 'One', state: 'e=0' }] };
+  const tour = { format: 'tracedeck-tour', version: 1, title: 'First look', stops: [{ title: 'One', state: { e: 0 } }] };
   const saved = await own.asOwner(`${api}/tours`, { method: 'POST', body: JSON.stringify(tour) });
   assert.ok(saved.ok, await saved.text());
   await own.stop();

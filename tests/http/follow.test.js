@@ -6,15 +6,13 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { string, writeTrace } from '../support/ctf.js';
-import { follow, moveTo, share, until } from '../support/sharing.js';
+import { follow, moveTo, renderedBytes, share, until } from '../support/sharing.js';
 import { output, sample } from '../support/tracedeck.js';
-import { svg, writeView, xsl } from '../support/views.js';
+import { svg, writeView } from '../support/views.js';
 
 const pipeline = sample('lttng-pipeline');
-const dice = writeView({
-  id: 'dice',
-  transform: xsl('<xsl:template match="/" xmlns:math="http://exslt.org/math"><svg width="9" height="9"><text><xsl:value-of select="math:random()"/></text></svg></xsl:template>'),
-});
+const drawing = (word) => svg(`<text>${word}</text>`);
+const view = writeView({ template: drawing('before') });
 const wordy = writeTrace({
   classes: { '=cmd': { text: string } },
   events: Array.from({ length: 20_000 }, (_, time) => ({ name: '=cmd', time, fields: { text: '@x,"y"\n'.padEnd(1000, 'z') } })),
@@ -22,7 +20,7 @@ const wordy = writeTrace({
 
 let server, id, wordyId;
 before(async () => {
-  server = await share([pipeline, wordy, '--views', dice]);
+  server = await share([pipeline, wordy, '--views', view]);
   [{ id }, { id: wordyId }] = await server.indexed();
 });
 after(() => server.stop());
@@ -50,12 +48,16 @@ test('followers hear each move, hold no thread, and are forgotten when they leav
 });
 
 test('the presenter and the guests get one render, and a saved view a new one', async () => {
-  const picture = async (get, rank) => (await get(`/api/traces/${id}/events/${rank}/views/dice.svg?theme=light`)).text();
-  const pictures = await Promise.all([server.asOwner, ...Array(50).fill(server.get)].map((get) => picture(get, 7)));
+  const picture = async (get, theme = 'light') => (await get(`/api/traces/${id}/events/7/views/test.svg?theme=${theme}`)).text();
+  await server.asOwner(`/api/traces/${id}/events/6/views/test.svg`);
+  const idle = renderedBytes(server.pid);
+  await picture(server.asOwner, 'dark');
+  const oneRender = renderedBytes(server.pid) - idle;
+  const pictures = await Promise.all([server.asOwner, ...Array(50).fill(server.get)].map((get) => picture(get)));
   assert.equal(new Set(pictures).size, 1);
-  assert.notEqual(await picture(server.get, 8), pictures[0]);
-  writeFileSync(join(dice, 'template.svg'), svg('<g/>'));
-  assert.notEqual(await picture(server.asOwner, 7), pictures[0]);
+  assert.equal(Math.round((renderedBytes(server.pid) - idle) / oneRender), 2);
+  writeFileSync(join(view, 'template.svg'), drawing('afterwards'));
+  assert.match(await picture(server.asOwner), /afterwards/);
 });
 
 test('CSV is that of the command line, with no cell that a spreadsheet would run', async () => {

@@ -1,5 +1,6 @@
 // Shared servers, their followers and a reverse proxy, all on loopback.
 import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -40,6 +41,13 @@ export async function follow(server) {
   }
   for (const stream of [response, reader]) stream.on('error', () => reader.close());
   return { next, leave: () => asking.destroy() };
+}
+
+/** What the server's render workers have read, which grows by an event's $data with each render. */
+export function renderedBytes(pid) {
+  const children = readdirSync(`/proc/${pid}/task`).flatMap((tid) => readFileSync(`/proc/${pid}/task/${tid}/children`, 'utf8').match(/\d+/g) ?? []);
+  const workers = children.filter((child) => readFileSync(`/proc/${child}/cmdline`, 'utf8').includes('render-worker'));
+  return workers.reduce((sum, child) => sum + Number(/rchar: (\d+)/.exec(readFileSync(`/proc/${child}/io`, 'utf8'))[1]), 0);
 }
 
 /**
