@@ -3,6 +3,7 @@
 #include <sys/random.h>
 
 #define SECRET_BYTES 16
+#define COOKIE_PREFIX "tracedeck-"
 #define COOKIE_LIFE_S (30 * 24 * 60 * 60)
 
 static char *draw_secret(GError **error)
@@ -72,30 +73,29 @@ static bool is_secret(const char *given, const char *secret)
 	return !difference;
 }
 
-/* A host's cookies go to all of its ports, so each server names its own. */
-static char *cookie_of(const Access *access)
-{
-	return g_strdup_printf("tracedeck-%d=%s", access->address->port, access->guest_token);
-}
-
 static bool has_cookie(const Access *access, const Request *request)
 {
-	g_autofree char *wanted = cookie_of(access);
 	g_auto(GStrv) cookies = g_strsplit(request_header(request, "cookie") ?: "", ";", -1);
-	for (char **cookie = cookies; *cookie; cookie++)
-		if (is_secret(g_strstrip(*cookie), wanted))
+	for (char **cookie = cookies; *cookie; cookie++) {
+		const char *equals = strchr(g_strstrip(*cookie), '=');
+		if (equals && g_str_has_prefix(*cookie, COOKIE_PREFIX) &&
+		    is_secret(equals + 1, access->guest_token))
 			return true;
+	}
 	return false;
 }
 
+/* A host's cookies go to all of its ports, so each server names its own. */
 Reply access_remember(const Access *access, Reply reply)
 {
 	if (!access->guest_token)
 		return reply;
-	g_autofree char *cookie = cookie_of(access);
-	g_autofree char *value = g_strdup_printf("%s; Path=%s/; Max-Age=%d; HttpOnly; SameSite=Lax%s", cookie,
-	                                         access->address->base_path, COOKIE_LIFE_S,
-	                                         access->address->has_tls ? "; Secure" : "");
+	const Address *address = access->address;
+	bool is_secure = address->has_tls ||
+	                 (address->public_url && g_str_equal(g_uri_get_scheme(address->public_url), "https"));
+	g_autofree char *value = g_strdup_printf(
+	        COOKIE_PREFIX "%d=%s; Path=%s/; Max-Age=%d; HttpOnly; SameSite=Lax%s", address->port,
+	        access->guest_token, address->base_path, COOKIE_LIFE_S, is_secure ? "; Secure" : "");
 	return reply_with_header(reply, "Set-Cookie", value);
 }
 

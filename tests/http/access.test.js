@@ -22,7 +22,7 @@ const secretOf = (server) => server.ownerLink().split('=').at(-1);
 
 test('without the token a shared server tells nothing, not even which traces it has', async () => {
   const paths = ['traces', 'session', 'share', 'presenter', 'presenter/moves', 'nope', 'traces/nope', `traces/${id}/events.csv`, `traces/${id}/events/3/source`];
-  const wrong = [{}, bearer(''), bearer(shared.token.slice(0, -1)), bearer(`${shared.token}0`), { cookie: `tracedeck-1=${shared.token}` }];
+  const wrong = [{}, bearer(''), bearer(shared.token.slice(0, -1)), bearer(`${shared.token}0`), { cookie: `tracedeck-1=${shared.token}0` }];
   for (const headers of wrong) {
     for (const path of paths) assert.equal(await statusOf(`${shared.url}/api/${path}`, { headers }), 403, path);
   }

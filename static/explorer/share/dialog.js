@@ -82,7 +82,7 @@ export function mountShareDialog() {
   const title = make('h2', { id: 'share-title', className: 'grow' }, 'Share');
   const dialog = make('dialog', { id: 'share' }, make('div', 'dialog-bar', title, iconButton('close', 'Close', () => dialog.close())), body);
   dialog.setAttribute('aria-labelledby', title.id);
-  dialog.onclick = ({ target }) => target === dialog && dialog.close();
+  dialog.addEventListener('click', ({ target }) => target === dialog && dialog.close());
   document.body.append(dialog);
 
   // The token is in the document only while it is on show.
