@@ -31,18 +31,12 @@ static void warn(const char *sentence)
 	cli_warn("%s", sentence);
 }
 
-static GPtrArray *list_ctf_files(const TraceFiles *files)
+static bool has_offsets(const TraceFiles *files)
 {
-	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-	for (unsigned i = 0; i < files->traces->len; i++) {
-		const CtfTrace *trace = files->traces->pdata[i];
-		g_ptr_array_add(paths, g_build_filename(trace->folder, "metadata", NULL));
-		for (unsigned j = 0; j < trace->streams->len; j++)
-			g_ptr_array_add(paths, g_strdup(trace->streams->pdata[j]));
+	for (unsigned i = 0; i < files->traces->len; i++)
 		if (files->offsets_ns[i])
-			warn("an archive does not keep --offset; give it again to whoever opens this one");
-	}
-	return paths;
+			return true;
+	return false;
 }
 
 static bool open_archive(Outfile *output, const char *operand, const TraceFiles *files, const char *top,
@@ -71,11 +65,11 @@ static bool pack(int argc, char **argv, GError **error)
 	if (!store)
 		return false;
 
+	if (has_offsets(files))
+		warn("an archive does not keep --offset; whoever opens it must give that again");
 	cli_progress("Gathering the source");
-	g_autoptr(GPtrArray) ctf_files = list_ctf_files(files);
 	const PackRequest request = { top,
 		                      output.name,
-		                      ctf_files,
 		                      tools.views,
 		                      tools.finder,
 		                      (const char *const *)given.tools.dictionaries,

@@ -83,13 +83,25 @@ static void add_dictionaries(const Packer *packer)
 	}
 }
 
-static void add_ctf_files(const Packer *packer)
+static void add_even_if_linked(const Packer *packer, const char *member)
 {
-	const GPtrArray *paths = packer->request->ctf_files;
-	for (unsigned i = 0; i < paths->len; i++) {
-		const char *inside =
-		        (const char *)paths->pdata[i] + strlen(store_trace_folder(packer->store));
-		bundle_add_file(packer->bundle, inside + strspn(inside, "/"), paths->pdata[i]);
+	g_autofree char *path = g_build_filename(store_trace_folder(packer->store), member, NULL);
+	bundle_add_file(packer->bundle, member, path);
+}
+
+/* A link that has yielded events is part of the trace, wherever it points. */
+static void add_streams(const Packer *packer)
+{
+	for (uint32_t i = 0; i < store_stream_count(packer->store); i++) {
+		int64_t first_ns, last_ns;
+		store_stream_span(packer->store, i, &first_ns, &last_ns);
+		if (first_ns == TIME_NONE)
+			continue;
+		const char *name = store_stream_name(packer->store, i), *slash = strrchr(name, '/');
+		g_autofree char *metadata =
+		        g_strdup_printf("%.*smetadata", slash ? (int)(slash + 1 - name) : 0, name);
+		add_even_if_linked(packer, name);
+		add_even_if_linked(packer, metadata);
 	}
 }
 
@@ -102,7 +114,7 @@ bool pack_write(const Store *store, const PackRequest *request, FILE *out, GErro
 {
 	g_autoptr(Bundle) bundle = bundle_new();
 	const Packer packer = { store, request, bundle };
-	add_ctf_files(&packer);
+	add_streams(&packer);
 	add_tours(&packer);
 	add_dictionaries(&packer);
 	if (!add_views(&packer, error) || !add_folder(&packer, store_trace_folder(store), "", 0, error))

@@ -7,9 +7,8 @@
 #include <stdio.h>
 
 typedef struct {
-	const char *name;           /* of the archive's one folder */
-	const char *archive_name;   /* its suffix chooses the format */
-	const GPtrArray *ctf_files; /* the absolute paths of the metadata and streams, which may be links */
+	const char *name;         /* of the archive's one folder */
+	const char *archive_name; /* its suffix chooses the format */
 	Views *views;
 	SourceFinder *finder;
 	const char *const *dictionaries; /* paths, NULL-terminated; may be NULL */

@@ -75,7 +75,7 @@ export function mountKeys() {
     dialog.showModal();
   }
   byId('help-button').onclick = openHelp;
-  dialog.onclick = ({ target }) => target === dialog && dialog.close();
+  dialog.addEventListener('click', ({ target }) => target === dialog && dialog.close());
   addShortcut('Page', ['?'], 'This help', openHelp);
   addEventListener('keydown', handleKey);
 }

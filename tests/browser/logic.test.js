@@ -51,6 +51,15 @@ const RELEASED_URLS = {
     folds: ['cpus', 'types'],
     laneSearch: 'sort, gzip',
   },
+  '?e=4&present=1&source=1&pace=100x&tour=first-look&stop=3&ask=1&v=1': {
+    event: 4,
+    presenting: true,
+    withSource: true,
+    pace: '100x',
+    tour: 'first-look',
+    stop: 3,
+    asking: true,
+  },
 };
 
 test('released URLs keep their meaning, also when written again', () => {
