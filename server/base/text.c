@@ -106,8 +106,10 @@ char *text_decimal_before(char *end, uint64_t value)
 	        "8081828384858687888990919293949596979899";
 	for (; value >= 100; value /= 100)
 		memcpy(end -= 2, pairs + 2 * (value % 100), 2);
-	memcpy(end - 2, pairs + 2 * value, 2);
-	return end - 1 - (value >= 10);
+	if (value >= 10)
+		return memcpy(end - 2, pairs + 2 * value, 2);
+	*--end = (char)('0' + value);
+	return end;
 }
 
 char *text_hex_before(char *end, uint64_t value)
@@ -118,18 +120,26 @@ char *text_hex_before(char *end, uint64_t value)
 	return memcpy(end - 2, "0x", 2);
 }
 
-/* Copying a fixed size is much quicker than calling memcpy for the few bytes that count. */
-static inline void append_digits(GString *out, char *(*write_before)(char *, uint64_t), uint64_t value)
+static unsigned count_digits(uint64_t value)
 {
-	char digits[2 * TEXT_DIGITS_MAX + 1] = { 0 }, *end = digits + TEXT_DIGITS_MAX,
-	                                  *start = write_before(end, value);
-	memcpy(text_reserve(out, TEXT_DIGITS_MAX + 1), start, TEXT_DIGITS_MAX + 1);
-	out->len += end - start;
+	static const uint64_t tens[] = { 1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
+		                         1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19 };
+	unsigned about = (64 - __builtin_clzll(value | 1)) * 1233 >> 12; /* times log10(2) */
+	return about + ((value | 1) >= tens[about]);
+}
+
+/* Makes out longer, and returns its new end. */
+static char *extend(GString *out, size_t size)
+{
+	char *end = text_reserve(out, size) + size;
+	out->len += size;
+	*end = '\0';
+	return end;
 }
 
 void text_append_unsigned(GString *out, uint64_t value)
 {
-	append_digits(out, text_decimal_before, value);
+	text_decimal_before(extend(out, count_digits(value)), value);
 }
 
 void text_append_signed(GString *out, int64_t value)
@@ -141,7 +151,7 @@ void text_append_signed(GString *out, int64_t value)
 
 void text_append_hex(GString *out, uint64_t value)
 {
-	append_digits(out, text_hex_before, value);
+	text_hex_before(extend(out, strlen("0x") + (67 - __builtin_clzll(value | 1)) / 4), value);
 }
 
 void text_append_real(GString *out, double value)

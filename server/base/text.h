@@ -34,8 +34,7 @@ static inline GString *text_append(GString *out, const char *text)
 	return out;
 }
 
-/* Each writes at most TEXT_DIGITS_MAX bytes that end at end, with no NUL, and returns their start. */
-#define TEXT_DIGITS_MAX 20
+/* Each writes at most 20 bytes that end at end, with no NUL, and returns their start. */
 char *text_decimal_before(char *end, uint64_t value);
 char *text_hex_before(char *end, uint64_t value); /* with 0x */
 

@@ -37,16 +37,27 @@ static void test_any_bytes_make_json(void)
 	}
 }
 
+static void check_integer(uint64_t bits)
+{
+	g_autoptr(GString) out = g_string_new(NULL);
+	text_append_unsigned(out, bits);
+	text_append_signed(text_append(out, " "), (int64_t)bits);
+	text_append_hex(text_append(out, " "), bits);
+	g_autofree char *expected = g_strdup_printf("%ju %jd 0x%jx", bits, (int64_t)bits, bits);
+	g_assert_cmpstr(out->str, ==, expected);
+}
+
 static void test_numbers_read_back(void)
 {
+	for (uint64_t power = 1, i = 0; i < 20; power *= 10, i++) {
+		check_integer(power - 1);
+		check_integer(power);
+	}
 	g_autoptr(GRand) random = g_rand_new_with_seed(2);
 	g_autoptr(GString) out = g_string_new(NULL);
 	for (int round = 0; round < 5000; round++) {
 		uint64_t bits = ((uint64_t)g_rand_int(random) << 32 | g_rand_int(random)) >> round % 64;
-		text_append_signed(g_string_truncate(out, 0), (int64_t)bits);
-		g_assert_cmpint(g_ascii_strtoll(out->str, NULL, 10), ==, (int64_t)bits);
-		text_append_hex(g_string_truncate(out, 0), bits);
-		g_assert_cmpuint(g_ascii_strtoull(out->str, NULL, 16), ==, bits);
+		check_integer(bits);
 
 		double real;
 		memcpy(&real, &bits, sizeof real);
