@@ -12,6 +12,7 @@ typedef struct {
 	int32_t cpu;                  /* whose track shows it last, or ID_NONE */
 	uint32_t turn,
 	        previous_owner; /* which owner of its tid it is, from 1, and the serial of the one before */
+	bool has_run;
 	char comm[TASK_COMM_BYTES];
 	Track states;
 } Lifetime;

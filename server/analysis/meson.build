@@ -9,6 +9,7 @@ library_sources += files(
   'explain.c',
   'marks.c',
   'model.c',
+  'plain.c',
   'replay.c',
   'rewind.c',
   'scheduling.c',

@@ -5,9 +5,9 @@
 #define MODELS_KEPT 64
 #define DERIVED_KEPT 64
 
-/* Checkpoints lie further apart when the state is large, so that they take about two bytes an event. */
+/* Checkpoints lie further apart when the state is large, so that they take under two bytes an event. */
 #define MIN_CHECKPOINT_EVENTS 65536
-#define CHECKPOINT_EVENTS_PER_TASK 64
+#define CHECKPOINT_EVENTS_PER_TASK 36
 
 /* Readers wait for one step at most. */
 #define STEP_BLOCKS 16

@@ -32,13 +32,3 @@ void replay_to(Replay *replay, const CallRule *rules, const Store *store, uint64
 		replay->rank = stop;
 	}
 }
-
-State *replay_all(const Store *store, Listener listener)
-{
-	g_autofree CallRule *rules = calls_make_rules(store);
-	Replay replay = { .state = state_new() };
-	replay.state->listener = listener;
-	replay_to(&replay, rules, store, store_event_count(store));
-	replay_losses(&replay, store);
-	return replay.state;
-}

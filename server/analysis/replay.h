@@ -45,6 +45,3 @@ void replay_to(Replay *replay, const CallRule *rules, const Store *store, uint64
 
 /* Applies the losses that come before the next event. */
 void replay_losses(Replay *replay, const Store *store);
-
-/* Tells the listener of the whole trace, and returns the state at its end. */
-State *replay_all(const Store *store, Listener listener);

@@ -36,10 +36,36 @@ State *model_replay_stretch(const Model *model, uint32_t stretch, Listener liste
 	return replay.state;
 }
 
+static void replay_free(void *replay)
+{
+	replay_clear(replay);
+	g_free(replay);
+}
+
+/* Just before the event. The last place is kept, since the next request is often there too or a step further.
+ */
+static Replay seek(const Model *model, uint64_t rank)
+{
+	/* More classes may mean other rules. */
+	g_autofree char *name = g_strdup_printf("replay %u", store_class_count(model_store(model)));
+	g_autoptr(CacheSlot) slot = cache_hold(model_cache(model), name);
+	if (!slot->value)
+		*slot = (CacheSlot){ g_new0(Replay, 1), replay_free };
+	Replay *recent = slot->value;
+	uint32_t stretch = model_stretch_of(model, rank);
+	if (!recent->state || recent->rank > rank || model_stretch_of(model, recent->rank) != stretch) {
+		replay_clear(recent);
+		*recent = resume(model, stretch);
+	}
+	advance(model, recent, rank);
+	replay_losses(recent, model_store(model));
+	return (Replay){ state_copy(recent->state), recent->rank, recent->next_loss };
+}
+
 State *model_state_at(const Store *store, uint64_t rank)
 {
 	g_autoptr(Model) model = model_open(store);
-	Replay replay = resume(model, model_stretch_of(model, rank));
+	Replay replay = seek(model, rank);
 	advance(model, &replay, rank + 1);
 	return replay.state;
 }
@@ -88,9 +114,7 @@ static void find_returns(const Model *model, Replay *replay, const Event *event,
 GArray *model_calls_at(const Store *store, uint64_t rank, Context *context)
 {
 	g_autoptr(Model) model = model_open(store);
-	g_auto(Replay) replay = resume(model, model_stretch_of(model, rank));
-	advance(model, &replay, rank);
-	replay_losses(&replay, model_store(model));
+	g_auto(Replay) replay = seek(model, rank);
 	State *state = replay.state;
 	Event event = store_event(store, rank);
 	const CallRule *rule = &model_rules(model)[event.class->index];

@@ -167,6 +167,7 @@ static void write_cpu(const Scribe *scribe, int32_t number)
 	Lifetime *lifetime = lifetime_of(scribe, task->serial);
 	int32_t left = lifetime->cpu;
 	lifetime->cpu = number;
+	lifetime->has_run = true;
 	write_task(scribe, task, value_of_running(scribe, task));
 	if (left != ID_NONE && left != number)
 		write_cpu(scribe, left);

@@ -109,26 +109,3 @@ bool spans_next(SpanCursor *cursor, Span *span)
 	}
 	return false;
 }
-
-static void life_clear(void *life)
-{
-	g_array_unref(((Life *)life)->spans);
-}
-
-GArray *spans_collect(const Store *store)
-{
-	g_autoptr(Model) model = model_open(store);
-	GArray *lives = g_array_new(false, false, sizeof(Life));
-	g_array_set_clear_func(lives, life_clear);
-	for (uint32_t serial = 0; serial < model_lifetime_count(model); serial++) {
-		const Lifetime *lifetime = model_lifetime(model, serial);
-		Life life = { lifetime->tid, lifetime->pid, "", lifetime->creator,
-			      g_array_new(false, false, sizeof(Span)) };
-		memcpy(life.comm, lifetime->comm, sizeof life.comm);
-		SpanCursor cursor = spans_from(model, serial, TIME_NONE);
-		for (Span span; spans_next(&cursor, &span);)
-			g_array_append_val(life.spans, span);
-		g_array_append_val(lives, life);
-	}
-	return lives;
-}

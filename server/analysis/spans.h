@@ -31,13 +31,3 @@ bool spans_next(SpanCursor *cursor, Span *span);
 
 /* What brought about a change of a thread's track, if it was woken. */
 Waking spans_waking(const Model *model, TrackReader *reader, uint64_t index);
-
-typedef struct {
-	int64_t tid, pid;
-	char comm[TASK_COMM_BYTES];
-	uint32_t creator; /* the Life that forked it; INDEX_NONE if that is not in the trace */
-	GArray *spans;    /* in order */
-} Life;
-
-/* A Life for each thread; a tid that is used again gets another. Idle tasks have no spans. */
-GArray *spans_collect(const Store *store);

@@ -42,6 +42,17 @@ void state_pack(const State *state, GString *out)
 	pack_array(out, state->free_tasks);
 }
 
+static State *with_tids(State *state)
+{
+	for (uint32_t i = 0; i < state->tasks->len; i++) {
+		const Task *task = state_task(state, i);
+		if (task->tid != ID_NONE)
+			g_hash_table_insert(state->task_by_tid, key_of(task->tid, task->cpu),
+			                    GUINT_TO_POINTER(i));
+	}
+	return state;
+}
+
 State *state_unpack(Cursor bytes)
 {
 	State *state = state_new();
@@ -50,13 +61,19 @@ State *state_unpack(Cursor bytes)
 	unpack_array(&bytes, state->cpus);
 	unpack_array(&bytes, state->frames);
 	unpack_array(&bytes, state->free_tasks);
-	for (uint32_t i = 0; i < state->tasks->len; i++) {
-		const Task *task = state_task(state, i);
-		if (task->tid != ID_NONE)
-			g_hash_table_insert(state->task_by_tid, key_of(task->tid, task->cpu),
-			                    GUINT_TO_POINTER(i));
-	}
-	return state;
+	return with_tids(state);
+}
+
+State *state_copy(const State *state)
+{
+	State *copy = g_memdup2(state, sizeof *state);
+	copy->tasks = g_array_copy(state->tasks);
+	copy->cpus = g_array_copy(state->cpus);
+	copy->frames = g_array_copy(state->frames);
+	copy->free_tasks = g_array_copy(state->free_tasks);
+	copy->listener = (Listener){ 0 };
+	copy->task_by_tid = g_hash_table_new(NULL, NULL);
+	return with_tids(copy);
 }
 
 void state_free(State *state)

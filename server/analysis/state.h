@@ -105,10 +105,11 @@ struct State {
 	uint32_t next_serial;
 	uint32_t gap_count;                  /* of the CPUs that are in a gap */
 	uint32_t recent_tasks[RECENT_TASKS]; /* guesses, by the low bits of the tid */
-	Listener listener;                   /* not packed */
+	Listener listener;                   /* neither copied nor packed */
 };
 
 State *state_new(void);
+State *state_copy(const State *state);
 
 /* As bytes, for this build on this machine. */
 void state_pack(const State *state, GString *out);
