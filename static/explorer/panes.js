@@ -128,7 +128,7 @@ function showTimeline(open) {
 
 /** A short recording of probed functions or markers is made for its source and views, which then get the room. */
 function deservesTimeline() {
-  if (!trace.value?.events) return false;
+  if (!trace.value?.events || trace.value.begin === null) return false;
   const { tracer, events, classes } = trace.value;
   /** @param {RegExp} pattern */
   const has = (pattern) => classes.some(({ name, count }) => count > 0 && pattern.test(name));

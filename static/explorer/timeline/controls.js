@@ -1,5 +1,5 @@
 // The timeline's keys, buttons and search box.
-import { byId } from '../../lib/dom.js';
+import { byId, iconButton } from '../../lib/dom.js';
 import { react } from '../../lib/signal.js';
 import { addShortcut } from '../keys.js';
 import { isTimelineOpen, openingTimeline, toggleTimeline } from '../panes.js';
@@ -43,7 +43,7 @@ function addShortcuts() {
   add(['KeyW', 'KeyS'], 'Zoom in or out, as the wheel does', opening(zoomByKey));
   add(['KeyA', 'KeyD'], 'Pan, as a drag with Shift does', opening(panByKey));
   add(['F'], 'Fit the selection, then the whole trace', opening(fit));
-  add(['M'], 'Mark the selection; Shift clears all marks', (_, { shiftKey }) =>
+  add(['M'], 'Mark the selection; Shift clears all', (_, { shiftKey }) =>
     shiftKey ? update({ marks: [] }) : toggleMark(),
   );
   add(['L'], 'Show or fold the lanes', toggleLanes);
@@ -60,16 +60,25 @@ function mountSearch() {
     update({ laneSearch: input.value }, 'lane search');
     scrollTo(0);
   };
-  input.onkeydown = (event) => {
-    if (event.key === 'Escape') update({ laneSearch: '' });
-    else if (event.key !== 'Enter' && event.key !== 'ArrowDown') return;
-    event.preventDefault();
+  function leave() {
+    update({ laneSearch: '' });
     enterFound();
+  }
+  input.onkeydown = (event) => {
+    if (event.key === 'Escape') leave();
+    else if (event.key === 'Enter' || event.key === 'ArrowDown') enterFound();
+    else return;
+    event.preventDefault();
   };
+  const clear = iconButton('close', 'Show all lanes', leave);
+  input.after(clear);
   react(
     [state],
     () => state.value.laneSearch,
-    (search) => (input.value = search),
+    (search) => {
+      input.value = search;
+      clear.hidden = !search;
+    },
   );
   const isOurs = () =>
     isTimelineOpen() && (state.value.maximised === 'timeline' || byId('timeline').contains(document.activeElement));

@@ -2,7 +2,7 @@
 import { byId, sentence, show } from '../../lib/dom.js';
 import { formatDuration } from '../../lib/format.js';
 import { react } from '../../lib/signal.js';
-import { matches, selected, trace } from '../model.js';
+import { matches, selected, tail, trace } from '../model.js';
 import { state } from '../store.js';
 import { moving, revealTime, startCamera, view } from './camera.js';
 import { catalogue, followCatalogue, lanes, lanesError } from './catalogue.js';
@@ -49,7 +49,7 @@ function mountDrawing() {
   }
 
   function fetchMissing() {
-    if (!trace.value?.events || !matches.value.known) return;
+    if (!trace.value?.begin || !matches.value.known) return;
     overview.fetch();
     const columns = surface.widthPx * Math.min(surface.ratio, 2);
     if (columns > 0) slices.want([ALL, ...idsWithin(0)], idsWithin(NEARBY_PX), view.value, columns);
@@ -89,7 +89,7 @@ function followSelectedEvent() {
     before = now;
   });
   selected.watch((event) => {
-    if (event?.rank !== awaited) return;
+    if (event?.rank !== awaited || tail.value) return;
     awaited = null;
     const { item } = state.value;
     const beginsItem = item?.begin === event.time && BigInt(item.end) > view.value.beginNs;
@@ -103,6 +103,9 @@ function followSelectedEvent() {
 function explain() {
   const { laneSearch } = state.value;
   const nothing = catalogue.value && laneSearch.trim() && rows.value.scrolling.length === 0;
+  const timeless = trace.value?.state === 'ready' && trace.value.begin === null;
+  if (timeless)
+    return [trace.value?.events ? 'This trace has no clock, so it has no timeline.' : 'This trace holds no events.'];
   return [lanesError.value, nothing && `No lane matches “${laneSearch}”.`, ...(catalogue.value?.problems ?? [])];
 }
 
@@ -117,7 +120,7 @@ export function mountTimeline() {
   mountPlots();
   mountStatus();
   followSelectedEvent();
-  react([rows, lanesError], explain, (texts) =>
+  react([rows, lanesError, trace], explain, (texts) =>
     show(byId('lanes-message'), ...texts.map((text) => text && sentence(text))),
   );
   react(

@@ -3,6 +3,7 @@ import { byId } from '../../lib/dom.js';
 import { loader } from '../../lib/loader.js';
 import { wheelFactor, wheelPx } from '../../lib/wheel.js';
 import { enqueue, selectAt } from '../actions.js';
+import { tail } from '../model.js';
 import { state, update } from '../store.js';
 import { pan, view, zoom } from './camera.js';
 import { pointAt } from './catalogue.js';
@@ -63,6 +64,7 @@ function markAt(surface, at) {
 
 /** Drags out a selection. @param {bigint} anchorNs @param {(at: Spot) => bigint} toTime @returns {Drag} */
 export function measuring(anchorNs, toTime) {
+  if (tail.value) tail.set(false);
   return {
     move: (to) => draft.set(spanBetween(anchorNs, toTime(to))),
     end(completed) {

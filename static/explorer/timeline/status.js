@@ -5,7 +5,7 @@ import { formatCount, formatDuration, plural } from '../../lib/format.js';
 import { loader } from '../../lib/loader.js';
 import { react } from '../../lib/signal.js';
 import { narrowTo } from '../actions.js';
-import { matches, tracePath } from '../model.js';
+import { matches, trace, tracePath } from '../model.js';
 import { state, update } from '../store.js';
 import { laneById, lanes, pointAt } from './catalogue.js';
 import { enterLane, selectTime, toggleMark } from './commands.js';
@@ -88,7 +88,14 @@ export function mountStatus() {
   const load = loader(byId('timeline-status'));
   function about() {
     const { selection, item, lane, depth, report } = state.value;
-    return [selection, selection && matches.value.filter, item, item && [laneById(lane)?.id, depth], !report];
+    return [
+      selection,
+      selection && matches.value.filter,
+      item,
+      item && [laneById(lane)?.id, depth],
+      !report,
+      trace.value?.state,
+    ];
   }
-  react([state, lanes, matches], about, () => load(describe));
+  react([state, lanes, matches, trace], about, () => load(describe));
 }
