@@ -7,6 +7,8 @@ import { SCALE } from '../url.js';
 
 const MARGIN_PX = 12;
 const SMALLEST_LEGIBLE_SCALE = 0.6;
+/** A phone is held closer than a desk's screen. */
+const PHONE = { widthPx: 480, smallestLegibleScale: 0.45 };
 const CLOSE_UP_SCALE = 0.8;
 const PROJECTED_CLOSE_UP_SCALE = 1;
 
@@ -34,7 +36,8 @@ export function fitted(drawing, panePx) {
  * @returns {Camera | null}
  */
 export function closeUp(drawing, panePx, interest, magnification = 1) {
-  if (!interest || fitted(drawing, panePx).scale >= SMALLEST_LEGIBLE_SCALE * magnification) return null;
+  const legible = panePx.width <= PHONE.widthPx ? PHONE.smallestLegibleScale : SMALLEST_LEGIBLE_SCALE;
+  if (!interest || fitted(drawing, panePx).scale >= legible * magnification) return null;
   const scale = magnification > 1 ? PROJECTED_CLOSE_UP_SCALE * magnification : CLOSE_UP_SCALE;
   /** @param {number} at @param {number} length @param {number} paneLengthPx */
   function within(at, length, paneLengthPx) {
