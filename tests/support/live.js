@@ -10,20 +10,20 @@ const ON_TERMINAL = 'import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty
 export async function recordShell() {
   const cwd = scratch();
   const args = ['record', '--vm', '--vm-shell', '--probes', 'fd-tables', '-o', 't', '--serve', '--port', '0'];
-  const env = environment({ SHELL: '/bin/sh', PS1: 'prompt>', ENV: '' });
+  const env = environment({ SHELL: '/bin/sh', PS1: '# ', ENV: '' });
   const child = spawn('python3', ['-c', ON_TERMINAL, program, ...args], { cwd, env });
   const exited = once(child, 'exit');
   let screen = '';
   child.stdout.on('data', (text) => (screen += text));
   const shown = (pattern) =>
     eventually(() => {
-      if (child.exitCode !== null) throw new Error(`the recording ended: ${screen}`);
+      if (child.exitCode !== null) throw new Error('the recording ended');
       return screen.match(pattern)?.[0];
-    });
+    }, pattern).catch((error) => Promise.reject(new Error(`${error.message}; the terminal shows: ${screen}`)));
   return {
     url: await shown(/^http:\S+(?=\s)/),
     folder: join(cwd, 't'),
-    prompted: () => shown(/prompt>/),
+    prompted: () => shown(/^# /m),
     type: (line) => child.stdin.write(`${line}\r`),
     /** Presses Ctrl-C once the recording has ended, and gives the exit status. */
     async interrupt() {
