@@ -2,10 +2,12 @@
 
 #include "base/cleanup.h"
 
+#include <math.h>
+
 #define FORMAT "tracedeck-tour"
 #define VERSION 1
 #define MAX_STOPS 1000
-#define MAX_RANK 999999999999999
+#define MAX_NUMBER 999999999999999 /* any reader of JSON keeps this many digits */
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static bool is_absent(const json_t *value)
@@ -41,9 +43,14 @@ static bool check_stop(const json_t *stop, GError **error)
 		if (!is_absent(value) && !json_is_string(value) && !json_is_number(value))
 			return td_fail(error, TD_ERROR_INPUT, "\"%s\" in its state must be text or a number",
 			               name);
+		if (fabs(json_number_value(value)) > MAX_NUMBER)
+			return td_fail(
+			        error, TD_ERROR_INPUT,
+			        "\"%s\" in its state is too long for a number; put it in double quotes",
+			        name);
 	}
 	g_autofree char *rank = tour_stop_parameter(stop, "e");
-	if (rank && !g_ascii_string_to_unsigned(rank, 10, 0, MAX_RANK, NULL, NULL))
+	if (rank && !g_ascii_string_to_unsigned(rank, 10, 0, MAX_NUMBER, NULL, NULL))
 		return td_fail(error, TD_ERROR_INPUT, "\"e\" in its state must be an event's rank, not '%s'",
 		               rank);
 	return check_texts(stop, (const char *const[]){ "title", "note", "question", NULL }, error) &&

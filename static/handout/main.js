@@ -143,6 +143,13 @@ function mountContents() {
   addEventListener('hashchange', () => linkedPlace().stop !== state.value.stop && goTo(linkedPlace()));
 }
 
+/** @param {import('./content.js').Slide} slide */
+function remarkOn({ stop, pictures }) {
+  const { view, report, maximised } = stateOf(stop);
+  const missing = report ? 'a report' : maximised === 'timeline' ? 'the timeline' : view && !pictures.some(({ id }) => id === view) && `the view “${view}”`;
+  return Boolean(missing) && `In tracedeck this stop shows ${missing}, which is not in this file.`;
+}
+
 function mountTour() {
   const tell = mountCard(byId('tour-bar'), step);
   byId('tour-bar').hidden = false;
@@ -150,7 +157,7 @@ function mountTour() {
     [state],
     () => ({ stop: state.value.stop, asking: state.value.asking }),
     (place) => {
-      tell({ stops, place, ordered: true, steerable: true });
+      tell({ stops, place, ordered: true, steerable: true, remark: remarkOn(slides[place.stop - 1]) });
       document.body.classList.toggle('concealed', place.asking && !hasPictureToAskOver(stops, place.stop));
     },
   );

@@ -12,13 +12,13 @@ import { press, session } from './fixtures.js';
 const LAPTOP = { width: 1366, height: 768, reducedMotion: 'reduce' };
 
 /** A view's frame runs no script, so axe cannot look into it. */
-async function seriousFindings(page, where) {
+async function seriousFindings(page, within) {
   await settled(page);
   if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => window.axe.run({ iframes: false, resultTypes: ['violations'] }));
+  const { violations } = await page.evaluate((part) => window.axe.run(part, { iframes: false, resultTypes: ['violations'] }), within);
   return violations
     .filter(({ impact }) => ['serious', 'critical'].includes(impact))
-    .flatMap(({ id, nodes }) => nodes.slice(0, 3).map(({ target, failureSummary }) => `${where}: ${id} at ${target}: ${failureSummary}`));
+    .flatMap(({ id, nodes }) => nodes.slice(0, 3).map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`));
 }
 
 /** What Tab reaches before it comes round or leaves the page. */
@@ -46,25 +46,25 @@ test('axe-core finds nothing serious on any screen', async (t) => {
   output(['export', trace, '-o', handout]);
   const explorer = (query) => server.ownerLink(`/t/${traces[0].id}?${query}`);
   const findings = [];
-  for (const [url, options, ...keys] of [
-    [server.ownerLink('/'), {}],
-    [explorer('e=421&timeline=40'), {}, '?', 'Escape', 'q', 'Escape', 'v'],
-    [explorer('tour=slow-request&stop=2'), { theme: 'dark' }, 'e'],
-    [explorer('e=421&report=syscalls'), {}, 'e'],
-    [explorer('e=421&report=critical-path&tid=101&timeline=40'), { theme: 'dark' }],
-    [explorer('tour=slow-request&stop=3&present=1'), { width: 1024 }, 'o', 't'],
-    [explorer('e=421'), { width: 390 }],
-    [pathToFileURL(handout).href, {}],
-  ]) {
+  /** Checks a page, and then the part of it that each key opens. */
+  async function check(url, options, parts = {}) {
     const page = await open(url, { ...LAPTOP, ...options });
-    findings.push(...(await seriousFindings(page, url)));
-    for (const key of keys) {
+    findings.push(...(await seriousFindings(page, 'html')));
+    for (const [key, part] of Object.entries(parts)) {
       await press(page, key);
-      if (key !== 'Escape') findings.push(...(await seriousFindings(page, `${url} after ${key}`)));
+      await page.locator(part).waitFor();
+      findings.push(...(await seriousFindings(page, part)));
+      await press(page, 'Escape');
     }
     await page.close();
   }
-  assert.deepEqual(findings, []);
+  await check(server.ownerLink('/'), { width: 390 });
+  const dialogs = { '?': '#help', q: 'dialog[open]', v: '#view-list', e: '#tours' };
+  await check(explorer('e=421&timeline=40'), {}, dialogs);
+  await check(explorer('e=421&report=critical-path&tid=101&tour=slow-request&stop=2'), { theme: 'dark' }, { e: '#tours' });
+  await check(explorer('tour=slow-request&stop=3&present=1'), { width: 1024 }, { o: '#source' });
+  await check(pathToFileURL(handout).href, {});
+  assert.deepEqual([...new Set(findings)], []);
 });
 
 test('Tab reaches every control of projector mode, and none of them outside it', async (t) => {

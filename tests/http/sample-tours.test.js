@@ -85,6 +85,7 @@ const CLAIMS = {
   'client-server': {
     411: ['$comm == "client" && $name == "syscall_entry_write" && count == 4', /write\(\)/],
     421: ['prev_comm == "client" && prev_state == 1', /in read\(\).*runs again in 101 ms/],
+    425: ['$comm == "indexer" && $cpu == 1'],
     647: ['$comm == "server" && $name == "sched_waking" && comm == "client"', /woken, after 101 ms/],
     651: ['$comm == "client" && $name == "syscall_exit_read" && ret == 6', /Duration\|101 ms/],
   },
@@ -94,6 +95,7 @@ const CLAIMS = {
     2876: ['prev_comm == "compressor" && next_comm == "control"', /is preempted/],
     2879: ['prev_comm == "control" && next_comm == "compressor"', /control 94 blocks in futex/],
     2912: ['$comm == "logger" && $name == "sched_waking" && comm == "control"', /after 55\.5 ms blocked/],
+    2915: ['prev_comm == "logger" && next_comm == "control"'],
     2962: ['$name == "deadline_missed" && waited_us > 25000'],
   },
 };

@@ -141,6 +141,7 @@ test('a bad tour is refused with its cause, and the saved one stays', async (t) 
     [tourOf([{ state: { e: -1 } }]), /stop 1: .*rank/],
     [tourOf([{ state: { e: 1.5 } }]), /rank/],
     [tourOf([{ state: { pins: ['a'] } }]), /"pins"/],
+    [tourOf([{ state: { marks: 1798e15 } }]), /"marks".*double quotes/],
     [tourOf([{ ...STOP, note: 5 }]), /"note" must be text/],
     [tourOf(Array(1001).fill(STOP)), /1000 stops/],
     [tourOf([{ ...STOP, note: 'x'.repeat(1 << 20) }]), /1 MiB/],

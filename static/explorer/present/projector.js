@@ -58,17 +58,29 @@ function mountCaption() {
   });
 }
 
-function viewChooser() {
-  const select = chooser('View', goToView);
-  const choices = () =>
-    isPresenting() && {
-      usable: catalogue().flatMap(({ id, title, total }) => (total ? [{ id, title }] : [])),
-      shownId: mainView()?.id,
-    };
-  react([state, offers, views, counted], choices, (found) => {
+/** No view has an id with a space. */
+const TIMELINE = 'the timeline';
+
+/** @param {string} id */
+function chooseSubject(id) {
+  update({ maximised: id === TIMELINE ? 'timeline' : null, report: null });
+  if (id !== TIMELINE) goToView(id);
+}
+
+function subjects() {
+  const [pane] = projectedPanes();
+  const usable = catalogue().flatMap(({ id, title, total }) => (total ? [{ id, title }] : []));
+  const shownId = pane === 'timeline' ? TIMELINE : pane === 'view' ? mainView()?.id : undefined;
+  return { usable: [...usable, { id: TIMELINE, title: 'Timeline' }], shownId };
+}
+
+function subjectChooser() {
+  const select = chooser('View', chooseSubject);
+  react([state, offers, views, counted], () => isPresenting() && subjects(), (found) => {
     if (!found) return;
-    const options = found.usable.map(({ id, title }) => make('option', { value: id, selected: id === found.shownId }, title));
-    fill(select, !found.shownId && make('option', { disabled: true, selected: true }, 'No view'), ...options);
+    const { usable, shownId } = found;
+    const options = usable.map(({ id, title }) => make('option', { value: id, selected: id === shownId }, title));
+    fill(select, !shownId && make('option', { disabled: true, selected: true }, 'Views'), ...options);
   });
   addShortcut('Presenting', ['V'], '', () => select.focus(), isPresenting);
   return select;
@@ -92,7 +104,7 @@ function mountControls() {
     playButton(),
     iconButton('right', 'Next event (→)', () => stepView(1)),
     paceChooser(true),
-    viewChooser(),
+    subjectChooser(),
     position,
     make('span', 'grow'),
     sourceButton(),

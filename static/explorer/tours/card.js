@@ -11,6 +11,7 @@ import { placeAfter } from './stops.js';
  * @property {Place} place
  * @property {boolean} ordered
  * @property {boolean} steerable false while someone else leads
+ * @property {string | false} remark what of the stop cannot be shown
  */
 
 /**
@@ -27,11 +28,12 @@ export function mountCard(bar, step, ...extras) {
   bar.append(text, make('div', 'tour-steps', make('div', {}, count, ...extras), make('div', {}, back, onward)));
 
   /** @param {Telling} telling */
-  return ({ stops, place, ordered, steerable }) => {
+  return ({ stops, place, ordered, steerable, remark }) => {
     const { title, note, question } = stops[place.stop - 1];
     bar.classList.toggle('asking', place.asking);
     if (place.asking) fill(text, make('h2', {}, make('span', 'tag', 'Question'), ...prose(question ?? '')));
     else fill(text, title && make('h2', {}, ...prose(title)), note && make('p', {}, ...prose(note)));
+    if (remark && !place.asking) text.append(make('p', 'remark', remark));
     text.scrollTop = 0;
     count.textContent = ordered ? `${place.stop} of ${stops.length}` : '';
     back.hidden = !steerable || !ordered;

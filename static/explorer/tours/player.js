@@ -2,6 +2,7 @@
 import { byId, iconButton, toast } from '../../lib/dom.js';
 import { react } from '../../lib/signal.js';
 import { addShortcut } from '../keys.js';
+import { views } from '../model.js';
 import { following } from '../share/presenter.js';
 import { amend, state, update } from '../store.js';
 import { mountCard } from './card.js';
@@ -56,7 +57,15 @@ function telling() {
   const { stop, asking } = state.value;
   const tour = takenTour();
   if (!tour?.stops[stop - 1]) return null;
-  return { stops: tour.stops, place: { stop, asking }, ordered: tour.ordered !== false, steerable: !following.value };
+  const { view } = stateOf(tour.stops[stop - 1]);
+  const isMissing = view !== null && views.value.length > 0 && !views.value.some(({ id }) => id === view);
+  return {
+    stops: tour.stops,
+    place: { stop, asking },
+    ordered: tour.ordered !== false,
+    steerable: !following.value,
+    remark: isMissing && `This stop is meant for the view “${view}”, which is not here. Serve its folder with --views.`,
+  };
 }
 
 /** Until the tour has come, nobody knows whether the picture is the answer. */
@@ -80,7 +89,7 @@ export function mountPlayer() {
   });
   const finish = () => update({ ...NO_TOUR, presenting: false });
   const tell = mountCard(bar, (direction) => step(direction, finish), rejoin, iconButton('close', 'Leave the tour', leaveTour));
-  const signals = [state, copiesChanged, following];
+  const signals = [state, copiesChanged, following, views];
   react(signals, telling, (told) => {
     bar.hidden = !told;
     if (told) tell(told);
