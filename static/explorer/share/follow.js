@@ -17,6 +17,11 @@ const FOR_WIDE_SCREENS = ['zoom', 'besideZoom', 'beside'];
 
 const isPhone = () => matchMedia('(max-width: 700px)').matches;
 
+/** A phone has the panes one below the other, and is scrolled to this one. @param {State} shown */
+const mainPane = ({ report, timeline, view }) => (report ? 'reports' : timeline && !view ? 'timeline' : 'view');
+/** @param {State} shown */
+const layoutOf = (shown) => [mainPane(shown), shown.presenting, shown.maximised].join();
+
 export const traceId = () => decodeURIComponent(location.pathname.split('/').filter(Boolean).at(-1) ?? '');
 
 /** The presenter's, as last mirrored. @type {State | null} */
@@ -34,7 +39,7 @@ function mirror(place) {
   }
   const keys = /** @type {(keyof State)[]} */ (Object.keys(next));
   amend(Object.fromEntries(keys.filter(isTaken).map((key) => [key, next[key]])));
-  if (isPhone() && (!before || before.report !== next.report)) byId(next.report ? 'reports' : 'view').scrollIntoView();
+  if (isPhone() && (!before || layoutOf(before) !== layoutOf(next))) byId(mainPane(next)).scrollIntoView();
 }
 
 /** The page also changes its state by itself, as when it picks an event to open at. @param {State} now */
