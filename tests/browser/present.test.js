@@ -87,3 +87,15 @@ test('events of each kind read as sentences', async (t) => {
   await settled(page);
   assert.ok(await page.locator('#source').isVisible(), 'an event that no view draws shows its source');
 });
+
+test('requests that fail are named in a banner, and the page catches up by itself', async (t) => {
+  const page = await (await kitchen(t)).open('?e=3&present=1', PROJECTOR);
+  await page.route('**/api/traces/**', (route) => route.fulfill({ status: 500, json: { error: 'the disk is full' } }));
+  await page.reload();
+  await page.getByRole('alert').getByText('A request failed: the disk is full.').waitFor();
+  await page.unrouteAll({ behavior: 'wait' });
+  await picture(page).getByText('3', { exact: true }).waitFor();
+  await press(page, 'PageDown');
+  await reaches(page, { e: '6' });
+  await page.locator('#offline').waitFor({ state: 'hidden' });
+});

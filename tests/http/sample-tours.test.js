@@ -85,7 +85,7 @@ const CLAIMS = {
   'client-server': {
     411: ['$comm == "client" && $name == "syscall_entry_write" && count == 4', /write\(\)/],
     421: ['prev_comm == "client" && prev_state == 1', /in read\(\).*runs again in 101 ms/],
-    425: ['$comm == "indexer" && $cpu == 1'],
+    415: ['$comm == "client" && $name == "syscall_entry_read"'],
     647: ['$comm == "server" && $name == "sched_waking" && comm == "client"', /woken, after 101 ms/],
     651: ['$comm == "client" && $name == "syscall_exit_read" && ret == 6', /Duration\|101 ms/],
   },

@@ -7,7 +7,7 @@ import { formatTime } from '../../lib/format.js';
 
 const MAX_VALUES = 4;
 const MAX_VALUE_CHARACTERS = 40;
-const ADDRESS = /^(0x[0-9a-f]{7,}|\d{14,})$/i;
+const ADDRESS = /^(0x[0-9a-f]{5,}|\d{14,})$/i;
 const BOOKKEEPING = /^(user_program|common_\w+|perf_\w+)$/;
 /** @type {Record<string, string>} */
 const INTERRUPTS = { hardirq: 'an interrupt', softirq: 'a soft interrupt', nmi: 'a non-maskable interrupt' };
