@@ -1,9 +1,11 @@
 import { byId, show } from './dom.js';
 import { introduce, takeLinkSecret, tokenHeaders } from './secrets.js';
-import { Signal } from './signal.js';
+import { Signal, react } from './signal.js';
 
 const RETRY_MS = 1000;
+const LONGEST_RETRY_MS = 8000;
 const FORBIDDEN = 403;
+const FAILED = 500;
 const BUSY = 503;
 const PROXY_FAILURES = [502, 504];
 
@@ -11,6 +13,8 @@ const PROXY_FAILURES = [502, 504];
 
 /** False while the server does not answer. */
 export const online = new Signal(true);
+/** What the server said of each request that is being tried again. */
+const failures = new Signal(/** @type {Map<object, string>} */ (new Map()));
 /** Whether this page may write. False until the server has said so. */
 export const isOwner = new Signal(false);
 /** Whether the server lets guests in. */
@@ -69,9 +73,29 @@ async function fetchPatiently(url, options) {
   }
 }
 
+/**
+ * A failure of the server's own, such as a full disk, may pass. The banner names it meanwhile.
+ * @param {string} url @param {RequestInit} options
+ */
+async function fetchUntilDone(url, options) {
+  try {
+    for (let waitMs = RETRY_MS; ; waitMs = Math.min(2 * waitMs, LONGEST_RETRY_MS)) {
+      const answer = await fetchPatiently(url, options);
+      if (answer.response.status !== FAILED) return answer;
+      failures.set(failures.value.set(options, new ApiError(FAILED, parseRefusal(answer.text)).message));
+      await new Promise((resolve) => {
+        setTimeout(resolve, waitMs);
+        options.signal?.addEventListener('abort', resolve, { once: true });
+      });
+    }
+  } finally {
+    if (failures.value.delete(options)) failures.set(failures.value);
+  }
+}
+
 /** @param {string | null} token */
 async function askSession(token) {
-  const { response, text } = await fetchPatiently(serverUrl('api/session'), { headers: tokenHeaders(token) });
+  const { response, text } = await fetchUntilDone(serverUrl('api/session'), { headers: tokenHeaders(token) });
   return response.ok ? JSON.parse(text) : null;
 }
 
@@ -110,7 +134,7 @@ function accepted(answer) {
 export async function get(path, query, signal) {
   const admission = signedIn();
   if (mustSignInToRead) await admission;
-  return accepted(await fetchPatiently(serverUrl(path, query), { signal, headers: tokenHeaders() }));
+  return accepted(await fetchUntilDone(serverUrl(path, query), { signal, headers: tokenHeaders() }));
 }
 
 /** @param {string} path @param {Query} [query] @param {AbortSignal} [signal] */
@@ -157,5 +181,9 @@ export function ignoreAbort(error) {
 
 export function mountOfflineBanner() {
   const text = 'The server is not answering. Is “tracedeck serve” still running? This page carries on when it is back.';
-  online.watch((isOnline) => show(byId('offline'), !isOnline && text));
+  function trouble() {
+    const [cause] = failures.value.values();
+    return online.value ? cause && `A request failed: ${cause.replace(/\.$/, '')}. This page keeps trying.` : text;
+  }
+  react([online, failures], trouble, (said) => show(byId('offline'), said));
 }
