@@ -1,12 +1,12 @@
 // User-space events that carry a code address, as LTTng-UST records them.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, renameSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { hex, list, s32, string, u64, u8, writeTrace } from '../support/ctf.js';
 import { gcc, place, sourceOf, writeTree } from '../support/source.js';
-import { refuses } from '../support/tracedeck.js';
+import { output, refuses, scratch } from '../support/tracedeck.js';
 
 const code = `#include <stdio.h>
 extern char __executable_start[];
@@ -74,4 +74,12 @@ test('what is missing is named, and a file that only the DWARF names is not read
   renameSync(join(folder, 'original'), join(trace, 'symbols/app'));
   writeTree({ 'source/app.c': code }, trace);
   assert.equal(place(sourceOf(trace, 1, [])), 'app.c:9');
+});
+
+test('a pack needs neither the program nor its source', () => {
+  const { folder, trace } = record();
+  const archive = join(scratch(), 'app.tar');
+  output(['pack', trace, '--source', folder, '-o', archive]);
+  rmSync(folder, { recursive: true });
+  assert.deepEqual([1, 4].map((rank) => place(sourceOf(archive, rank, []))), ['app.c:9', 'app.c:4']);
 });

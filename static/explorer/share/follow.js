@@ -1,5 +1,6 @@
 // Makes a guest's explorer mirror the presenter's, until the guest goes elsewhere.
 import { byId } from '../../lib/dom.js';
+import { tail } from '../model.js';
 import { amend, state } from '../store.js';
 import { stateFromQuery } from '../url.js';
 import { following, goTo, startFollowing } from './presenter.js';
@@ -32,6 +33,8 @@ function mirror(place) {
   if (place.trace !== traceId()) return goTo(place);
   const before = mirrored;
   const next = (mirrored = stateFromQuery(place.query));
+  // On a live trace, the presenter's page does the chasing.
+  if (tail.value && next.event !== null) tail.set(false);
   /** @param {keyof State} key */
   function isTaken(key) {
     if (isPhone() && FOR_WIDE_SCREENS.includes(key)) return !before && !next[key];
