@@ -132,7 +132,7 @@ uint32_t attribution_add(Attribution *attribution, const EventClass *class, Curs
 	bool names_runner = meaning->runner_slots.last_member >= 0;
 	Task *task = NULL;
 	Slots runner;
-	if (names_runner || meaning->role != ROLE_NONE) {
+	if (!attribution_ignores(class)) {
 		Value context, fields;
 		event_class_unpack(class, payload, &context, &fields);
 		slots_read(&runner, &meaning->runner_slots, meaning->runner_in_fields ? fields : context);

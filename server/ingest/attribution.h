@@ -16,5 +16,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attribution, attribution_free)
  */
 uint32_t attribution_add(Attribution *attribution, const EventClass *class, Cursor payload, int32_t *cpu);
 
+/* Whether events of this class say nothing about threads, and so have that of the last one on their CPU. */
+static inline bool attribution_ignores(const EventClass *class)
+{
+	Role role = class->meaning.role;
+	return class->meaning.runner_slots.last_member < 0 && role != ROLE_SWITCH && role != ROLE_FORK &&
+	       role != ROLE_EXEC && role != ROLE_THREAD_DUMP;
+}
+
 /* A switch may have been lost, so who runs there is unknown until the next one. */
 void attribution_forget_cpu(Attribution *attribution, int32_t cpu);

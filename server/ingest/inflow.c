@@ -195,9 +195,13 @@ static InflowState read_records(Ledger *ledger, Inflow *inflow)
 	while (unread->at < unread->end || fetch_batch(ledger, inflow)) {
 		if (unread->at == unread->end)
 			continue;
+		if (inflow_take_short_event(inflow))
+			return INFLOW_EVENT;
 		uint64_t kind = unpack_count(unread);
 		if (kind >= BATCH_EVENT) {
-			inflow_take_event(inflow, kind, *unread);
+			uint64_t step_ns = unpack_integer(unread);
+			inflow_set_event(inflow, kind - BATCH_EVENT, step_ns,
+			                 unpack_bytes(unread, unpack_count(unread)));
 			return INFLOW_EVENT;
 		}
 		if (kind == BATCH_WAIT) {
@@ -215,12 +219,14 @@ static InflowState read_records(Ledger *ledger, Inflow *inflow)
 	return INFLOW_ENDED;
 }
 
-void inflow_advance_slowly(Ledger *ledger, Inflow *inflow)
+void inflow_advance(Ledger *ledger, Inflow *inflow)
 {
 	if (inflow->state == INFLOW_ENDED)
 		return;
+	ledger->era++;
 	inflow->state = read_records(ledger, inflow);
-	mark_damage(ledger, inflow);
+	if (inflow->damage->len > 0)
+		mark_damage(ledger, inflow);
 }
 
 const EventClass *inflow_declare_class(Ledger *ledger, Inflow *inflow, GError **error)

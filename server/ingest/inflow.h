@@ -8,6 +8,7 @@
 typedef struct {
 	StoreWriter *writer;
 	Attribution *attribution;
+	uint64_t era; /* changes whenever who runs where may have */
 	uint64_t bytes_read;
 	uint64_t lost_events, lost_packets, uncounted_losses;
 	uint64_t warning_count, mark_count;
@@ -41,7 +42,9 @@ typedef struct {
 		int32_t cpu;
 		bool clamped;
 		uint32_t index;
-	} origin; /* the last event's */
+	} origin;        /* the last event's */
+	uint32_t thread; /* of an event that does not name its own, for as long as thread_era lasts */
+	uint64_t thread_era;
 	uint64_t event_count, clamped_count;
 
 	Reader *reader;
@@ -62,7 +65,7 @@ Inflow *inflow_new(Ledger *ledger, Reader *reader, uint32_t source, GPtrArray *c
 void inflow_free(Inflow *inflow);
 
 /* Reads up to the next event, and sets the state. */
-void inflow_advance_slowly(Ledger *ledger, Inflow *inflow);
+void inflow_advance(Ledger *ledger, Inflow *inflow);
 
 static inline int64_t inflow_shifted(const Inflow *inflow, int64_t time_ns)
 {
@@ -74,25 +77,27 @@ static inline int64_t inflow_shifted(const Inflow *inflow, int64_t time_ns)
 	return shifted;
 }
 
-static inline void inflow_take_event(Inflow *inflow, uint64_t kind, Cursor unread)
+static inline void inflow_set_event(Inflow *inflow, uint64_t class_number, uint64_t step_ns, Cursor payload)
 {
-	inflow->class_number = kind - BATCH_EVENT;
-	inflow->packed_ns += unpack_integer(&unread);
+	inflow->class_number = class_number;
+	inflow->packed_ns += step_ns;
 	inflow->own_ns = inflow_shifted(inflow, (int64_t)inflow->packed_ns);
 	inflow->next_ns = MAX(inflow->last_ns, inflow->own_ns);
-	inflow->payload = unpack_bytes(&unread, unpack_count(&unread));
-	inflow->unread = unread;
+	inflow->payload = payload;
+	inflow->unread.at = payload.end;
 }
 
-/* The same, for an inflow whose event was just written. */
-static inline void inflow_advance(Ledger *ledger, Inflow *inflow)
+/* False if the next record is something else. */
+static inline bool inflow_take_short_event(Inflow *inflow)
 {
-	Cursor unread = inflow->unread;
-	uint64_t kind = unpack_count(&unread);
-	if (G_LIKELY(kind >= BATCH_EVENT))
-		inflow_take_event(inflow, kind, unread);
-	else
-		inflow_advance_slowly(ledger, inflow);
+	ShortEvent event;
+	const uint8_t *at = inflow->unread.at;
+	if (G_UNLIKELY(at == inflow->unread.end || *at != BATCH_SHORT_EVENT))
+		return false;
+	memcpy(&event, at, sizeof event);
+	at += sizeof event;
+	inflow_set_event(inflow, event.class_number, event.step_ns, (Cursor){ at, at + event.payload_size });
+	return true;
 }
 
 /* A class enters the store with its first event, so that every snapshot lists only classes that have events.

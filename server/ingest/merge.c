@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
 	Ledger ledger;
+	OpenBlock *block;
 	GArray *sources;
 	GHashTable *offsets; /* from a CTF trace's folder below the trace's, or "."; may be NULL */
 	GPtrArray *inflows;
@@ -90,10 +91,16 @@ static void add_inflows(Merge *merge)
 		inflow->index = merge->inflows->len;
 		g_ptr_array_add(merge->inflows, inflow);
 		store_writer_add_stream(merge->ledger.writer, inflow->name);
-		inflow_advance_slowly(&merge->ledger, inflow);
+		inflow_advance(&merge->ledger, inflow);
 		if (inflow->state != INFLOW_ENDED)
 			g_ptr_array_add(merge->heap, inflow);
 	}
+}
+
+static inline const EventClass *class_of(const Inflow *inflow)
+{
+	return inflow->class_number < inflow->classes->len ? inflow->classes->pdata[inflow->class_number]
+	                                                   : NULL;
 }
 
 static void change_origin(Merge *merge, Inflow *inflow, int32_t cpu, bool clamped)
@@ -107,34 +114,48 @@ static void change_origin(Merge *merge, Inflow *inflow, int32_t cpu, bool clampe
 	inflow->origin.index = store_writer_origin(merge->ledger.writer, inflow->index, cpu, clamped);
 }
 
-static inline bool write_event(Merge *merge, Inflow *inflow, GError **error)
+/* Works out the thread and the origin of the inflow's next event. */
+static bool attribute(Merge *merge, Inflow *inflow, GError **error)
 {
-	const EventClass *class = inflow->class_number < inflow->classes->len
-	                                  ? inflow->classes->pdata[inflow->class_number]
-	                                  : NULL;
-	if (G_UNLIKELY(!class) && !(class = inflow_declare_class(&merge->ledger, inflow, error)))
+	const EventClass *class = class_of(inflow);
+	if (!class && !(class = inflow_declare_class(&merge->ledger, inflow, error)))
 		return false;
 	inflow->carries_switches |= class->meaning.role == ROLE_SWITCH;
 	int32_t cpu = inflow->cpu;
-	uint32_t thread = attribution_add(merge->ledger.attribution, class, inflow->payload, &cpu);
+	inflow->thread = attribution_add(merge->ledger.attribution, class, inflow->payload, &cpu);
 
-	/* Only a stream that was given up for silent can be behind the others. */
-	inflow->last_ns = merge->last_ns = MAX(merge->last_ns, inflow->next_ns);
 	bool clamped = merge->last_ns != inflow->own_ns;
-	if (G_UNLIKELY(inflow->event_count == 0 || cpu != inflow->origin.cpu ||
-	               clamped != inflow->origin.clamped))
+	if (inflow->event_count == 0 || cpu != inflow->origin.cpu || clamped != inflow->origin.clamped)
 		change_origin(merge, inflow, cpu, clamped);
-	inflow->event_count++;
 	inflow->clamped_count += clamped;
-	return store_writer_add_event(merge->ledger.writer, merge->last_ns, class->index,
-	                              inflow->origin.index, thread, inflow->payload, error);
+	inflow->thread_era = merge->ledger.era;
+	merge->ledger.era += clamped || !attribution_ignores(class);
+	return true;
+}
+
+static inline bool write_event(Merge *merge, Inflow *inflow, GError **error)
+{
+	/* Only a stream that was given up for silent can be behind the others. */
+	int64_t time_ns = inflow->last_ns = merge->last_ns = MAX(merge->last_ns, inflow->next_ns);
+	const EventClass *class = class_of(inflow);
+	bool is_like_last = class && attribution_ignores(class) && inflow->thread_era == merge->ledger.era &&
+	                    time_ns == inflow->own_ns;
+	if (G_UNLIKELY(!is_like_last)) {
+		if (!attribute(merge, inflow, error))
+			return false;
+		class = class_of(inflow);
+	}
+	inflow->event_count++;
+	return !open_block_add(merge->block, time_ns, class->index, inflow->origin.index, inflow->thread,
+	                       inflow->payload, inflow->unread.end) ||
+	       store_writer_end_block(merge->ledger.writer, error);
 }
 
 /* Asks a waiting inflow again. False if it has not got on, and is still worth waiting for. */
 static bool get_past_wait(Merge *merge, Inflow *inflow)
 {
 	int64_t promised_ns = inflow->next_ns;
-	inflow_advance_slowly(&merge->ledger, inflow);
+	inflow_advance(&merge->ledger, inflow);
 	if (inflow->state != INFLOW_WAITS || inflow->next_ns > promised_ns)
 		return true;
 	if (g_get_monotonic_time() < inflow->heard_us + READER_PATIENCE_US)
@@ -157,7 +178,8 @@ static bool write_events(Merge *merge, int64_t until_us, bool *is_idle, GError *
 			if (!write_event(merge, inflow, error))
 				return false;
 			merge->event_count++;
-			inflow_advance(&merge->ledger, inflow);
+			if (G_UNLIKELY(!inflow_take_short_event(inflow)))
+				inflow_advance(&merge->ledger, inflow);
 		} else if (!get_past_wait(merge, inflow)) {
 			break;
 		}
@@ -180,7 +202,7 @@ static bool look_again(Merge *merge)
 	for (unsigned i = merge->silent->len; i-- > 0;) {
 		Inflow *inflow = merge->silent->pdata[i];
 		int64_t heard_us = inflow->heard_us;
-		inflow_advance_slowly(&merge->ledger, inflow);
+		inflow_advance(&merge->ledger, inflow);
 		if (inflow->state == INFLOW_WAITS && inflow->heard_us == heard_us && merge->is_following)
 			continue;
 		g_ptr_array_remove_index_fast(merge->silent, i);
@@ -242,6 +264,7 @@ static bool merge_readers(Reader **readers, unsigned count, GHashTable *offsets,
 	g_autoptr(GArray) sources = g_array_new(false, false, sizeof(Source));
 	g_array_set_clear_func(sources, source_clear);
 	Merge merge = { .ledger = { .writer = writer, .attribution = attribution },
+		        .block = store_writer_block(writer),
 		        .sources = sources,
 		        .offsets = offsets,
 		        .inflows = inflows,

@@ -7,6 +7,7 @@ library_sources += files(
   'babeltrace_reader.c',
   'babeltrace_relay.c',
   'babeltrace_worker.c',
+  'batch.c',
   'cache.c',
   'class_json.c',
   'clocks.c',
@@ -19,7 +20,6 @@ library_sources += files(
   'offsets.c',
   'reader.c',
   'relay.c',
-  'trace_clock.c',
   'trace_files.c',
   'unpack.c',
 )

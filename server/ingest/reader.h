@@ -23,8 +23,16 @@ typedef enum {
 	BATCH_WAIT,    /* ends a batch: there is no more yet, and none will be before this time, an integer */
 	BATCH_FAILURE, /* why the stream can be read no further, as a phrase */
 	BATCH_END,     /* also follows a failure */
+	BATCH_SHORT_EVENT, /* the first byte of a ShortEvent; the payload */
 	BATCH_EVENT, /* plus its class's number: the change of time as an integer; the payload as a string */
 } BatchKind;
+
+/* The same as a BATCH_EVENT, for small numbers, and quicker to write and read. */
+typedef struct {
+	uint8_t kind, payload_size;
+	uint16_t class_number;
+	uint32_t step_ns;
+} ShortEvent;
 
 void batch_add_stream(GString *batch, const char *name, const json_t *environment);
 void batch_add_loss(GString *batch, uint64_t events, uint64_t packets, int64_t begin_ns, int64_t end_ns);

@@ -39,6 +39,25 @@ typedef struct {
 	Cursor payloads;
 } Block;
 
+/* What rarely changes from one event to the next shares a column. */
+typedef struct {
+	uint32_t stream;
+	int32_t cpu;
+	uint32_t time_clamped;
+} Origin;
+
+uint32_t store_origin_count(const Store *store);
+const Origin *store_origin(const Store *store, uint32_t index);
+
+/* Which events have a given thread or origin. */
+typedef struct {
+	uint64_t event_count, first_rank, last_rank;
+} Presence;
+
+/* NULL until the index is complete. */
+const Presence *store_thread_presence(const Store *store, uint32_t index);
+const Presence *store_origin_presence(const Store *store, uint32_t index);
+
 uint32_t store_block_count(const Store *store);
 Block store_block(const Store *store, uint32_t index);
 

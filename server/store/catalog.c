@@ -115,6 +115,19 @@ static bool read_loss(Catalog *catalog, Cursor *bytes)
 	return true;
 }
 
+static bool read_presences(GArray *presences, unsigned known, Cursor *bytes)
+{
+	if (presences->len > 0 || unpack_count(bytes) != known)
+		return false;
+	while (presences->len < known) {
+		Presence presence = { .event_count = unpack_count(bytes) };
+		presence.first_rank = unpack_count(bytes);
+		presence.last_rank = unpack_count(bytes);
+		g_array_append_val(presences, presence);
+	}
+	return true;
+}
+
 static bool read_record(Catalog *catalog, Cursor *bytes)
 {
 	switch (unpack_count(bytes)) {
@@ -149,6 +162,10 @@ static bool read_record(Catalog *catalog, Cursor *bytes)
 	case RECORD_WARNING:
 		g_ptr_array_add(catalog->warnings, unpack_text(bytes));
 		return true;
+	case RECORD_THREAD_RANKS:
+		return read_presences(catalog->thread_presences, catalog->threads->len, bytes);
+	case RECORD_ORIGIN_RANKS:
+		return read_presences(catalog->origin_presences, catalog->origins->len, bytes);
 	case RECORD_END:
 		catalog->is_complete = true;
 		catalog->blocks_modified_ns = (int64_t)unpack_integer(bytes);
@@ -184,6 +201,8 @@ bool catalog_read(Catalog *catalog, Cursor bytes, GError **error)
 		.origins = g_array_new(false, false, sizeof(Origin)),
 		.blocks = g_array_new(false, false, sizeof(BlockEntry)),
 		.losses = g_array_new(false, false, sizeof(Loss)),
+		.thread_presences = g_array_new(false, false, sizeof(Presence)),
+		.origin_presences = g_array_new(false, false, sizeof(Presence)),
 		.blocks_size = sizeof(FileHeader),
 	};
 	FileHeader *header = &catalog->header;
@@ -209,6 +228,8 @@ void catalog_clear(Catalog *catalog)
 	g_ptr_array_unref(catalog->warnings);
 	g_array_unref(catalog->origins);
 	g_array_unref(catalog->blocks);
+	g_array_unref(catalog->thread_presences);
+	g_array_unref(catalog->origin_presences);
 	for (unsigned i = 0; i < catalog->losses->len; i++)
 		g_free((char *)g_array_index(catalog->losses, Loss, i).cause);
 	g_array_unref(catalog->losses);

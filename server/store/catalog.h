@@ -13,7 +13,7 @@ typedef struct {
 	char *trace_id, *fingerprint, *reader;
 	json_t *environments;
 	GPtrArray *classes, *threads, *streams, *warnings;
-	GArray *origins, *blocks, *losses;
+	GArray *origins, *blocks, *losses, *thread_presences, *origin_presences;
 	uint64_t event_count, lost_event_count;
 	uint64_t blocks_size; /* how much of the blocks file the entries cover */
 	int32_t cpu_count;

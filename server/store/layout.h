@@ -13,7 +13,7 @@
 #include "store/block.h"
 
 #define STORE_MAGIC "tdindex"
-#define STORE_VERSION 2
+#define STORE_VERSION 3
 #define STORE_CATALOG "catalog"
 #define STORE_BLOCKS "blocks"
 #define STORE_DERIVED "derived"
@@ -31,27 +31,22 @@ typedef struct {
 
 /* A record is its kind as a count, then what is listed. Each kind numbers its records from 0. */
 typedef enum {
-	RECORD_TRACE,       /* id, fingerprint */
-	RECORD_ENVIRONMENT, /* JSON */
-	RECORD_CLASS,       /* environment, JSON */
-	RECORD_STREAM,      /* name */
-	RECORD_ORIGIN,      /* an Origin's bytes */
-	RECORD_THREAD,      /* pid, tid, whether it has a name, name */
-	RECORD_BLOCK,       /* a BlockEntry's bytes */
-	RECORD_TALLY,       /* class, its events so far */
-	RECORD_LOSS,        /* a Loss's bytes; its cause, unless it is the tracer's */
-	RECORD_WARNING,     /* sentence */
-	RECORD_SPAN,        /* stream, first time, last time */
-	RECORD_READER,      /* name */
-	RECORD_END,         /* the blocks file's modification time in nanoseconds */
+	RECORD_TRACE,        /* id, fingerprint */
+	RECORD_ENVIRONMENT,  /* JSON */
+	RECORD_CLASS,        /* environment, JSON */
+	RECORD_STREAM,       /* name */
+	RECORD_ORIGIN,       /* an Origin's bytes */
+	RECORD_THREAD,       /* pid, tid, whether it has a name, name */
+	RECORD_BLOCK,        /* a BlockEntry's bytes */
+	RECORD_TALLY,        /* class, its events so far */
+	RECORD_LOSS,         /* a Loss's bytes; its cause, unless it is the tracer's */
+	RECORD_WARNING,      /* sentence */
+	RECORD_SPAN,         /* stream, first time, last time */
+	RECORD_READER,       /* name */
+	RECORD_THREAD_RANKS, /* a count, and for so many threads the members of a Presence */
+	RECORD_ORIGIN_RANKS, /* the same for origins */
+	RECORD_END,          /* the blocks file's modification time in nanoseconds */
 } RecordKind;
-
-/* What rarely changes from one event to the next shares a column. */
-typedef struct {
-	uint32_t stream;
-	int32_t cpu;
-	uint32_t time_clamped;
-} Origin;
 
 enum {
 	COLUMN_TIME,

@@ -95,9 +95,20 @@ static inline void pack_bytes(GString *out, const void *bytes, size_t size)
 	out->len += size;
 }
 
-/* These two write where room was reserved, and return the new end. */
+/* These two write where PACKED_NUMBER_MAX_BYTES were reserved, and return the new end. */
 static inline uint8_t *pack_count_at(uint8_t *at, uint64_t value)
 {
+	if (value >= 0x80 && value >> 56 == 0) {
+		/* Spreads the bits seven to a byte all at once, which spares a loop of unforeseeable length.
+		 */
+		unsigned size = (70 - __builtin_clzll(value)) * 37 >> 8;
+		value = (value & 0x0fffffff) | (value & 0x00fffffff0000000) << 4;
+		value = (value & 0x00003fff00003fff) | (value & 0x0fffc0000fffc000) << 2;
+		value = (value & 0x007f007f007f007f) | (value & 0x3f803f803f803f80) << 1;
+		value = GUINT64_TO_LE(value | 0x0080808080808080 >> (64 - 8 * size));
+		memcpy(at, &value, sizeof value);
+		return at + size;
+	}
 	for (; value >= 0x80; value >>= 7)
 		*at++ = value | 0x80;
 	*at++ = value;
@@ -131,13 +142,16 @@ static inline size_t pack_begin_sized(GString *out)
 static inline void pack_end_sized(GString *out, size_t start)
 {
 	size_t size = out->len - start;
-	if (G_UNLIKELY(size >= 0x80)) {
-		size_t extra = (g_bit_storage(size) - 1) / 7;
-		pack_reserve(out, extra);
-		memmove(out->str + start + extra, out->str + start, size);
-		out->len += extra;
+	if (G_LIKELY(size < 0x80)) {
+		out->str[start - 1] = (char)size;
+		return;
 	}
-	pack_count_at((uint8_t *)out->str + start - 1, size);
+	uint8_t count[PACKED_NUMBER_MAX_BYTES];
+	size_t extra = pack_count_at(count, size) - count - 1;
+	pack_reserve(out, extra);
+	memmove(out->str + start + extra, out->str + start, size);
+	memcpy(out->str + start - 1, count, extra + 1);
+	out->len += extra;
 }
 
 static inline void pack_real(GString *out, double value)

@@ -150,6 +150,31 @@ const Thread *store_thread(const Store *store, uint32_t index)
 	return store->catalog.threads->pdata[index];
 }
 
+uint32_t store_origin_count(const Store *store)
+{
+	return store->catalog.origins->len;
+}
+
+const Origin *store_origin(const Store *store, uint32_t index)
+{
+	return &g_array_index(store->catalog.origins, Origin, index);
+}
+
+static const Presence *presence_at(const GArray *presences, uint32_t index)
+{
+	return index < presences->len ? &g_array_index(presences, Presence, index) : NULL;
+}
+
+const Presence *store_thread_presence(const Store *store, uint32_t index)
+{
+	return presence_at(store->catalog.thread_presences, index);
+}
+
+const Presence *store_origin_presence(const Store *store, uint32_t index)
+{
+	return presence_at(store->catalog.origin_presences, index);
+}
+
 const char *store_stream_name(const Store *store, uint32_t index)
 {
 	return ((const StreamEntry *)store->catalog.streams->pdata[index])->name;

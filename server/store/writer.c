@@ -7,8 +7,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-/* A block ends once its payloads pass this size, so that every payload starts at a two-byte offset. */
-#define BLOCK_PAYLOAD_BYTES UINT16_MAX
+#define STRIDE 16 /* loops over a multiple of this become vector instructions */
 
 struct StoreWriter {
 	char *folder;
@@ -21,9 +20,12 @@ struct StoreWriter {
 	GPtrArray *classes;
 	GArray *tallies; /* a Tally for each class */
 
+	GArray *thread_presences, *origin_presences;
+
 	BlockEntry block; /* the one being filled */
-	uint64_t columns[COLUMN_COUNT][BLOCK_MAX_EVENTS];
-	GString *payloads, *block_bytes;
+	OpenBlock open;
+	uint32_t time_offsets[BLOCK_MAX_EVENTS];
+	GString *block_bytes;
 };
 
 typedef struct {
@@ -64,7 +66,9 @@ StoreWriter *store_writer_new(const char *index_folder, const char *trace_id, co
 	writer->environments = json_array();
 	writer->classes = g_ptr_array_new_with_free_func((GDestroyNotify)event_class_free);
 	writer->tallies = g_array_new(false, true, sizeof(Tally));
-	writer->payloads = g_string_new(NULL);
+	writer->thread_presences = g_array_new(false, true, sizeof(Presence));
+	writer->origin_presences = g_array_new(false, true, sizeof(Presence));
+	writer->open.payloads = g_string_new(NULL);
 	writer->block_bytes = g_string_new(NULL);
 	writer->block.offset = sizeof(FileHeader);
 
@@ -98,7 +102,9 @@ void store_writer_free(StoreWriter *writer)
 	json_decref(writer->environments);
 	g_ptr_array_unref(writer->classes);
 	g_array_unref(writer->tallies);
-	g_string_free(writer->payloads, true);
+	g_array_unref(writer->thread_presences);
+	g_array_unref(writer->origin_presences);
+	g_string_free(writer->open.payloads, true);
 	g_string_free(writer->block_bytes, true);
 	g_free(writer);
 }
@@ -197,7 +203,7 @@ void store_writer_add_warning(StoreWriter *writer, const char *sentence)
 
 void store_writer_add_loss(StoreWriter *writer, Loss loss)
 {
-	loss.rank = writer->block.first_rank + writer->block.event_count;
+	loss.rank = writer->block.first_rank + writer->open.event_count;
 	pack_count(writer->commit, RECORD_LOSS);
 	const char *cause = g_steal_pointer(&loss.cause);
 	pack_bytes(writer->commit, &loss, sizeof loss);
@@ -211,56 +217,99 @@ static void pad(GString *out)
 }
 
 /* Appends the values in the narrowest width that holds them all, and returns that width. */
-static uint8_t pack_column(GString *out, const uint64_t *values, uint32_t count)
+static uint8_t pack_column(GString *out, uint32_t *restrict values, size_t count)
 {
-	uint64_t all = 0;
-	for (uint32_t i = 0; i < count; i++)
+	size_t rounded = (count + STRIDE - 1) / STRIDE * STRIDE;
+	memset(values + count, 0, (rounded - count) * sizeof *values);
+	uint32_t all = 0;
+	for (size_t i = 0; i < rounded; i++)
 		all |= values[i];
-	uint8_t width = all <= UINT8_MAX ? 1 : all <= UINT16_MAX ? 2 : all <= UINT32_MAX ? 4 : 8;
-	void *items = pack_reserve(out, (size_t)count * width);
-	for (uint32_t i = 0; width == 1 && i < count; i++)
-		((uint8_t *)items)[i] = values[i];
-	for (uint32_t i = 0; width == 2 && i < count; i++)
-		((uint16_t *)items)[i] = values[i];
-	for (uint32_t i = 0; width == 4 && i < count; i++)
-		((uint32_t *)items)[i] = values[i];
-	if (width == 8)
-		memcpy(items, values, (size_t)count * width);
-	out->len += (size_t)count * width;
+	uint8_t width = all <= UINT8_MAX ? 1 : all <= UINT16_MAX ? 2 : 4;
+	void *restrict items = pack_reserve(out, rounded * width);
+	if (width == 1)
+		for (size_t i = 0; i < rounded; i++)
+			((uint8_t *)items)[i] = values[i];
+	else if (width == 2)
+		for (size_t i = 0; i < rounded; i++)
+			((uint16_t *)items)[i] = values[i];
+	else
+		memcpy(items, values, count * width);
+	out->len += count * width;
 	pad(out);
 	return width;
 }
 
+static uint8_t pack_times(StoreWriter *writer, GString *out)
+{
+	const OpenBlock *open = &writer->open;
+	uint64_t first_ns = open->times_ns[0];
+	if ((uint64_t)writer->block.last_ns - first_ns <= UINT32_MAX) {
+		for (size_t i = 0; i < (open->event_count + STRIDE - 1) / STRIDE * STRIDE; i++)
+			writer->time_offsets[i] = open->times_ns[i] - first_ns;
+		return pack_column(out, writer->time_offsets, open->event_count);
+	}
+	for (uint32_t i = 0; i < open->event_count; i++)
+		pack_bytes(out, &(uint64_t){ open->times_ns[i] - first_ns }, sizeof(uint64_t));
+	return sizeof(uint64_t);
+}
+
 static uint32_t pack_class_counts(StoreWriter *writer, GString *out)
 {
-	const uint64_t *classes = writer->columns[COLUMN_CLASS];
+	const OpenBlock *open = &writer->open;
 	Tally *tallies = (Tally *)writer->tallies->data;
+	ClassCount *counts = (ClassCount *)pack_reserve(out, open->event_count * sizeof *counts);
 	uint32_t distinct = 0;
-	for (uint32_t i = 0; i < writer->block.event_count; i++)
-		tallies[classes[i]].in_block++;
-	for (uint32_t i = 0; i < writer->block.event_count; i++) {
-		Tally *tally = &tallies[classes[i]];
-		if (!tally->in_block)
-			continue;
-		pack_bytes(out, &(ClassCount){ classes[i], tally->in_block }, sizeof(ClassCount));
-		tally->written += tally->in_block;
+	for (uint32_t i = 0, count = open->event_count; i < count; i++)
+		if (G_UNLIKELY(tallies[open->classes[i]].in_block++ == 0))
+			counts[distinct++].class_index = open->classes[i];
+	for (uint32_t i = 0; i < distinct; i++) {
+		Tally *tally = &tallies[counts[i].class_index];
+		tally->written += counts[i].event_count = tally->in_block;
 		tally->in_block = 0;
-		distinct++;
 	}
+	out->len += distinct * sizeof *counts;
 	return distinct;
 }
 
-static bool write_block(StoreWriter *writer, GError **error)
+static void count_presences(const StoreWriter *writer, RecordKind kind, const uint32_t *column,
+                            GArray *presences)
+{
+	g_array_set_size(presences, writer->interned_counts[kind]);
+	uint64_t first_rank = writer->block.first_rank;
+	for (uint32_t i = 0, count = writer->open.event_count; i < count; i++) {
+		Presence *presence = &g_array_index(presences, Presence, column[i]);
+		if (G_UNLIKELY(presence->event_count++ == 0))
+			presence->first_rank = first_rank + i;
+		presence->last_rank = first_rank + i;
+	}
+}
+
+OpenBlock *store_writer_block(StoreWriter *writer)
+{
+	return &writer->open;
+}
+
+bool store_writer_end_block(StoreWriter *writer, GError **error)
 {
 	BlockEntry *block = &writer->block;
-	if (block->event_count == 0)
+	OpenBlock *open = &writer->open;
+	if (open->event_count == 0)
 		return true;
+	block->event_count = open->event_count;
+	block->first_ns = open->times_ns[0];
+	block->last_ns = open->times_ns[open->event_count - 1];
+	block->payload_bytes = open->payloads->len;
+	count_presences(writer, RECORD_THREAD, open->threads, writer->thread_presences);
+	count_presences(writer, RECORD_ORIGIN, open->origins, writer->origin_presences);
+
 	GString *out = g_string_truncate(writer->block_bytes, 0);
 	block->class_count = pack_class_counts(writer, out);
-	for (int column = 0; column < COLUMN_COUNT; column++)
-		block->widths[column] = pack_column(out, writer->columns[column], block->event_count);
-	block->payload_bytes = writer->payloads->len;
-	pack_bytes(out, writer->payloads->str, writer->payloads->len);
+	block->widths[COLUMN_TIME] = pack_times(writer, out);
+	block->widths[COLUMN_CLASS] = pack_column(out, open->classes, open->event_count);
+	block->widths[COLUMN_ORIGIN] = pack_column(out, open->origins, open->event_count);
+	block->widths[COLUMN_THREAD] = pack_column(out, open->threads, open->event_count);
+	block->widths[COLUMN_PAYLOAD] = pack_column(out, open->payload_offsets, open->event_count);
+	pack_bytes(out, open->payloads->str, open->payloads->len);
 	pad(out);
 	if (!fd_write_all(writer->blocks_fd, out->str, out->len))
 		return cannot_write(writer, error);
@@ -269,32 +318,14 @@ static bool write_block(StoreWriter *writer, GError **error)
 	pack_bytes(writer->commit, block, sizeof *block);
 	*block = (BlockEntry){ .offset = block->offset + out->len,
 		               .first_rank = block->first_rank + block->event_count };
-	g_string_truncate(writer->payloads, 0);
+	open->event_count = 0;
+	g_string_truncate(open->payloads, 0);
 	return true;
-}
-
-bool store_writer_add_event(StoreWriter *writer, int64_t time_ns, uint32_t class, uint32_t origin,
-                            uint32_t thread, Cursor payload, GError **error)
-{
-	BlockEntry *block = &writer->block;
-	uint32_t i = block->event_count++;
-	if (i == 0)
-		block->first_ns = time_ns;
-	block->last_ns = time_ns;
-	writer->columns[COLUMN_TIME][i] = (uint64_t)time_ns - (uint64_t)block->first_ns;
-	writer->columns[COLUMN_CLASS][i] = class;
-	writer->columns[COLUMN_ORIGIN][i] = origin;
-	writer->columns[COLUMN_THREAD][i] = thread;
-	writer->columns[COLUMN_PAYLOAD][i] = writer->payloads->len;
-	pack_bytes(writer->payloads, payload.at, payload.end - payload.at);
-	if (block->event_count < BLOCK_MAX_EVENTS && writer->payloads->len <= BLOCK_PAYLOAD_BYTES)
-		return true;
-	return write_block(writer, error);
 }
 
 bool store_writer_publish(StoreWriter *writer, GError **error)
 {
-	if (!write_block(writer, error))
+	if (!store_writer_end_block(writer, error))
 		return false;
 	GString *commit = writer->commit;
 	for (uint32_t class = 0; class < writer->tallies->len; class ++) {
@@ -316,9 +347,21 @@ bool store_writer_publish(StoreWriter *writer, GError **error)
 	return true;
 }
 
+static void pack_presences(GString *commit, RecordKind kind, const GArray *presences)
+{
+	pack_count(commit, kind);
+	pack_count(commit, presences->len);
+	for (unsigned i = 0; i < presences->len; i++) {
+		const Presence *presence = &g_array_index(presences, Presence, i);
+		pack_count(commit, presence->event_count);
+		pack_count(commit, presence->first_rank);
+		pack_count(commit, presence->last_rank);
+	}
+}
+
 bool store_writer_finish(StoreWriter *writer, GError **error)
 {
-	if (!write_block(writer, error))
+	if (!store_writer_end_block(writer, error))
 		return false;
 
 	/* Backdated, so that even a change within the same clock tick shows. */
@@ -326,6 +369,8 @@ bool store_writer_finish(StoreWriter *writer, GError **error)
 	struct stat status;
 	if (futimens(writer->blocks_fd, times) != 0 || fstat(writer->blocks_fd, &status) != 0)
 		return cannot_write(writer, error);
+	pack_presences(writer->commit, RECORD_THREAD_RANKS, writer->thread_presences);
+	pack_presences(writer->commit, RECORD_ORIGIN_RANKS, writer->origin_presences);
 	pack_count(writer->commit, RECORD_END);
 	pack_integer(writer->commit, timespec_ns(status.st_mtim));
 	return store_writer_publish(writer, error);

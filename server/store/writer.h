@@ -1,7 +1,7 @@
 /* Writes an index. Memory use depends on the numbers of classes and threads, not of events. One thread. */
 #pragma once
 
-#include "store/store.h"
+#include "store/block.h"
 
 typedef struct StoreWriter StoreWriter;
 
@@ -26,9 +26,43 @@ void store_writer_set_reader(StoreWriter *writer, const char *name);
 void store_writer_add_warning(StoreWriter *writer, const char *sentence);
 void store_writer_add_loss(StoreWriter *writer, Loss loss); /* sets its rank */
 
-/* Times must not decrease. */
-bool store_writer_add_event(StoreWriter *writer, int64_t time_ns, uint32_t class, uint32_t origin,
-                            uint32_t thread, Cursor payload, GError **error);
+/* The block that is being filled. It is public so that adding an event needs no call. */
+typedef struct {
+	uint32_t event_count;
+	GString *payloads;
+	int64_t times_ns[BLOCK_MAX_EVENTS];
+	uint32_t classes[BLOCK_MAX_EVENTS], origins[BLOCK_MAX_EVENTS], threads[BLOCK_MAX_EVENTS];
+	uint32_t payload_offsets[BLOCK_MAX_EVENTS];
+} OpenBlock;
+
+OpenBlock *store_writer_block(StoreWriter *writer);
+bool store_writer_end_block(StoreWriter *writer, GError **error);
+
+/*
+ * Times must not decrease. The bytes up to readable_end may be read. True if the block must now be ended: it
+ * is full, or the next payload would not start at a two-byte offset.
+ */
+static inline bool open_block_add(OpenBlock *block, int64_t time_ns, uint32_t class, uint32_t origin,
+                                  uint32_t thread, Cursor payload, const uint8_t *readable_end)
+{
+	enum {
+		USUAL_BYTES = 32
+	};
+	uint32_t i = block->event_count++;
+	size_t size = payload.end - payload.at, offset = block->payloads->len;
+	block->times_ns[i] = time_ns;
+	block->classes[i] = class;
+	block->origins[i] = origin;
+	block->threads[i] = thread;
+	block->payload_offsets[i] = offset;
+	uint8_t *out = pack_reserve(block->payloads, size + USUAL_BYTES);
+	block->payloads->len = offset + size;
+	if (G_LIKELY(size <= USUAL_BYTES && readable_end - payload.at >= USUAL_BYTES))
+		memcpy(out, payload.at, USUAL_BYTES);
+	else
+		memcpy(out, payload.at, size);
+	return i + 1 == BLOCK_MAX_EVENTS || offset + size > UINT16_MAX;
+}
 
 /* Makes all that was added visible to store_open(). */
 bool store_writer_publish(StoreWriter *writer, GError **error);

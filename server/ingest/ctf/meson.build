@@ -10,6 +10,7 @@ library_sources += files(
   'family.c',
   'metadata.c',
   'packet.c',
+  'plain.c',
   'plan.c',
   'streams.c',
   'tsdl.c',

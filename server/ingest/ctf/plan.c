@@ -1,4 +1,5 @@
 #include "ingest/ctf/compiler.h"
+#include "ingest/ctf/plain.h"
 
 #include <inttypes.h>
 
@@ -41,6 +42,7 @@ static bool compile_event(Compiler *compiler, StreamPlan *stream, EventPlan *pla
 	    !compile_scope(compiler, CTF_PAYLOAD, class->payload, &plan->payload))
 		return false;
 	plan->has_context = has_context(plan);
+	plain_plan_event(plan, compiler->description);
 	return true;
 }
 
@@ -52,6 +54,7 @@ static bool compile_stream(Compiler *compiler, StreamPlan *plan, const GPtrArray
 	    !compile_scope(compiler, CTF_EVENT_HEADER, class->event_header, &plan->event_header) ||
 	    !compile_scope(compiler, CTF_COMMON_CONTEXT, class->common_context, &plan->common_context))
 		return false;
+	plain_plan_stream(plan);
 	for (unsigned i = 0; i < events->len; i++) {
 		unsigned shared_nodes = compiler->nodes->len;
 		if (!compile_event(compiler, plan, events->pdata[i], events->len))

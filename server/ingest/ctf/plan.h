@@ -40,6 +40,21 @@ typedef struct {
 	uint8_t role_bits[CTF_ROLE_COUNT]; /* the widest field with each role; 0 for none */
 } Steps;
 
+/* These three are for the fast path (plain.h). */
+typedef struct PlainField PlainField;
+
+typedef struct {
+	uint32_t offset, shift;
+	uint64_t mask;
+} PlainNumber;
+
+typedef struct {
+	uint32_t bits;       /* 0 if the stream has no plain header */
+	uint32_t align_mask; /* in bytes */
+	uint64_t id_limit;
+	PlainNumber id, clock;
+} PlainHeader;
+
 typedef struct StreamPlan StreamPlan;
 
 typedef struct {
@@ -47,12 +62,14 @@ typedef struct {
 	const StreamPlan *stream;
 	uint32_t number; /* among the trace's */
 	bool has_context;
+	const PlainField *plain_context, *plain_payload; /* the second is NULL unless all is plain */
 	Steps own_context, payload;
 } EventPlan;
 
 struct StreamPlan {
 	const CtfStreamClass *class;
 	Steps packet_context, event_header, common_context;
+	PlainHeader plain_header;
 	GPtrArray *by_small_id;
 	GHashTable *by_id;
 	const EventPlan *only_event; /* NULL if there are several */

@@ -1,4 +1,5 @@
 /* The events of one packet: the loop that all of a trace's bytes pass through, and its way round damage. */
+#include "ingest/ctf/plain.h"
 #include "ingest/ctf/walk.h"
 
 #include <inttypes.h>
@@ -111,12 +112,15 @@ static inline DecodeStatus read_event(Reading *reading)
 /* Until one cannot be read, or the content ends, or the batch is this long. */
 static DecodeStatus read_events(Reading *reading, size_t length)
 {
-	const Walk *walk = reading->walk;
+	Walk *walk = reading->walk;
 	while (walk->spot.at < walk->packet.content_bits && reading->batch->len < length) {
 		DecodeStatus status =
 		        walk->spot.at <= reading->bench->decoder.end ? read_event(reading) : DECODE_SHORT;
 		if (G_UNLIKELY(status != DECODE_OK))
 			return status;
+		if (!reading->needs_place && reading->batch->len < length)
+			plain_read(reading->bench, walk->packet.plan, walk->first_class_number, &walk->spot,
+			           &reading->base_ns, reading->batch, length);
 		if (G_LIKELY(walk->spot.clock <= walk->spot.end_clock)) {
 			reading->sure = walk->spot;
 			reading->sure_length = reading->batch->len;
