@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/trace.h"
+#include "ingest/verify.h"
 #include "query/format.h"
 #include "query/summary.h"
 
@@ -27,6 +28,7 @@ static void print_text(const Store *store, const json_t *summary)
 {
 	g_autoptr(GString) out = g_string_new(NULL);
 	append_line(out, "ID", store_trace_id(store));
+	append_line(out, "Reader", store_reader(store));
 	append_line(out, "Tracer", json_string_value(json_object_get(summary, "tracer")));
 	append_line(out, "Kernel", json_string_value(json_object_get(summary, "kernel")));
 	if (json_is_true(json_object_get(summary, "emulated")))
@@ -42,6 +44,13 @@ static void print_text(const Store *store, const json_t *summary)
 		            (int64_t)((uint64_t)store_end_ns(store) - (uint64_t)store_begin_ns(store)));
 	}
 
+	const json_t *differences = json_object_get(summary, "differences");
+	if (differences)
+		append_line(out, "Verified",
+		            json_array_size(differences) ? "no" : "both readers give the same events");
+	for (size_t i = 0; i < json_array_size(differences); i++)
+		append_line(out, "", json_string_value(json_array_get(differences, i)));
+
 	const json_t *classes = json_object_get(summary, "classes");
 	for (size_t i = 0; i < json_array_size(classes); i++) {
 		const json_t *class = json_array_get(classes, i);
@@ -54,11 +63,34 @@ static void print_text(const Store *store, const json_t *summary)
 	fputs(out->str, stdout);
 }
 
+static bool show_verifying(G_GNUC_UNUSED const Store *snapshot, double fraction, G_GNUC_UNUSED void *data)
+{
+	g_autofree char *line = g_strdup_printf("Reading with each reader: %.0f%%", fraction * 100);
+	cli_progress(line);
+	return true;
+}
+
+static bool add_verification(const TraceFiles *files, json_t *summary, GError **error)
+{
+	g_autoptr(GPtrArray) differences = verify_readers(files, show_verifying, NULL, error);
+	cli_progress(NULL);
+	if (!differences)
+		return false;
+	json_t *list = json_array();
+	for (unsigned i = 0; i < differences->len; i++)
+		json_array_append_new(list, text_to_json(differences->pdata[i]));
+	json_object_set_new(summary, "differences", list);
+	return true;
+}
+
 int cli_info(int argc, char **argv)
 {
 	g_autofree char *format_name = NULL;
+	gboolean verifies = false;
 	const GOptionEntry options[] = {
 		{ "format", 0, 0, G_OPTION_ARG_STRING, &format_name, "text (the default) or json", "FORMAT" },
+		{ "verify", 0, 0, G_OPTION_ARG_NONE, &verifies,
+		  "Read the trace with both readers, and fail if they differ", NULL },
 		G_OPTION_ENTRY_NULL,
 	};
 	const CliSyntax syntax = {
@@ -69,16 +101,24 @@ int cli_info(int argc, char **argv)
 	if (!cli_parse(&syntax, &argc, &argv, &error))
 		return cli_fail(error);
 	int format = cli_choice("--format", format_name, (const char *[]){ "text", "json", NULL }, &error);
-	g_autoptr(Store) store = format < 0 ? NULL : cli_open_trace(argc, argv, &error);
+	ReaderChoice reader;
+	g_autoptr(TraceFiles) files = format < 0 ? NULL : cli_find_trace(argc, argv, &reader, &error);
+	g_autoptr(Store) store = files ? cli_index_trace(files, reader, &error) : NULL;
 	if (!store)
 		return cli_fail(error);
 
 	g_autoptr(json_t) summary = summary_full(store);
+	if (verifies && !add_verification(files, summary, &error))
+		return cli_fail(error);
 	if (format == 0) {
 		print_text(store, summary);
 	} else {
 		json_dumpf(summary, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
 		putchar('\n');
 	}
-	return CLI_DONE;
+	if (json_array_size(json_object_get(summary, "differences")) == 0)
+		return CLI_DONE;
+	fflush(stdout);
+	td_fail(&error, TD_ERROR_INPUT, "the two readers do not agree on this trace; the summary says how");
+	return cli_fail(error);
 }

@@ -1,18 +1,21 @@
 #include "ingest/attribution.h"
 
 #define COMM_MAX_BYTES 15 /* the kernel's limit on a task's name */
+#define RECENT_TASKS 16384
 #define NO_INDEX UINT32_MAX
 
 typedef struct {
 	int64_t key; /* the tid; each CPU's idle task gets a negative key, since they all have tid 0 */
 	int64_t pid, tid;
 	char *comm;
+	size_t comm_length;
 	uint32_t index; /* in the store; NO_INDEX until an event needs it */
 } Task;
 
 struct Attribution {
 	StoreWriter *writer;
 	GHashTable *tasks;
+	Task *recent[RECENT_TASKS]; /* by the low bits of the key: far quicker than the table */
 	Task unknown;
 	Task *running[CPU_LIMIT]; /* NULL where it is not known */
 };
@@ -41,13 +44,16 @@ void attribution_free(Attribution *attribution)
 static Task *find_task(Attribution *attribution, int64_t tid, int32_t cpu)
 {
 	int64_t key = tid > 0 ? tid : tid == 0 ? -2 - cpu : 0;
+	Task **recent = &attribution->recent[(uint64_t)key % RECENT_TASKS];
+	if (*recent && (*recent)->key == key)
+		return *recent;
 	Task *task = g_hash_table_lookup(attribution->tasks, &key);
 	if (!task) {
 		task = g_new(Task, 1);
-		*task = (Task){ key, tid == 0 ? 0 : ID_NONE, MAX(tid, ID_NONE), NULL, NO_INDEX };
+		*task = (Task){ key, tid == 0 ? 0 : ID_NONE, MAX(tid, ID_NONE), NULL, 0, NO_INDEX };
 		g_hash_table_add(attribution->tasks, task);
 	}
-	return task;
+	return *recent = task;
 }
 
 static void set_pid(Task *task, int64_t pid)
@@ -59,10 +65,11 @@ static void set_pid(Task *task, int64_t pid)
 
 static void set_comm(Task *task, const char *comm, size_t length)
 {
-	if (!comm || (task->comm && strlen(task->comm) == length && memcmp(task->comm, comm, length) == 0))
+	if (!comm || (task->comm && task->comm_length == length && memcmp(task->comm, comm, length) == 0))
 		return;
 	g_free(task->comm);
 	task->comm = g_strndup(comm, length);
+	task->comm_length = length;
 	task->index = NO_INDEX;
 }
 

@@ -2,6 +2,9 @@
 
 #include "ingest/inflow.h"
 
+/* Often at first, so that the page and the analyses can start; then seldom, since each snapshot has a cost.
+ */
+#define FIRST_PUBLISH_INTERVAL_US 10000
 #define PUBLISH_INTERVAL_US 150000
 #define FOLLOW_INTERVAL_US 30000
 #define EVENTS_BETWEEN_CLOCK_READS 4096
@@ -216,7 +219,9 @@ static bool look_again(Merge *merge)
 static bool write_all(Merge *merge, GError **error)
 {
 	bool is_followed = merge->is_following, may_write = look_again(merge);
-	for (int64_t until_us = 0;; until_us = g_get_monotonic_time() + PUBLISH_INTERVAL_US) {
+	int64_t interval_us = FIRST_PUBLISH_INTERVAL_US;
+	for (int64_t until_us = 0;; until_us = g_get_monotonic_time() + interval_us) {
+		interval_us = MIN(interval_us * 3 / 2, PUBLISH_INTERVAL_US);
 		bool is_idle = true;
 		if (may_write && !write_events(merge, until_us, &is_idle, error))
 			return false;

@@ -23,6 +23,7 @@ library_sources += files(
   'trace_clock.c',
   'trace_files.c',
   'unpack.c',
+  'verify.c',
 )
 subdir('ctf')
 

@@ -44,10 +44,10 @@ typedef struct {
 	uint32_t stream;
 	int32_t cpu;
 	uint32_t time_clamped;
-} Origin;
+} EventOrigin;
 
 uint32_t store_origin_count(const Store *store);
-const Origin *store_origin(const Store *store, uint32_t index);
+const EventOrigin *store_origin(const Store *store, uint32_t index);
 
 /* Which events have a given thread or origin. */
 typedef struct {

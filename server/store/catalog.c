@@ -56,7 +56,7 @@ static bool read_class(Catalog *catalog, Cursor *bytes)
 
 static bool read_origin(Catalog *catalog, Cursor *bytes)
 {
-	Origin origin;
+	EventOrigin origin;
 	if (!unpack_struct(bytes, &origin, sizeof origin) || origin.stream >= catalog->streams->len ||
 	    origin.cpu < ID_NONE || origin.cpu >= CPU_LIMIT)
 		return false;
@@ -198,7 +198,7 @@ bool catalog_read(Catalog *catalog, Cursor bytes, GError **error)
 		.threads = g_ptr_array_new_with_free_func(thread_free),
 		.streams = g_ptr_array_new_with_free_func(stream_free),
 		.warnings = g_ptr_array_new_null_terminated(1, g_free, true),
-		.origins = g_array_new(false, false, sizeof(Origin)),
+		.origins = g_array_new(false, false, sizeof(EventOrigin)),
 		.blocks = g_array_new(false, false, sizeof(BlockEntry)),
 		.losses = g_array_new(false, false, sizeof(Loss)),
 		.thread_presences = g_array_new(false, false, sizeof(Presence)),

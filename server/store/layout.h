@@ -35,7 +35,7 @@ typedef enum {
 	RECORD_ENVIRONMENT,  /* JSON */
 	RECORD_CLASS,        /* environment, JSON */
 	RECORD_STREAM,       /* name */
-	RECORD_ORIGIN,       /* an Origin's bytes */
+	RECORD_ORIGIN,       /* an EventOrigin's bytes */
 	RECORD_THREAD,       /* pid, tid, whether it has a name, name */
 	RECORD_BLOCK,        /* a BlockEntry's bytes */
 	RECORD_TALLY,        /* class, its events so far */

@@ -155,9 +155,9 @@ uint32_t store_origin_count(const Store *store)
 	return store->catalog.origins->len;
 }
 
-const Origin *store_origin(const Store *store, uint32_t index)
+const EventOrigin *store_origin(const Store *store, uint32_t index)
 {
-	return &g_array_index(store->catalog.origins, Origin, index);
+	return &g_array_index(store->catalog.origins, EventOrigin, index);
 }
 
 static const Presence *presence_at(const GArray *presences, uint32_t index)
@@ -277,8 +277,8 @@ uint32_t block_class_index(const Block *block, uint32_t i)
 static inline void read_event(const Block *restrict block, const Catalog *restrict catalog, uint32_t i,
                               Event *restrict event)
 {
-	const Origin *origin =
-	        &g_array_index(catalog->origins, Origin, index_at(block->origins, i, catalog->origins->len));
+	const EventOrigin *origin = &g_array_index(catalog->origins, EventOrigin,
+	                                           index_at(block->origins, i, catalog->origins->len));
 	const EventClass *class = catalog->classes->pdata[index_at(block->classes, i, catalog->classes->len)];
 	event->rank = block->first_rank + i;
 	event->time_ns = time_at(block, i);

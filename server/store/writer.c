@@ -159,8 +159,8 @@ const EventClass *store_writer_class(StoreWriter *writer, uint32_t environment, 
 
 uint32_t store_writer_origin(StoreWriter *writer, uint32_t stream, int32_t cpu, bool time_clamped)
 {
-	pack_bytes(begin_record(writer, RECORD_ORIGIN), &(Origin){ stream, cpu, time_clamped },
-	           sizeof(Origin));
+	pack_bytes(begin_record(writer, RECORD_ORIGIN), &(EventOrigin){ stream, cpu, time_clamped },
+	           sizeof(EventOrigin));
 	return intern_record(writer, RECORD_ORIGIN);
 }
 
