@@ -61,13 +61,13 @@ function makeLabel(row, pinned) {
     },
     twisty,
     make(found ? 'mark' : 'span', { className: 'title', title: name }, lane.title),
-    make('span', 'note', lane.note),
-    children > 0 && !open && make('span', 'count', String(children)),
+    make('span', 'note', lane.note && ` ${lane.note}`),
+    children > 0 && !open && make('span', 'count'),
     pin,
-    lane.kind === 'counter' && make('span', 'scale'),
   );
   if (children > 0) element.ariaExpanded = String(open);
   element.style.setProperty('--depth', String(Math.min(depth, MAX_INDENT)));
+  element.style.setProperty('--children', `'+${children}'`);
   element.style.height = `${row.heightPx}px`;
   element.onclick = ({ target }) => {
     if (pin && pin.contains(/** @type {Node} */ (target))) return;
@@ -112,8 +112,8 @@ export function drawScales(tracks) {
     const text = [low, high]
       .flatMap((value) => (value === undefined ? [] : formatAmount(value, track.lane.unit)))
       .join(' – ');
-    const element = document.getElementById(`lane-${track.key}`)?.lastElementChild;
-    if (element && element.textContent !== text) element.textContent = text;
+    const element = document.getElementById(`lane-${track.key}`);
+    if (element && element.dataset.scale !== text) element.dataset.scale = text;
   }
 }
 
