@@ -190,6 +190,12 @@ test('thousands of lanes are scrolled, searched, pinned and folded by keys alone
 test('on a phone, fingers pinch and pan, and every pane is a tap away', async (t) => {
   const { open } = await session(t, [kitchenTrace()]);
   const page = await open('?e=0&timeline=44&lanes=idle', { width: 390, height: 760, hasTouch: true, isMobile: true });
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+  for (const name of ['Source', 'Timeline']) {
+    await page.getByRole('navigation', { name: 'Panes' }).getByRole('button', { name }).tap();
+    await page.locator('#pane-links .in-sight', { hasText: name }).waitFor();
+  }
+
   const [x, y] = await spot(page, 'idle', 0.5);
   const devtools = await page.context().newCDPSession(page);
   async function swipe(...stages) {
@@ -207,10 +213,6 @@ test('on a phone, fingers pinch and pan, and every pane is a tap away', async (t
   near(end - begin, 750_000_000n, 2e7);
   await swipe([60], [20], [-60]);
   assert.ok((await span(page, 'range'))[0] > begin);
-
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
-  await page.getByRole('navigation', { name: 'Panes' }).getByRole('button', { name: 'Source' }).tap();
-  await page.locator('#pane-links .in-sight', { hasText: 'Source' }).waitFor();
 });
 
 test('a lesson, and a link to a picture, open with the timeline folded', async (t) => {
