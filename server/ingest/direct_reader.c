@@ -4,6 +4,7 @@
 #include "ingest/ctf/streams.h"
 
 #define MAX_CHAINS_TRIED 4
+#define SEARCH_REST_FACTOR 20 /* the pause after a search for new CTF traces, in lengths of that search */
 #define FOLLOW_READ_BYTES (64 << 10)
 #define SETTLING_US 200000 /* after a new stream, since a tracer makes its streams one by one */
 
@@ -29,6 +30,9 @@ typedef struct {
 	GPtrArray *families, *streams;
 	GHashTable *chains; /* a family and a candidate's key, to a list of Streams */
 	GHashTable *known_paths;
+	GPtrArray
+	        *later_files; /* of TraceFiles; they own the CTF traces that have appeared since the start */
+	int64_t search_us;    /* when to look for more of those */
 	GArray *newcomers;
 	Bench *bench;
 	Crew *crew; /* NULL if the trace is followed */
@@ -165,10 +169,31 @@ static void look_in(DirectReader *self, Family *family, const char *folder)
 	}
 }
 
+static void look_for_traces(DirectReader *self)
+{
+	int64_t start_us = g_get_monotonic_time();
+	if (self->is_growing && start_us < self->search_us)
+		return;
+	g_autoptr(TraceFiles) files = trace_files_find(self->files->folder, NULL);
+	bool is_used = false;
+	for (unsigned i = 0; files && i < files->traces->len; i++) {
+		const CtfTrace *trace = files->traces->pdata[i];
+		if (g_hash_table_contains(self->known_paths, trace->folder) ||
+		    !families_admit(self->families, trace, &self->plans))
+			continue;
+		g_hash_table_add(self->known_paths, g_strdup(trace->folder));
+		is_used = true;
+	}
+	if (is_used)
+		g_ptr_array_add(self->later_files, g_steal_pointer(&files));
+	self->search_us = start_us + (g_get_monotonic_time() - start_us) * SEARCH_REST_FACTOR;
+}
+
 static bool look_again(Reader *reader, bool is_growing)
 {
 	DirectReader *self = (DirectReader *)reader;
 	self->is_growing = is_growing;
+	look_for_traces(self);
 	for (unsigned i = 0; i < self->families->len; i++) {
 		Family *family = self->families->pdata[i];
 		if (!family->plan)
@@ -261,6 +286,7 @@ static void free_reader(Reader *reader)
 	g_hash_table_unref(self->chains);
 	g_ptr_array_unref(self->streams);
 	g_ptr_array_unref(self->families);
+	g_ptr_array_unref(self->later_files);
 	plan_set_clear(&self->plans);
 	g_ptr_array_unref(reader->warnings);
 	g_ptr_array_unref(reader->remarks);
@@ -306,6 +332,10 @@ Reader *direct_reader_open(const TraceFiles *files, const ReadOptions *options, 
 	self->chains =
 	        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
 	self->known_paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	for (unsigned i = 0; i < files->traces->len; i++)
+		g_hash_table_add(self->known_paths,
+		                 g_strdup(((const CtfTrace *)files->traces->pdata[i])->folder));
+	self->later_files = g_ptr_array_new_with_free_func((GDestroyNotify)trace_files_free);
 	self->newcomers = g_array_new(false, false, sizeof(Newcomer));
 	self->bench = bench_new();
 	if (!options->follow)

@@ -5,18 +5,18 @@ import { chmodSync, copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, 
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { u32, writeTrace } from '../support/ctf.js';
-import { environment, info, program, scratch, serve } from '../support/tracedeck.js';
-
-const numbers = (count, options) =>
-  writeTrace({ classes: { e: { n: u32 } }, events: Array.from({ length: count }, (_, n) => ({ name: 'e', time: n, fields: { n } })), ...options });
+import { counting } from '../support/intake.js';
+import { environment, output, program, scratch, serve } from '../support/tracedeck.js';
 
 const TOTAL = 200_000;
-const long = numbers(TOTAL);
+const long = counting(TOTAL);
+// The direct reader would be done before it could be caught.
+const SLOWLY = ['--reader', 'babeltrace'];
+const slowInfo = (cache) => JSON.parse(output(['info', long, '--format', 'json', ...SLOWLY], { env: { XDG_CACHE_HOME: cache } }));
 
 /** Starts `info` on the long trace, and stops it with SIGSTOP once it has written some events. */
 async function pausedIndexer(cache) {
-  const child = spawn(program, ['info', long], { env: environment({ XDG_CACHE_HOME: cache }) });
+  const child = spawn(program, ['info', long, ...SLOWLY], { env: environment({ XDG_CACHE_HOME: cache }) });
   let stderr = '';
   child.stderr.on('data', (text) => (stderr += text));
   const ended = once(child, 'close').then(([status]) => ({ status, stderr }));
@@ -40,16 +40,28 @@ test('a reader that is killed leaves no short index behind', async () => {
     const { status, stderr } = await ended;
     // It may have read everything before the signal came.
     assert.match(stderr, status === 0 ? /^$/ : /interrupted \(was killed\).*try again/);
-    const { events, warnings } = info(long, { env: { XDG_CACHE_HOME: cache } });
+    const { events, warnings } = slowInfo(cache);
     assert.deepEqual([events, warnings], [TOTAL, []]);
   }
+});
+
+test('an indexer that is killed half-way leaves its work to the one that waits', async () => {
+  const cache = scratch();
+  const { child, ended } = await pausedIndexer(cache);
+  const server = await serve([long, ...SLOWLY], { env: { XDG_CACHE_HOME: cache } });
+  child.kill('SIGKILL');
+  await ended;
+  const [{ id, events }] = await server.indexed();
+  assert.deepEqual([events, (await server.json(`/api/traces/${id}/events/${TOTAL - 1}`)).fields.n], [TOTAL, TOTAL - 1]);
+  await server.stop();
+  assert.equal(slowInfo(cache).events, TOTAL);
 });
 
 test('a server ends while it and a request wait for another process to index', async () => {
   const cache = scratch();
   const { child, ended } = await pausedIndexer(cache);
   try {
-    const server = await serve([long, long, long], { env: { XDG_CACHE_HOME: cache } });
+    const server = await serve([long, long, long, ...SLOWLY], { env: { XDG_CACHE_HOME: cache } });
     const { traces } = await server.json('/api/traces');
     const waiting = server.get(`/api/traces/${traces[2].id}/events`).catch(() => null);
     await server.json('/api/traces');
@@ -74,7 +86,7 @@ test('a folder that may not be read is named, whether or not another holds a tra
   const open = () => spawnSync(copy, ['info', session], { ...user, encoding: 'utf8', env: environment({ XDG_CACHE_HOME: home }) });
 
   const alone = open();
-  cpSync(numbers(3), join(session, 'ust'), { recursive: true });
+  cpSync(counting(3), join(session, 'ust'), { recursive: true });
   chmodSync(join(session, 'ust'), 0o755);
   const beside = open();
   chmodSync(join(session, 'kernel'), 0o755);
@@ -85,6 +97,6 @@ test('a folder that may not be read is named, whether or not another holds a tra
 
 test('after --, the name of a trace may start with a dash', () => {
   const cwd = scratch();
-  numbers(3, { folder: join(cwd, '-t') });
+  counting(3, { folder: join(cwd, '-t') });
   assert.match(spawnSync(program, ['info', '--', '-t'], { cwd, encoding: 'utf8', env: environment() }).stdout, /Events +3\n/);
 });

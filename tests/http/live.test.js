@@ -1,8 +1,9 @@
 // Following a trace that grows.
 import assert from 'node:assert/strict';
-import { appendFileSync, copyFileSync, readdirSync } from 'node:fs';
+import { appendFileSync, copyFileSync, mkdirSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { u32, writeTrace } from '../support/ctf.js';
 import { counting, listedWhen, packetsOf, regrow } from '../support/intake.js';
 import { simulate, write } from '../support/system.js';
 import { info, refuses, scratch, serve } from '../support/tracedeck.js';
@@ -29,6 +30,37 @@ test('an empty folder is awaited, a packet counts once it is whole, and the inde
   assert.equal(await server.stop(), 0);
   assert.deepEqual(readdirSync(join(cache, 'tracedeck/index')), []);
   refuses(['serve', '--port', '0', '--follow', join(folder, 'absent')], 1, /No such file/);
+});
+
+test('new streams, declarations, chunks and whole traces are taken up', async (t) => {
+  const tick = (n, cpu = 0, name = 'tick') => ({ name, time: n, cpu, fields: { n } });
+  const events = [tick(0), tick(1, 0, 'tock'), tick(2, 1), tick(3)];
+  const whole = writeTrace({ classes: { tick: { n: u32 }, tock: { n: u32 } }, events, packetEvents: 1 });
+  const [metadata, packets] = [readFileSync(join(whole, 'metadata'), 'utf8'), packetsOf(join(whole, 'cpu_0'))];
+  const late = metadata.indexOf('event { name = "tock"');
+  const folder = scratch();
+  function append(files) {
+    for (const [path, bytes] of Object.entries(files)) {
+      mkdirSync(join(folder, path, '..'), { recursive: true });
+      appendFileSync(join(folder, path), bytes);
+    }
+  }
+  append({ 'a/metadata': metadata.slice(0, late), 'a/cpu_0': packets[0] });
+  const server = await serve(['--follow', folder]);
+  t.after(server.stop);
+  const steps = [
+    () => append({ 'a/metadata': metadata.slice(late), 'a/cpu_0': packets[1] }),
+    () => append({ 'a/cpu_1': readFileSync(join(whole, 'cpu_1')) }),
+    () => append({ 'b/cpu_0': packets[2], 'b/metadata': metadata }),
+    () => counting(1, { name: 'user', firstNs: 4, folder: join(folder, 'ust/uid/0') }),
+  ];
+  for (const [index, step] of [() => {}, ...steps].entries()) {
+    step();
+    await listedWhen(server, (trace) => trace.events > index);
+  }
+  const { id } = await listedWhen(server, Boolean);
+  const read = (await server.json(`/api/traces/${id}/events`)).events.map(({ name, time }) => `${name} ${time}`);
+  assert.deepEqual(read, ['tick 0', 'tock 1', 'tick 2', 'tick 3', 'user 4']);
 });
 
 test('events, filters, the model and views agree with the finished trace, whenever they were first asked for', async (t) => {

@@ -142,3 +142,27 @@ bool family_reload(Family *family, PlanSet *set)
 	return (family->description = ctf_metadata_read(family->metadata_path, NULL)) &&
 	       compile(family, set, NULL);
 }
+
+bool families_admit(GPtrArray *families, const CtfTrace *trace, PlanSet *set)
+{
+	Family *family = family_new(trace);
+	family->description = ctf_metadata_read(family->metadata_path, NULL);
+	const char *uid = family->description ? family->description->uid : NULL;
+	for (unsigned i = 0; uid && i < families->len; i++) {
+		Family *earlier = families->pdata[i];
+		if (!earlier->plan || g_strcmp0(earlier->plan->description->uid, uid) != 0)
+			continue;
+		/* From now on it is this chunk's metadata that grows. */
+		g_ptr_array_add(earlier->traces, (void *)trace);
+		g_free(earlier->metadata_path);
+		earlier->metadata_path = g_steal_pointer(&family->metadata_path);
+		family_free(family);
+		return true;
+	}
+	bool is_read = family->description && compile(family, set, NULL);
+	if (is_read)
+		g_ptr_array_add(families, family);
+	else
+		family_free(family);
+	return is_read;
+}

@@ -30,3 +30,7 @@ GPtrArray *families_open(const TraceFiles *files, const ReadOptions *options, Pl
 
 /* Reads the metadata again if it has changed. False if there is no new plan. */
 bool family_reload(Family *family, PlanSet *set);
+
+/* Takes in a CTF trace that has appeared beside those being followed. False if its metadata is not whole yet.
+ */
+bool families_admit(GPtrArray *families, const CtfTrace *trace, PlanSet *set);
