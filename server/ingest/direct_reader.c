@@ -145,13 +145,26 @@ static void sort_out_newcomers(DirectReader *self)
 	}
 }
 
+/* LTTng moves a chunk into archives/ when it begins the next. */
+static bool has_moved(DirectReader *self, StreamFile *found)
+{
+	stream_file_measure(found);
+	for (unsigned i = 0; i < self->streams->len; i++)
+		if (file_chain_note_move(&((Stream *)self->streams->pdata[i])->chain, found))
+			return true;
+	return false;
+}
+
 static void add_newcomer(DirectReader *self, Family *family, const char *path)
 {
 	if (!g_hash_table_add(self->known_paths, g_strdup(path)))
 		return;
 	Newcomer newcomer = { family, stream_file_new(g_strdup(path), strlen(self->files->folder)),
 		              g_get_monotonic_time() };
-	g_array_append_val(self->newcomers, newcomer);
+	if (self->streams->len > 0 && has_moved(self, newcomer.file))
+		stream_file_free(newcomer.file);
+	else
+		g_array_append_val(self->newcomers, newcomer);
 }
 
 static void look_in(DirectReader *self, Family *family, const char *folder)

@@ -1,6 +1,6 @@
 // Following a trace that grows.
 import assert from 'node:assert/strict';
-import { appendFileSync, copyFileSync, mkdirSync, readFileSync, readdirSync } from 'node:fs';
+import { appendFileSync, copyFileSync, mkdirSync, readFileSync, readdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { u32, writeTrace } from '../support/ctf.js';
@@ -51,7 +51,10 @@ test('new streams, declarations, chunks and whole traces are taken up', async (t
   const steps = [
     () => append({ 'a/metadata': metadata.slice(late), 'a/cpu_0': packets[1] }),
     () => append({ 'a/cpu_1': readFileSync(join(whole, 'cpu_1')) }),
-    () => append({ 'b/cpu_0': packets[2], 'b/metadata': metadata }),
+    () => {
+      renameSync(join(folder, 'a'), join(folder, 'archived'));
+      append({ 'b/cpu_0': packets[2], 'b/metadata': metadata });
+    },
     () => counting(1, { name: 'user', firstNs: 4, folder: join(folder, 'ust/uid/0') }),
   ];
   for (const [index, step] of [() => {}, ...steps].entries()) {

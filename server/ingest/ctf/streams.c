@@ -21,8 +21,26 @@ StreamFile *stream_file_new(char *path, size_t prefix_length)
 void stream_file_measure(StreamFile *file)
 {
 	struct stat status;
-	if (stat(file->path, &status) == 0 && S_ISREG(status.st_mode))
-		file->size = MAX(file->size, (uint64_t)status.st_size);
+	if (stat(file->path, &status) != 0 || !S_ISREG(status.st_mode))
+		return;
+	file->size = MAX(file->size, (uint64_t)status.st_size);
+	file->inode = status.st_ino;
+}
+
+bool file_chain_note_move(FileChain *chain, StreamFile *found)
+{
+	for (unsigned i = 0; i < chain->files->len; i++) {
+		StreamFile *file = chain->files->pdata[i];
+		if (file->inode != found->inode || file->size > found->size ||
+		    !g_str_equal(strrchr(file->path, '/'), strrchr(found->path, '/')) ||
+		    g_file_test(file->path, G_FILE_TEST_EXISTS))
+			continue;
+		g_free(file->path);
+		file->path = g_steal_pointer(&found->path);
+		file->name = found->name;
+		return true;
+	}
+	return false;
 }
 
 void stream_file_free(StreamFile *file)

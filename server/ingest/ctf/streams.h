@@ -43,3 +43,6 @@ uint64_t file_chain_bytes(const FileChain *chain);
 
 /* Adds the candidate's file if it carries on from the chain's, perhaps after repeating some packets. */
 bool file_chain_extend(FileChain *chain, const Candidate *candidate, Bench *bench, const TracePlan *trace);
+
+/* Whether a file that was just found is one of the chain's in a renamed folder. If so, takes its path. */
+bool file_chain_note_move(FileChain *chain, StreamFile *found);

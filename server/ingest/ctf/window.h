@@ -11,7 +11,7 @@
 typedef struct {
 	char *path;
 	const char *name; /* the end of path that is below the trace folder */
-	uint64_t size;
+	uint64_t size, inode;
 	uint64_t start;   /* where the events begin, if text comes before them */
 	bool has_repeats; /* it starts with packets that the stream's earlier files hold too */
 } StreamFile;
