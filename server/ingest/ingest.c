@@ -15,6 +15,7 @@
 #include <sys/file.h>
 
 #define LOCK_RETRY_US 50000
+#define SNAPSHOT_REST_FACTOR 8
 #define LAST_FRACTION 0.99
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
 	Analyst *analyst; /* or NULL */
 	Store *snapshot;
 	off_t catalog_bytes; /* when the snapshot was taken */
+	int64_t renew_us;    /* not before then */
 } Build;
 
 static void build_clear(Build *build)
@@ -58,12 +60,13 @@ Store *ingest_open_cached(const TraceFiles *files, ReaderChoice reader)
 	return index_folder ? open_if_current(files, index_folder) : NULL;
 }
 
-/* A trace that is followed is idle most of the time. */
+/* A trace that is followed is idle most of the time, and after hours its catalog is slow to read. */
 static void renew_snapshot(Build *build)
 {
 	g_autofree char *path = g_build_filename(build->index_folder, STORE_CATALOG, NULL);
 	struct stat status;
-	if (stat(path, &status) != 0 || status.st_size == build->catalog_bytes)
+	int64_t start_us = g_get_monotonic_time();
+	if (start_us < build->renew_us || stat(path, &status) != 0 || status.st_size == build->catalog_bytes)
 		return;
 	Store *snapshot = store_open(build->index_folder, build->files->folder, NULL);
 	if (!snapshot)
@@ -71,6 +74,7 @@ static void renew_snapshot(Build *build)
 	store_unref(build->snapshot);
 	build->snapshot = snapshot;
 	build->catalog_bytes = status.st_size;
+	build->renew_us = start_us + (g_get_monotonic_time() - start_us) * SNAPSHOT_REST_FACTOR;
 	if (build->analyst)
 		analyst_offer(build->analyst, snapshot);
 }

@@ -60,7 +60,7 @@ test('keys and clicks step through the events, and Back undoes a run of steps at
 
 test('every row of a trace too tall for an element can be reached, filtered or not', async (t) => {
   const { open } = await session(t, [longTrace(200)], { env: { XDG_CACHE_HOME: scratch() } });
-  const page = await open('');
+  const page = await open('?timeline=0');
   const scrollTo = (fraction) =>
     page
       .locator('#table')
