@@ -6,15 +6,15 @@
 #include "query/position.h"
 
 typedef struct {
-	char *tid, *begin, *end, *format, *by, *sort, *limit, *start, *stop, *key, *from;
+	char *tid, *begin, *end, *format, *by, *sort, *limit, *start, *stop, *key, *stop_key, *from;
 	gboolean is_reversed, has_histograms;
 } Options;
 
 static void options_clear(Options *options)
 {
-	char *texts[] = { options->tid,  options->begin, options->end,   options->format,
-		          options->by,   options->sort,  options->limit, options->start,
-		          options->stop, options->key,   options->from };
+	char *texts[] = { options->tid,  options->begin, options->end,      options->format,
+		          options->by,   options->sort,  options->limit,    options->start,
+		          options->stop, options->key,   options->stop_key, options->from };
 	for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
 		g_free(texts[i]);
 }
@@ -31,6 +31,7 @@ static bool read_request(ReportRequest *request, const Store *store, const Optio
 		                    .start = options->start,
 		                    .stop = options->stop,
 		                    .key = options->key,
+		                    .stop_key = options->stop_key,
 		                    .from = options->from };
 	return cli_read_span(store, options->begin, options->end, &request->begin_ns, &request->end_ns,
 	                     error);
@@ -101,6 +102,8 @@ int cli_report(int argc, char **argv)
 		  "EXPR" },
 		{ "key", 0, 0, G_OPTION_ARG_FILENAME, &options.key,
 		  "latency: the fields that a start and its stop share", "FIELDS" },
+		{ "stop-key", 0, 0, G_OPTION_ARG_FILENAME, &options.stop_key,
+		  "latency: those fields, where the stop names them otherwise", "FIELDS" },
 		{ "from", 0, 0, G_OPTION_ARG_STRING, &options.from, "profile: calls or samples", "WHAT" },
 		G_OPTION_ENTRY_NULL,
 	};

@@ -54,6 +54,7 @@ static bool read_request(const Subject *subject, ReportRequest *request, GError 
 		                    .start = request_parameter(http, "start"),
 		                    .stop = request_parameter(http, "stop"),
 		                    .key = request_parameter(http, "key"),
+		                    .stop_key = request_parameter(http, "stop_key"),
 		                    .from = request_parameter(http, "from") };
 	if (!read_count(subject, "tid", 0, UINT32_MAX, &tid, error) ||
 	    !read_count(subject, "limit", 1, MAX_ROWS, &request->order.limit, error) ||
@@ -73,9 +74,8 @@ static Reply reply_table(const Subject *subject, const Report *report, const Tab
 {
 	json_t *columns = json_array(), *notes = json_array();
 	for (const TableColumn *column = table_columns(table); column->member; column++)
-		if (!column->is_detail)
-			json_array_append_new(columns, json_pack("{ss ss}", "member", column->member, "kind",
-			                                         cell_kind_name(column->kind)));
+		json_array_append_new(columns, json_pack("{ss ss}", "member", column->member, "kind",
+		                                         cell_kind_name(column->kind)));
 	for (unsigned i = 0; i < table_notes(table)->len; i++)
 		json_array_append_new(notes, text_to_json(table_notes(table)->pdata[i]));
 	g_autoptr(json_t) head = json_pack("{so ss? so sI sb}", "columns", columns, "order", report->order,

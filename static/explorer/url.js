@@ -15,6 +15,8 @@ export const SCALE = { min: 0.02, max: 16 };
 
 /** Nanoseconds on the trace's clock, as the server writes them. @typedef {{begin: string, end: string}} Span */
 
+/** The filters and keys of the latency report. @typedef {{start: string, stop: string, key: string, stop_key: string}} Latency */
+
 /**
  * @typedef {object} State
  * @property {number | null} event the selected rank
@@ -31,6 +33,13 @@ export const SCALE = { min: 0.02, max: 16 };
  * @property {number[]} splits percent: the upper row's height, the width of the events, that of the source
  * @property {string | null} report the kind of report that is open
  * @property {number | null} tid the thread that the report is about; null is all
+ * @property {boolean} wholeTrace whether the report ignores the selection
+ * @property {string | null} by how the report's rows are grouped
+ * @property {string | null} sort the member that they are sorted by, after a "-" for the other way round
+ * @property {string | null} row the key of the current one
+ * @property {Latency} latency
+ * @property {string | null} profileFrom "calls" or "samples"; null leaves that to the trace
+ * @property {string | null} frame the stack that fills the flame graph
  * @property {number} reportSplit percent: the width of the events beside a report
  * @property {number | null} timeline percent: its height; 0 folds it, and null leaves that to the trace
  * @property {Span | null} range what the timeline shows; null is the whole trace
@@ -67,6 +76,13 @@ export const DEFAULT_STATE = {
   splits: [44, 70, 45],
   report: null,
   tid: null,
+  wholeTrace: false,
+  by: null,
+  sort: null,
+  row: null,
+  latency: { start: '', stop: '', key: '', stop_key: '' },
+  profileFrom: null,
+  frame: null,
   reportSplit: 42,
   timeline: null,
   range: null,
@@ -157,6 +173,18 @@ export function stateFromQuery(search) {
     splits: parseSplits(query.get('panes')) ?? DEFAULT_STATE.splits,
     report: query.get('report') || null,
     tid: parseIndex(query.get('tid')),
+    wholeTrace: query.get('whole') === '1',
+    by: query.get('by') || null,
+    sort: query.get('sort') || null,
+    row: query.get('row'),
+    latency: {
+      start: query.get('starts') ?? '',
+      stop: query.get('stops') ?? '',
+      key: query.get('key') ?? '',
+      stop_key: query.get('key2') ?? '',
+    },
+    profileFrom: ['calls', 'samples'].find((from) => from === query.get('profile')) ?? null,
+    frame: query.get('frame') || null,
     reportSplit: parseSplit(query.get('panes2')) ?? DEFAULT_STATE.reportSplit,
     timeline: query.get('timeline') === '0' ? 0 : parseSplit(query.get('timeline')),
     range: parseSpan(query.get('range')),
@@ -194,6 +222,16 @@ const parameters = (state) => ({
   panes: state.splits.join(),
   report: state.report,
   tid: state.tid,
+  whole: Number(state.wholeTrace),
+  by: state.by,
+  sort: state.sort,
+  row: state.row,
+  starts: state.latency.start,
+  stops: state.latency.stop,
+  key: state.latency.key,
+  key2: state.latency.stop_key,
+  profile: state.profileFrom,
+  frame: state.frame,
   panes2: state.reportSplit,
   timeline: state.timeline,
   range: formatSpan(state.range),

@@ -16,35 +16,47 @@ typedef struct {
 typedef struct {
 	const ReportRequest *request;
 	const Matcher *start, *stop;
-	const Key *key;
+	const Key *key, *stop_key;
 	GString *key_text;
 	GHashTable *starts;
 	Distribution *latencies;
 } Join;
 
-/* An event may be both, which measures a period. A start before a loss may have had its stop in it. */
+/* A start before a loss may have had its stop in it. */
+static void note_stop(Join *join, const Event *event, uint64_t known_from)
+{
+	Start *start = g_hash_table_lookup(join->starts, join->key_text->str);
+	if (!start || start->rank == RANK_NONE)
+		return;
+	if (start->rank >= known_from && request_takes_time(join->request, start->time_ns) &&
+	    request_takes_thread(join->request, start->tid))
+		distribution_add(join->latencies, (Case){ event->time_ns - start->time_ns, start->rank,
+		                                          event->rank, start->tid, start->time_ns });
+	start->rank = RANK_NONE;
+	/* Keeping a few spares their allocation when they come again. */
+	if (g_hash_table_size(join->starts) > IDLE_KEYS_KEPT)
+		g_hash_table_remove(join->starts, join->key_text->str);
+}
+
+static void note_start(Join *join, const Event *event)
+{
+	Start *start = g_hash_table_lookup(join->starts, join->key_text->str);
+	if (!start)
+		g_hash_table_insert(join->starts, g_strdup(join->key_text->str), start = g_new(Start, 1));
+	*start = (Start){ event->rank, event->time_ns, event->thread->tid };
+}
+
+/* An event may be both, which measures a period. */
 static void join_event(Join *join, const Event *event, uint64_t known_from)
 {
-	bool stops = matcher_test(join->stop, event), starts = matcher_test(join->start, event);
-	if (!(starts || stops) || event->time_ns == TIME_NONE ||
-	    !key_text(join->key, event, NULL, KEY_IDENTITY, join->key_text))
+	if (event->time_ns == TIME_NONE)
 		return;
-	Start *start = g_hash_table_lookup(join->starts, join->key_text->str);
-	if (stops && start && start->rank != RANK_NONE) {
-		if (start->rank >= known_from && request_takes_time(join->request, start->time_ns) &&
-		    request_takes_thread(join->request, start->tid))
-			distribution_add(join->latencies,
-			                 (Case){ event->time_ns - start->time_ns, start->rank, event->rank,
-			                         start->tid, start->time_ns });
-		start->rank = RANK_NONE;
-		/* Keeping a few spares their allocation when they come again. */
-		if (!starts && g_hash_table_size(join->starts) > IDLE_KEYS_KEPT)
-			g_hash_table_remove(join->starts, join->key_text->str);
-	}
-	if (starts && !start)
-		g_hash_table_insert(join->starts, g_strdup(join->key_text->str), start = g_new(Start, 1));
-	if (starts)
-		*start = (Start){ event->rank, event->time_ns, event->thread->tid };
+	if (matcher_test(join->stop, event) &&
+	    key_text(join->stop_key, event, NULL, KEY_IDENTITY, join->key_text))
+		note_stop(join, event, known_from);
+	if (matcher_test(join->start, event) &&
+	    key_text(join->key, event, NULL, KEY_IDENTITY, join->key_text))
+		note_start(join, event);
 }
 
 static void join_all(Join *join, const Store *store)
@@ -83,6 +95,9 @@ static bool fill(const Store *store, const ReportRequest *request, Table *table,
 	g_autoptr(Key) key = stop && request->key ? key_parse(request->key, error) : NULL;
 	if (!stop || (request->key && !key))
 		return false;
+	g_autoptr(Key) stop_key = request->stop_key ? key_parse(request->stop_key, error) : NULL;
+	if (request->stop_key && !stop_key)
+		return false;
 
 	g_autoptr(Matcher) start_matcher = matcher_new(start, store), stop_matcher = matcher_new(stop, store);
 	note_doubt(table, "start", start, store);
@@ -91,7 +106,9 @@ static bool fill(const Store *store, const ReportRequest *request, Table *table,
 	g_autoptr(GHashTable) starts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	g_autoptr(Distribution) latencies = distribution_new(
 	        json_object(), g_strdup_printf("(%s) || (%s)", request->start, request->stop));
-	join_all(&(Join){ request, start_matcher, stop_matcher, key, text, starts, latencies }, store);
+	join_all(&(Join){ request, start_matcher, stop_matcher, key, stop_key ? stop_key : key, text, starts,
+	                  latencies },
+	         store);
 	distribution_finish(latencies, table);
 	return true;
 }

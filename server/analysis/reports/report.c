@@ -40,7 +40,8 @@ const Report *report_find(const char *name, const char *by, GError **error)
 
 static bool check_options(const Report *report, const ReportRequest *request, GError **error)
 {
-	if (report != reports_latency && (request->start || request->stop || request->key))
+	if (report != reports_latency &&
+	    (request->start || request->stop || request->key || request->stop_key))
 		return td_fail(error, TD_ERROR_USAGE,
 		               "--start, --stop and --key belong to the latency report; choose a time with "
 		               "--begin and --end");

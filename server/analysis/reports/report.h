@@ -10,6 +10,7 @@ typedef struct {
 	TableOrder order;         /* without a member, the report's own */
 	const char *start, *stop; /* for latency: two filters */
 	const char *key;          /* and the fields that join them; may be NULL */
+	const char *stop_key;     /* where the stop names them otherwise; may be NULL */
 	const char *from;         /* for profile: "calls", "samples" or NULL */
 	uint32_t width; /* for critical-path: join what is under this part of the span; 0 for nothing */
 } ReportRequest;
