@@ -31,6 +31,9 @@ bool matcher_test(const Matcher *matcher, const Event *event);
 /* False if no event of the class can match. */
 bool matcher_admits_class(const Matcher *matcher, uint32_t class_index);
 
+/* True if the classes or the tallies show that nothing matches. */
+bool matcher_is_empty(const Matcher *matcher);
+
 /* Writes the positions of the block's matching events to hits, in order, and returns their number. */
 uint32_t matcher_scan_block(const Matcher *matcher, const Block *block, uint16_t hits[BLOCK_MAX_EVENTS]);
 

@@ -33,34 +33,49 @@ static Node *extract(Gates *gates, Node *node, GPtrArray *kept)
 		return both(kept, left, extract(gates, node->right, kept));
 	}
 	unsigned needs = needs_of(node);
-	Gate *gate = needs == NEEDS_THREAD ? &gates->thread : NULL;
+	Gate *gate = needs == NEEDS_THREAD ? &gates->thread : needs == NEEDS_CPU ? &gates->origin : NULL;
 	if (!gate)
 		return node;
 	gate->test = both(kept, gate->test, node);
 	return NULL;
 }
 
-static void make_table(Gate *gate, uint32_t size, GPtrArray *kept)
+/* Fills the gate's table by an event of each thread or origin, which has no more than the gate needs. */
+static void judge(Gates *gates, Gate *gate, const Store *store, GPtrArray *kept)
 {
-	gate->size = size;
-	gate->admits = g_new0(uint8_t, size);
+	bool by_thread = gate == &gates->thread;
+	gate->size = by_thread ? store_thread_count(store) : store_origin_count(store);
+	gate->admits = g_new(uint8_t, gate->size);
 	g_ptr_array_add(kept, gate->admits);
-}
-
-static void judge_threads(Gates *gates, const Store *store, GPtrArray *kept)
-{
-	Gate *gate = &gates->thread;
-	make_table(gate, store_thread_count(store), kept);
-	for (uint32_t i = 0; i < gate->size; i++)
-		gate->admits[i] = node_holds(gate->test, &(Event){ .thread = store_thread(store, i) });
+	uint64_t first_rank = UINT64_MAX, last_rank = 0;
+	for (uint32_t i = 0; i < gate->size; i++) {
+		Event event = by_thread ? (Event){ .thread = store_thread(store, i) }
+		                        : (Event){ .cpu = store_origin(store, i)->cpu };
+		gate->admits[i] = node_holds(gate->test, &event);
+		if (!gate->admits[i] || !gates->has_tallies)
+			continue;
+		const Presence *presence =
+		        (by_thread ? store_thread_presence : store_origin_presence)(store, i);
+		if (!presence || !presence->event_count)
+			continue;
+		gate->event_count += presence->event_count;
+		first_rank = MIN(first_rank, presence->first_rank);
+		last_rank = MAX(last_rank, presence->last_rank);
+	}
+	if (gates->has_tallies) {
+		gates->first_rank = MAX(gates->first_rank, first_rank);
+		gates->last_rank = MIN(gates->last_rank, last_rank);
+	}
 }
 
 Node *gates_init(Gates *gates, Node *root, const Store *store, GPtrArray *kept)
 {
-	*gates = (Gates){ .last_rank = UINT64_MAX };
+	*gates = (Gates){ .has_tallies = store_is_complete(store), .last_rank = UINT64_MAX };
 	Node *rest = extract(gates, root, kept);
 	if (gates->thread.test)
-		judge_threads(gates, store, kept);
+		judge(gates, &gates->thread, store, kept);
+	if (gates->origin.test)
+		judge(gates, &gates->origin, store, kept);
 	return rest;
 }
 

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
 	Gate thread, origin;
 	bool has_tallies;
-	uint64_t first_rank, last_rank; /* no admitted thread has an event outside these */
+	uint64_t first_rank, last_rank; /* they admit no event outside these */
 } Gates;
 
 /* Returns the rest of the filter, NULL if there is none. What it allocates joins kept. */

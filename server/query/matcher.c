@@ -75,8 +75,14 @@ bool matcher_tally(const Matcher *matcher, uint64_t *count)
 		*count += matcher->verdicts[i] == VERDICT_ALWAYS ? store_class(matcher->store, i)->event_count
 		                                                 : 0;
 	}
-	return gates_are_open(&matcher->gates) ||
+	return *count == 0 || gates_are_open(&matcher->gates) ||
 	       (*count == store_event_count(matcher->store) && gates_tally(&matcher->gates, count));
+}
+
+bool matcher_is_empty(const Matcher *matcher)
+{
+	uint64_t count;
+	return matcher_tally(matcher, &count) && count == 0;
 }
 
 /* How many of the block's events have each verdict. */
@@ -149,6 +155,8 @@ uint32_t matcher_count_block(const Matcher *matcher, const Block *block)
 /* Unsigned wrapping ends the loop at either end of the store. */
 static bool find(const Matcher *matcher, uint64_t rank, int direction, Event *event)
 {
+	if (matcher_is_empty(matcher))
+		return false;
 	while (rank < store_event_count(matcher->store)) {
 		Block block = store_block(matcher->store, store_block_of(matcher->store, rank));
 		Census census = take_census(matcher, &block);

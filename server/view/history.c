@@ -100,6 +100,8 @@ GArray *history_find(HistoryIndex *index, const Store *store, const HistoryRange
 	g_autoptr(Matcher) matcher = matcher_new(range->selector->filter, store);
 	g_autoptr(GString) key = g_string_new(NULL);
 	g_autoptr(GArray) ranks = g_array_new(false, false, sizeof(uint64_t));
+	if (matcher_is_empty(matcher))
+		return g_steal_pointer(&ranks);
 	Search search = { index, store, range, matcher, key, deadline_us, ranks };
 	return collect(&search, -1, range->before) && collect(&search, +1, range->after)
 	               ? g_steal_pointer(&ranks)

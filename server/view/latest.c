@@ -234,6 +234,8 @@ GArray *latest_find(LatestIndex *index, const Query *query, const Store *store, 
 		.index = index, .query = query, .matchers = matchers, .by_key = by_key, .key = key
 	};
 
+	if (matcher_is_empty(matchers->pdata[0]))
+		return copy_entries(&replay);
 	for (uint64_t rank = restore(&replay, end_rank); rank < end_rank;) {
 		Block block = store_block(store, store_block_of(store, rank));
 		uint32_t end = MIN(block.event_count, end_rank - block.first_rank);
