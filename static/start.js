@@ -1,5 +1,15 @@
 // The start page: a card for each trace.
-import { ApiError, getJson, getText, isOwner, isShared, mountOfflineBanner, refusal, serverUrl, sleep } from './lib/api.js';
+import {
+  ApiError,
+  getJson,
+  getText,
+  isOwner,
+  isShared,
+  mountOfflineBanner,
+  refusal,
+  serverUrl,
+  sleep,
+} from './lib/api.js';
 import { byId, failure, fill, make, message, show } from './lib/dom.js';
 import { archiveButton, mountDrop } from './lib/drop.js';
 import { formatPercent, plural, traceFacts } from './lib/format.js';
@@ -32,13 +42,23 @@ function showPicture(frame, path) {
   const load = loader(frame);
   const fetchPicture = async () => {
     const svg = await getText(path, { theme: theme.value }).catch(refusal);
-    show(frame, typeof svg === 'string' && make('img', { alt: '', src: `data:image/svg+xml,${encodeURIComponent(svg)}` }));
+    show(
+      frame,
+      typeof svg === 'string' && make('img', { alt: '', src: `data:image/svg+xml,${encodeURIComponent(svg)}` }),
+    );
   };
   frame.hidden = false;
-  react([theme], () => theme.value, () => load(fetchPicture));
+  react(
+    [theme],
+    () => theme.value,
+    () => load(fetchPicture),
+  );
 }
 
-/** Gives a card the way into its trace's first tour, and that tour's picture. @param {string} path of the trace @param {HTMLElement} frame @param {HTMLElement} actions */
+/**
+ * Gives a card the way into its trace's first tour, and that tour's picture.
+ * @param {string} path of the trace @param {HTMLElement} frame @param {HTMLElement} actions
+ */
 async function offerTour(path, frame, actions) {
   actions.ariaBusy = 'true';
   /** @type {{tours: TourSummary[]} | ApiError} */

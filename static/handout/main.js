@@ -117,7 +117,10 @@ function fieldList(details) {
 function mountEvent() {
   react([state], slide, ({ event }) => {
     fill(byId('caption'), ...captionOf(event, trace));
-    fill(byId('field-list'), fieldList([{ name: 'event', text: event.name }, ...event.details.fields, ...event.details.context]));
+    fill(
+      byId('field-list'),
+      fieldList([{ name: 'event', text: event.name }, ...event.details.fields, ...event.details.context]),
+    );
   });
 }
 
@@ -146,7 +149,11 @@ function mountContents() {
 /** @param {import('./content.js').Slide} slide */
 function remarkOn({ stop, pictures }) {
   const { view, report, maximised } = stateOf(stop);
-  const missing = report ? 'a report' : maximised === 'timeline' ? 'the timeline' : view && !pictures.some(({ id }) => id === view) && `the view “${view}”`;
+  const missing = report
+    ? 'a report'
+    : maximised === 'timeline'
+      ? 'the timeline'
+      : view && !pictures.some(({ id }) => id === view) && `the view “${view}”`;
   return Boolean(missing) && `In tracedeck this stop shows ${missing}, which is not in this file.`;
 }
 

@@ -15,10 +15,15 @@ const LAPTOP = { width: 1366, height: 768, reducedMotion: 'reduce' };
 async function seriousFindings(page, within) {
   await settled(page);
   if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
-  const { violations } = await page.evaluate((part) => window.axe.run(part, { iframes: false, resultTypes: ['violations'] }), within);
+  const { violations } = await page.evaluate(
+    (part) => window.axe.run(part, { iframes: false, resultTypes: ['violations'] }),
+    within,
+  );
   return violations
     .filter(({ impact }) => ['serious', 'critical'].includes(impact))
-    .flatMap(({ id, nodes }) => nodes.slice(0, 3).map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`));
+    .flatMap(({ id, nodes }) =>
+      nodes.slice(0, 3).map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`),
+    );
 }
 
 /** What Tab reaches before it comes round or leaves the page. */
@@ -59,9 +64,13 @@ test('axe-core finds nothing serious on any screen', async (t) => {
     await page.close();
   }
   await check(server.ownerLink('/'), { width: 390 });
-  const dialogs = { '?': '#help', q: 'dialog[open]', v: '#view-list', e: '#tours' };
+  const dialogs = { '?': '#help', 'q': 'dialog[open]', 'v': '#view-list', 'e': '#tours' };
   await check(explorer('e=421&timeline=40'), {}, dialogs);
-  await check(explorer('e=421&report=critical-path&tid=101&tour=slow-request&stop=2'), { theme: 'dark' }, { e: '#tours' });
+  await check(
+    explorer('e=421&report=critical-path&tid=101&tour=slow-request&stop=2'),
+    { theme: 'dark' },
+    { e: '#tours' },
+  );
   await check(explorer('tour=slow-request&stop=3&present=1'), { width: 1024 }, { o: '#source' });
   await check(pathToFileURL(handout).href, {});
   assert.deepEqual([...new Set(findings)], []);

@@ -16,8 +16,13 @@ test('Firefox takes a tour, explores, saves a bookmark and opens the exported fi
   page.on('pageerror', (error) => problems.push(error.message));
   page.setDefaultTimeout(120_000);
   const until = (condition, ...args) => page.waitForFunction(condition, { polling: 50 }, ...args);
-  const says = (selector, text) => until((s, words) => document.querySelector(s)?.innerText.includes(words), selector, text);
-  const draws = (text) => until((words) => document.querySelector('#view-main iframe')?.contentDocument?.body?.textContent.includes(words), text);
+  const says = (selector, text) =>
+    until((s, words) => document.querySelector(s)?.innerText.includes(words), selector, text);
+  const draws = (text) =>
+    until(
+      (words) => document.querySelector('#view-main iframe')?.contentDocument?.body?.textContent.includes(words),
+      text,
+    );
 
   await page.goto(server.url);
   await until(() => document.querySelector('.card img')?.naturalWidth > 0);

@@ -8,13 +8,20 @@ import { kitchenTrace, picture, press, query, reaches, session, viewFiles, write
 const PROJECTOR = { width: 1024, height: 768, reducedMotion: 'reduce' };
 
 const kitchen = (t) =>
-  session(t, [kitchenTrace(300), '--views', writeFiles(viewFiles('pot', '<text y="20"><xsl:value-of select="$n"/></text>', { priority: 1 }))]);
+  session(t, [
+    kitchenTrace(300),
+    '--views',
+    writeFiles(viewFiles('pot', '<text y="20"><xsl:value-of select="$n"/></text>', { priority: 1 })),
+  ]);
 
 test('one key projects the view, and a clicker steps through its events wherever the focus is', async (t) => {
   const page = await (await kitchen(t)).open('?e=3', PROJECTOR);
   await press(page, 'p', 'PageDown');
   await reaches(page, { e: '6', present: '1' });
-  assert.equal(await page.locator('.sentence').innerText(), 'cook (7) calls pour with n\u00a0=\u00a06 and what\u00a0=\u00a0"milk".');
+  assert.equal(
+    await page.locator('.sentence').innerText(),
+    'cook (7) calls pour with n\u00a0=\u00a06 and what\u00a0=\u00a0"milk".',
+  );
   assert.equal(await picture(page).locator('text').textContent(), '6');
   const { width, height } = await page.locator('#view-main iframe').boundingBox();
   assert.ok(width === 1024 && height > 580, `${width} by ${height}`);
@@ -37,7 +44,9 @@ test('playing keeps a steady pace or the trace’s time, pauses, and stops at th
   await page.evaluate(async () => {
     const { state } = await import('/static/explorer/store.js');
     window.steps = [];
-    state.watch(({ event }) => event !== window.steps.at(-1)?.event && window.steps.push({ event, ms: performance.now() }));
+    state.watch(
+      ({ event }) => event !== window.steps.at(-1)?.event && window.steps.push({ event, ms: performance.now() }),
+    );
   });
   const takeSteps = () => page.evaluate(() => window.steps.splice(0));
   const controls = page.locator('#projector-controls');
@@ -46,7 +55,10 @@ test('playing keeps a steady pace or the trace’s time, pauses, and stops at th
   await press(page, 'Space');
   await controls.getByRole('button', { name: 'Play' }).waitFor();
   const steady = await takeSteps();
-  assert.deepEqual(steady.slice(0, 4).map(({ event }) => event), [0, 3, 6, 9]);
+  assert.deepEqual(
+    steady.slice(0, 4).map(({ event }) => event),
+    [0, 3, 6, 9],
+  );
   assert.ok(steady[3].ms - steady[0].ms >= 740);
 
   // Event i is at i ms, so at this pace it is due after 10 i ms, and many must be skipped.
@@ -56,7 +68,8 @@ test('playing keeps a steady pace or the trace’s time, pauses, and stops at th
   const [start, ...scaled] = await takeSteps();
   assert.equal(query(page).e, '297');
   assert.ok(scaled.length < 60, `${scaled.length} steps`);
-  for (const { event, ms } of scaled) assert.ok(event % 3 === 0 && ms - start.ms >= 10 * (event - start.event) - 5, `#${event}`);
+  for (const { event, ms } of scaled)
+    assert.ok(event % 3 === 0 && ms - start.ms >= 10 * (event - start.event) - 5, `#${event}`);
 });
 
 test('events of each kind read as sentences', async (t) => {
@@ -65,7 +78,9 @@ test('events of each kind read as sentences', async (t) => {
     async (ranks) => {
       const { sentenceOf } = await import('/static/explorer/present/sentence.js');
       const events = location.pathname.replace('/t/', '/api/traces/');
-      return Promise.all(ranks.map(async (rank) => sentenceOf(await (await fetch(`${events}/events/${rank}`)).json()).textContent));
+      return Promise.all(
+        ranks.map(async (rank) => sentenceOf(await (await fetch(`${events}/events/${rank}`)).json()).textContent),
+      );
     },
     [97, 159, 70, 102, 129, 148, 125, 140, 91, 166],
   );

@@ -7,7 +7,17 @@ import { pathToFileURL } from 'node:url';
 import { settled } from '../support/browser.js';
 import { ownData, tourOf } from '../support/tours.js';
 import { output, sample, scratch } from '../support/tracedeck.js';
-import { kitchenTrace, markedLine, picture, press, query, reaches, session, viewFiles, writeFiles } from './fixtures.js';
+import {
+  kitchenTrace,
+  markedLine,
+  picture,
+  press,
+  query,
+  reaches,
+  session,
+  viewFiles,
+  writeFiles,
+} from './fixtures.js';
 
 const STILL = { reducedMotion: 'reduce' };
 const HOSTILE = '</script><img src=x onerror="throw 1"> @TITLE@';
@@ -105,12 +115,19 @@ test('the owner builds a tour, reorders it by keyboard, exports it and imports i
 
   const file = await downloaded(page, 'Tour file');
   await button(page, 'All tours').click();
-  await page.locator('#tours [type=file]').setInputFiles({ name: 'x.json', mimeType: 'text/plain', buffer: Buffer.from('{') });
+  await page
+    .locator('#tours [type=file]')
+    .setInputFiles({ name: 'x.json', mimeType: 'text/plain', buffer: Buffer.from('{') });
   await page.getByText('x.json was not imported').waitFor();
   await page.locator('#tours [type=file]').setInputFiles(file);
   await isSaved(page);
   assert.deepEqual(await stored('pouring'), JSON.parse(readFileSync(file, 'utf8')));
   assert.deepEqual(await stored('pouring'), { ...tour, stops: [...tour.stops].reverse() });
+  page.once('dialog', (dialog) => dialog.accept());
+  await button(page, 'Delete').click();
+  await button(page, 'Start “Pouring”').click();
+  await reaches(page, { tour: 'new-tour', e: '3' });
+  assert.equal(await page.locator('#tours').isVisible(), false);
 });
 
 test('a second tab neither overwrites nor loses anything, and a failed save recovers', async (t) => {
@@ -125,10 +142,17 @@ test('a second tab neither overwrites nor loses anything, and a failed save reco
   await second.keyboard.type('Mine ');
   await button(second, 'Keep mine as a copy').click();
   await isSaved(second);
-  assert.deepEqual((await stored('')).tours.map(({ title }) => title.slice(0, 5)), ['First', 'Mine ']);
+  assert.deepEqual(
+    (await stored('')).tours.map(({ title }) => title.slice(0, 5)),
+    ['First', 'Mine '],
+  );
   assert.deepEqual((await stored('/lesson')).tour.later, { kept: true });
 
-  await first.route('**/tours/lesson?*', (route) => route.fulfill({ status: 500, json: { error: 'the disk is full' } }), { times: 1 });
+  await first.route(
+    '**/tours/lesson?*',
+    (route) => route.fulfill({ status: 500, json: { error: 'the disk is full' } }),
+    { times: 1 },
+  );
   await first.getByLabel('Name', { exact: true }).fill('Again');
   await first.getByText('Not saved: the disk is full').waitFor();
   await button(first, 'Try again').click();

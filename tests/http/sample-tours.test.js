@@ -121,7 +121,10 @@ test('each sample has a tour with a picture and a question, and every stop is tr
     assert.ok(summary?.cover, `${name} has no tour with a picture`);
     const { tour } = await server.json(`${base}/tours/${summary.id}`);
     assert.equal(tour.trace, id, `${name} was recorded again: go through its tour`);
-    assert.ok(tour.stops.some(({ question }) => question), name);
+    assert.ok(
+      tour.stops.some(({ question }) => question),
+      name,
+    );
     for (const stop of tour.stops) await checkStop(server, base, name, stop);
   }
 });

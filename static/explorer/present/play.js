@@ -49,7 +49,8 @@ async function scaledTimer(slowdown, rank) {
   const beginMs = performance.now();
   return async (next, found, signal) => {
     const waitMs = beginMs + (Number((await timeOf(next)) - beginNs) / 1e6) * slowdown - performance.now();
-    if (waitMs > LONG_WAIT_MS) toast(`At this pace the next event comes in ${formatDuration(BigInt(Math.round(waitMs * 1e6)))}.`);
+    if (waitMs > LONG_WAIT_MS)
+      toast(`At this pace the next event comes in ${formatDuration(BigInt(Math.round(waitMs * 1e6)))}.`);
     await sleep(Math.max(SHORTEST_STEP_MS, Math.min(waitMs, LONGEST_WAIT_MS)));
     signal.throwIfAborted();
     const nowNs = beginNs + BigInt(Math.round(((performance.now() - beginMs) / slowdown) * 1e6));
@@ -119,7 +120,11 @@ export function paceChooser(always) {
       select.value = pace;
     },
   );
-  react([playing], () => always || playing.value, (shown) => (select.hidden = !shown));
+  react(
+    [playing],
+    () => always || playing.value,
+    (shown) => (select.hidden = !shown),
+  );
   return select;
 }
 
@@ -131,7 +136,11 @@ export function mountPlaying() {
     if (playing.value) play(running.signal).catch(giveUp);
   }
   // A tour's next stop is to be looked at, and its question not to be answered by playing on.
-  react([state], () => [state.value.tour, state.value.stop, state.value.asking], () => playing.set(false));
+  react(
+    [state],
+    () => [state.value.tour, state.value.stop, state.value.asking],
+    () => playing.set(false),
+  );
   react([playing, state], () => playing.value && [state.value.pace, state.value.view, state.value.filter], restart);
   state.watch(({ event }) => playing.value && event !== played && restart());
   addShortcut('Presenting', [' '], 'Play or pause', togglePlaying);

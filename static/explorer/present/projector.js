@@ -76,12 +76,16 @@ function subjects() {
 
 function subjectChooser() {
   const select = chooser('View', chooseSubject);
-  react([state, offers, views, counted], () => isPresenting() && subjects(), (found) => {
-    if (!found) return;
-    const { usable, shownId } = found;
-    const options = usable.map(({ id, title }) => make('option', { value: id, selected: id === shownId }, title));
-    fill(select, !shownId && make('option', { disabled: true, selected: true }, 'Views'), ...options);
-  });
+  react(
+    [state, offers, views, counted],
+    () => isPresenting() && subjects(),
+    (found) => {
+      if (!found) return;
+      const { usable, shownId } = found;
+      const options = usable.map(({ id, title }) => make('option', { value: id, selected: id === shownId }, title));
+      fill(select, !shownId && make('option', { disabled: true, selected: true }, 'Views'), ...options);
+    },
+  );
   addShortcut('Presenting', ['V'], '', () => select.focus(), isPresenting);
   return select;
 }
@@ -90,7 +94,11 @@ function sourceButton() {
   const button = make('button', { className: 'tool', title: 'Show the source beside it (O)', onclick: toggleSource });
   button.append(icon('code'), make('span', 'wide-only', 'Source'));
   button.ariaLabel = 'Source';
-  react([state], () => state.value.withSource, (pressed) => (button.ariaPressed = String(pressed)));
+  react(
+    [state],
+    () => state.value.withSource,
+    (pressed) => (button.ariaPressed = String(pressed)),
+  );
   return button;
 }
 
@@ -116,7 +124,8 @@ function mountControls() {
 /** After a click with the mouse, Space should play, not press that button again. @param {MouseEvent} event */
 function releaseFocus({ detail: clicks, currentTarget }) {
   const focused = document.activeElement;
-  if (clicks && focused instanceof HTMLButtonElement && /** @type {Node} */ (currentTarget).contains(focused)) focused.blur();
+  if (clicks && focused instanceof HTMLButtonElement && /** @type {Node} */ (currentTarget).contains(focused))
+    focused.blur();
 }
 
 export function mountProjector() {
@@ -132,7 +141,13 @@ export function mountProjector() {
 
   addShortcut('Presenting', ['P'], 'Projector mode', () => (isPresenting() ? leave() : present()));
   const isClicking = () => isPresenting() && !state.value.tour;
-  addShortcut('Presenting', ['PageUp', 'PageDown'], 'Step in the view, or in the tour', (index) => stepView(index ? 1 : -1), isClicking);
+  addShortcut(
+    'Presenting',
+    ['PageUp', 'PageDown'],
+    'Step in the view, or in the tour',
+    (index) => stepView(index ? 1 : -1),
+    isClicking,
+  );
   addShortcut('Presenting', ['O'], 'The source beside the view', toggleSource, isPresenting);
   addShortcut('Presenting', ['Escape'], '', leave, isPresenting);
   mountPlaying();

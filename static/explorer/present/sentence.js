@@ -2,8 +2,8 @@
 import { make } from '../../lib/dom.js';
 import { formatTime } from '../../lib/format.js';
 
-/** @import { Detail, FullEvent, TraceSummary } from '../../lib/types.js' */
-/** @typedef {Node | string | number | false | null | undefined | Part[]} Part */
+/** @import { Detail, FullEvent, Trace } from '../../lib/types.js' */
+/** @typedef {Node | string | number | false | null | undefined | (Node | string)[]} Part */
 
 const MAX_VALUES = 4;
 const MAX_VALUE_CHARACTERS = 40;
@@ -13,13 +13,10 @@ const BOOKKEEPING = /^(user_program|common_\w+|perf_\w+)$/;
 const INTERRUPTS = { hardirq: 'an interrupt', softirq: 'a soft interrupt', nmi: 'a non-maskable interrupt' };
 
 /** @param {Part} part @returns {(Node | string)[]} */
-function nodesOf(part) {
-  if (Array.isArray(part)) return part.flatMap(nodesOf);
-  return typeof part === 'number' ? [String(part)] : part ? [part] : [];
-}
+const nodesOf = (part) => (typeof part === 'number' ? [String(part)] : part ? [part].flat() : []);
 
 /** @param {TemplateStringsArray} words @param {Part[]} parts */
-const say = (words, ...parts) => nodesOf(words.map((word, index) => [word, parts[index]]));
+const say = (words, ...parts) => words.flatMap((word, index) => [...nodesOf(word), ...nodesOf(parts[index])]);
 
 /** A list of flags is cut between two of them. @param {string} text */
 const shortened = (text) =>
@@ -45,8 +42,12 @@ function actor({ comm, tid, cpu, context }) {
 
 /** "a = 1 and b = 2". Addresses tell a reader least, so they are left out. @param {Detail[]} fields */
 function listValues(fields) {
-  const telling = fields.filter(({ name, text, note }) => text && !BOOKKEEPING.test(name) && (note || !ADDRESS.test(text)));
-  const values = telling.slice(0, MAX_VALUES).map(({ name, text, note }) => say`${name}\u00a0=\u00a0${code(shortened(note ?? text ?? ''))}`);
+  const telling = fields.filter(
+    ({ name, text, note }) => text && !BOOKKEEPING.test(name) && (note || !ADDRESS.test(text)),
+  );
+  const values = telling
+    .slice(0, MAX_VALUES)
+    .map(({ name, text, note }) => say`${name}\u00a0=\u00a0${code(shortened(note ?? text ?? ''))}`);
   return values.flatMap((value, index) => say`${index > 0 && (index === values.length - 1 ? ' and ' : ', ')}${value}`);
 }
 
@@ -81,7 +82,10 @@ function tellSwitch(event) {
   return say`${cpu} switches from ${named(event, 'prev_')}${(tid ?? pid) !== 0 && why} to ${named(event, 'next_')}`;
 }
 
-/** By event name: a field that the wording relies on, and the wording. @type {Record<string, [string, (event: FullEvent) => Part]>} */
+/**
+ * By event name: a field that the wording relies on, and the wording.
+ * @type {Record<string, [string, (event: FullEvent) => Part]>}
+ */
 const TRACEPOINTS = {
   sched_switch: ['next_comm', tellSwitch],
   sched_waking: ['comm', (event) => say`${actor(event)} wakes ${named(event)}`],
@@ -100,10 +104,7 @@ const TRACEPOINTS = {
     (event) => say`${thread(null, event.tid)} starts the program ${code(String(event.fields.filename))}`,
   ],
   sched_process_exit: ['comm', (event) => say`${named(event)} exits`],
-  irq_handler_entry: [
-    'name',
-    ({ fields }) => say`interrupt ${fields.irq} comes in, for ${code(String(fields.name))}`,
-  ],
+  irq_handler_entry: ['name', ({ fields }) => say`interrupt ${fields.irq} comes in, for ${code(String(fields.name))}`],
 };
 
 /** @param {FullEvent} event @returns {Part} */
@@ -127,9 +128,16 @@ export function sentenceOf(event) {
   return make('span', {}, typeof first === 'string' ? first[0].toUpperCase() + first.slice(1) : first, ...rest);
 }
 
-/** The sentence, and below it where the event is and what it means. @param {FullEvent} event @param {TraceSummary | null} trace */
+/**
+ * The sentence, and below it where the event is and what it means.
+ * @param {FullEvent} event @param {Trace | null} trace
+ */
 export function captionOf(event, trace) {
-  const place = [`#${event.rank}`, event.time && `${formatTime(event.time, trace)} s`, event.cpu !== null && `CPU ${event.cpu}`];
+  const place = [
+    `#${event.rank}`,
+    event.time && `${formatTime(event.time, trace)} s`,
+    event.cpu !== null && `CPU ${event.cpu}`,
+  ];
   return [
     make('p', 'sentence', sentenceOf(event)),
     make('p', 'aside', make('span', 'whereabouts', place.filter(Boolean).join(' · ')), event.description),

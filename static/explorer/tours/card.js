@@ -21,7 +21,13 @@ import { placeAfter } from './stops.js';
  * @param {HTMLElement[]} extras further buttons
  */
 export function mountCard(bar, step, ...extras) {
-  const text = make('div', { className: 'tour-text', ariaLive: 'polite', tabIndex: 0, role: 'group', ariaLabel: 'Note' });
+  const text = make('div', {
+    className: 'tour-text',
+    ariaLive: 'polite',
+    tabIndex: 0,
+    role: 'group',
+    ariaLabel: 'Note',
+  });
   const count = make('span', 'tour-count');
   const back = iconButton('left', 'Previous stop (PgUp)', () => step(-1));
   const onward = make('button', { className: 'button primary', onclick: () => step(1) });

@@ -57,7 +57,8 @@ export async function addBookmark() {
   await copy.save();
   await copy.refresh();
   if (!copy.tour) return toast(`The bookmarks cannot be read: ${copy.error}`);
-  if (copy.tour.stops.some((old) => isSamePicture(stateOf(old), stateOf(stop)))) return toast('This is bookmarked already.');
+  if (copy.tour.stops.some((old) => isSamePicture(stateOf(old), stateOf(stop))))
+    return toast('This is bookmarked already.');
   await copy.edit(({ stops }) => stops.push(stop));
   toast(copy.fault ? 'The bookmark is not saved yet. See Tours (E).' : 'Bookmarked. See Tours (E).');
 }

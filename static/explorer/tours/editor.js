@@ -7,14 +7,17 @@ import { present } from '../present/projector.js';
 import { state } from '../store.js';
 import { addStop, currentState, moveStop, removeStop, undo } from './editing.js';
 import { doubtAbout } from './library.js';
-import { goToStop, startTour } from './player.js';
+import { goToStop } from './player.js';
 import { exportTour, exportTourAsHtml } from './saving.js';
 import { arrivingAt, labelOf, stateOf } from './stops.js';
 
 /** @import { Copy } from './library.js' */
 /** @import { Stop, Tour } from './stops.js' */
 
-/** Names a control, so that it gets the focus back when the panel is drawn again. @template {HTMLElement} T @param {string} key @param {T} element */
+/**
+ * Names a control, so that it gets the focus back when the panel is drawn again.
+ * @template {HTMLElement} T @param {string} key @param {T} element
+ */
 export function keyed(key, element) {
   element.dataset.key = key;
   return element;
@@ -101,7 +104,12 @@ function stopRow(copy, { stops, ordered }, index) {
     head.append(moveButton(copy, index, -1), moveButton(copy, index, 1));
     allowDragging(row, head, copy, index);
   }
-  head.append(keyed(`remove-${index}`, iconButton('trash', `Remove stop ${index + 1}`, () => removeStop(copy, index))));
+  head.append(
+    keyed(
+      `remove-${index}`,
+      iconButton('trash', `Remove stop ${index + 1}`, () => removeStop(copy, index)),
+    ),
+  );
   return row;
 }
 
@@ -113,14 +121,14 @@ function stopList(copy, tour) {
   return make('ol', 'stops', ...indexes.map((index) => stopRow(copy, tour, index)));
 }
 
-/** @param {Copy} copy @param {Tour} tour */
-function startButtons(copy, { stops, ordered }) {
+/** @param {Tour} tour @param {() => void} start */
+function startButtons({ stops, ordered }, start) {
   if (!stops.length || ordered === false) return null;
   function project() {
     present();
-    startTour(copy.id);
+    start();
   }
-  return make('div', 'buttons', textButton('play', 'Start', () => startTour(copy.id)), textButton('screen', 'Present it', project));
+  return make('div', 'buttons', textButton('play', 'Start', start), textButton('screen', 'Present it', project));
 }
 
 /** @param {Copy} copy @param {Tour} tour */
@@ -128,12 +136,14 @@ function remarks({ origin }, tour) {
   const doubt = doubtAbout(tour);
   return [
     doubt && make('p', 'notice', doubt),
-    isOwner.value && origin === 'trace' && make('p', 'faint', 'This tour came with the trace. Your changes are kept in a copy of your own.'),
+    isOwner.value &&
+      origin === 'trace' &&
+      make('p', 'faint', 'This tour came with the trace. Your changes are kept in a copy of your own.'),
   ];
 }
 
-/** @param {Copy} copy @param {() => void} remove */
-export function editorOf(copy, remove) {
+/** @param {Copy} copy @param {{start: () => void, remove: () => void}} actions */
+export function editorOf(copy, { start, remove }) {
   const { tour, error } = copy;
   const canEdit = isOwner.value;
   const removal = canEdit && copy.origin === 'user' && textButton('trash', 'Delete', remove);
@@ -145,8 +155,10 @@ export function editorOf(copy, remove) {
       : make('h3', {}, tour.title),
     tour.description && make('p', 'faint', ...prose(tour.description)),
     ...remarks(copy, tour),
-    startButtons(copy, tour),
-    hasStops ? stopList(copy, tour) : make('p', 'faint', 'Nothing here yet. Set the page up as it should be seen, then add it.'),
+    startButtons(tour, start),
+    hasStops
+      ? stopList(copy, tour)
+      : make('p', 'faint', 'Nothing here yet. Set the page up as it should be seen, then add it.'),
     canEdit &&
       make(
         'div',

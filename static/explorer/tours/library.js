@@ -21,7 +21,13 @@ export const copiesChanged = new Signal(null);
 const tourPath = (id) => `${tracePath}/tours/${encodeURIComponent(id)}`;
 
 /** @param {string} title @returns {Tour} */
-export const emptyTour = (title) => ({ format: 'tracedeck-tour', version: 1, title, trace: trace.value?.id, stops: [] });
+export const emptyTour = (title) => ({
+  format: 'tracedeck-tour',
+  version: 1,
+  title,
+  trace: trace.value?.id,
+  stops: [],
+});
 
 /** Less the number that tells two served copies apart. @param {string} id */
 const lastingId = (id) => id.replace(/^(\w+)-\d+/, '$1');

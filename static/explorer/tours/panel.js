@@ -8,7 +8,17 @@ import { addShortcut } from '../keys.js';
 import { amend, state } from '../store.js';
 import { addBookmark } from './editing.js';
 import { editorOf, keyed, textButton } from './editor.js';
-import { BOOKMARKS, CONFLICT, addTour, copiesChanged, copyOf, emptyTour, guardCopies, listTours, tours } from './library.js';
+import {
+  BOOKMARKS,
+  CONFLICT,
+  addTour,
+  copiesChanged,
+  copyOf,
+  emptyTour,
+  guardCopies,
+  listTours,
+  tours,
+} from './library.js';
 import { mountPlayer, startTour } from './player.js';
 import { rangeForm } from './saving.js';
 import { NO_TOUR } from './stops.js';
@@ -46,7 +56,16 @@ async function attempt(failed, work) {
 function remove(copy) {
   if (!confirm(`Delete “${copy.tour?.title ?? copy.id}”? This cannot be undone.`)) return;
   if (state.value.tour === copy.id) amend(NO_TOUR);
-  attempt('It was not deleted', copy.remove().then(() => null));
+  attempt(
+    'It was not deleted',
+    copy.remove().then(() => null),
+  );
+}
+
+/** The panel would give the answers away. @param {string} id */
+function start(id) {
+  setOpen(false);
+  startTour(id);
 }
 
 /** @param {TourSummary} tour */
@@ -54,9 +73,20 @@ function entry({ id, title, stops, ordered, origin, error }) {
   const facts = error ? 'cannot be read' : plural(stops, ordered ? 'stop' : 'bookmark');
   const about = make('span', error ? 'fault' : 'faint', facts, origin === 'trace' && ' · came with the trace');
   const text = make('span', 'grow', make('strong', {}, title), about);
-  const link = make('button', { className: 'tour-link', onclick: () => open(id) }, icon(ordered ? 'tour' : 'bookmark'), text);
-  const start = ordered && stops > 0 && keyed(`start-${id}`, iconButton('play', `Start “${title}”`, () => startTour(id)));
-  return make('li', {}, keyed(`tour-${id}`, link), start);
+  const link = make(
+    'button',
+    { className: 'tour-link', onclick: () => open(id) },
+    icon(ordered ? 'tour' : 'bookmark'),
+    text,
+  );
+  const starter =
+    ordered &&
+    stops > 0 &&
+    keyed(
+      `start-${id}`,
+      iconButton('play', `Start “${title}”`, () => start(id)),
+    );
+  return make('li', {}, keyed(`tour-${id}`, link), starter);
 }
 
 function ownerButtons() {
@@ -95,7 +125,7 @@ function drawBody() {
   const focused = /** @type {HTMLElement} */ (document.activeElement);
   const hadFocus = body.contains(focused);
   const copy = openedCopy();
-  fill(body, ...(copy ? editorOf(copy, () => remove(copy)) : listing()));
+  fill(body, ...(copy ? editorOf(copy, { start: () => start(copy.id), remove: () => remove(copy) }) : listing()));
   byId('tours-back').hidden = !copy;
   const same = body.querySelector(`[data-key="${CSS.escape(focused?.dataset.key ?? '')}"]`);
   if (hadFocus) /** @type {HTMLElement} */ (focused.isConnected ? focused : (same ?? body)).focus();
@@ -105,7 +135,8 @@ function drawBody() {
 function faultNotice(copy) {
   const { fault, tour } = copy;
   if (!fault || !tour) return [];
-  if (fault.status !== CONFLICT) return [sentence(`Not saved: ${fault.message}`), textButton('', 'Try again', () => copy.save())];
+  if (fault.status !== CONFLICT)
+    return [sentence(`Not saved: ${fault.message}`), textButton('', 'Try again', () => copy.save())];
   async function keepBoth() {
     const id = await addTour({ json: { ...(copy.tour ?? emptyTour('')), title: `${copy.tour?.title} (copy)` } });
     await copy.discard();
@@ -136,13 +167,17 @@ function mountNotices() {
   react(signals, progress, (text) => (byId('tours-progress').textContent = text));
 }
 
+/** @param {boolean} shown */
+function setOpen(shown) {
+  isOpen.set(shown);
+  byId('tours').hidden = !shown;
+  byId('tours-button').ariaPressed = String(shown);
+}
+
 function toggle() {
-  const panel = byId('tours');
-  const hadFocus = panel.contains(document.activeElement);
-  isOpen.set(!isOpen.value || state.value.presenting);
+  const hadFocus = byId('tours').contains(document.activeElement);
+  setOpen(!isOpen.value || state.value.presenting);
   amend({ presenting: false });
-  panel.hidden = !isOpen.value;
-  byId('tours-button').ariaPressed = String(isOpen.value);
   if (isOpen.value) open(state.value.tour ?? openedId.value);
   if (isOpen.value || hadFocus) byId(isOpen.value ? 'tours-body' : 'tours-button').focus();
 }
@@ -160,8 +195,13 @@ export function mountTours() {
   }
   react([isOpen, openedId, tours, copiesChanged, state, isOwner], shown, (isShown) => isShown && drawBody());
   const bookmarks = copyOf(BOOKMARKS);
-  react([copiesChanged], () => bookmarks.isUnsaved, () => isOpen.value && listTours());
+  react(
+    [copiesChanged],
+    () => bookmarks.isUnsaved,
+    () => isOpen.value && listTours(),
+  );
   addEventListener('focus', () => isOpen.value && reload());
   addShortcut('Presenting', ['E'], 'Tours and bookmarks', toggle);
+  addShortcut('Presenting', ['Escape'], '', toggle, () => byId('tours').contains(document.activeElement));
   addShortcut('Presenting', ['B'], 'Bookmark this', addBookmark);
 }

@@ -14,7 +14,7 @@ import { NO_TOUR, arrivingAt, hasPictureToAskOver, placeAfter, stateAt, stateOf 
 const takenTour = () => (state.value.tour ? copyOf(state.value.tour).tour : null);
 const leaveTour = () => update(NO_TOUR);
 
-/** @param {string} id @param {Place} place @param {typeof amend} [change] */
+/** @param {string} id @param {Place} place @param {(next: Partial<import('../url.js').State>) => void} [change] */
 export function goToStop(id, place, change = update) {
   change({ ...stateAt(copyOf(id).tour?.stops ?? [], place, state.value), tour: id });
 }
@@ -88,7 +88,12 @@ export function mountPlayer() {
     if (tour) goToStop(tour, { stop, asking });
   });
   const finish = () => update({ ...NO_TOUR, presenting: false });
-  const tell = mountCard(bar, (direction) => step(direction, finish), rejoin, iconButton('close', 'Leave the tour', leaveTour));
+  const tell = mountCard(
+    bar,
+    (direction) => step(direction, finish),
+    rejoin,
+    iconButton('close', 'Leave the tour', leaveTour),
+  );
   const signals = [state, copiesChanged, following, views];
   react(signals, telling, (told) => {
     bar.hidden = !told;
@@ -110,6 +115,7 @@ export function mountPlayer() {
     },
   );
   /** @param {number} index */
-  const click = (index) => step(index ? 1 : -1, () => toast(`This is the ${index ? 'last' : 'first'} stop of the tour.`));
+  const click = (index) =>
+    step(index ? 1 : -1, () => toast(`This is the ${index ? 'last' : 'first'} stop of the tour.`));
   addShortcut('Presenting', ['PageUp', 'PageDown'], '', click, () => Boolean(state.value.tour));
 }

@@ -3,6 +3,7 @@ import { ApiError, get, refusal } from '../../lib/api.js';
 import { make, toast } from '../../lib/dom.js';
 import { download } from '../../lib/download.js';
 import { trace, tracePath } from '../model.js';
+import { CONTENTS_NOTICE } from '../share/dialog.js';
 import { state } from '../store.js';
 import { mainView } from '../views/offer.js';
 
@@ -24,7 +25,7 @@ async function exportHtml(query, name) {
   if (answer instanceof ApiError) return toast(`Nothing was exported: ${answer.message}`);
   download(new Blob([answer.text], { type: 'text/html' }), `${name}.html`);
   const warning = answer.response.headers.get('Tracedeck-Warning');
-  const caution = hasCautioned ? '' : ' A trace can hold kernel addresses, file names and captured data.';
+  const caution = hasCautioned ? '' : ` ${CONTENTS_NOTICE}`;
   toast(`Saved ${name}.html${warning ? `, but ${warning}` : ''}.${caution}`);
   hasCautioned = true;
 }
@@ -43,7 +44,11 @@ export function rangeForm() {
     'form',
     'range-form',
     make('h3', {}, 'Events as a web page'),
-    make('p', 'faint', 'One file that works offline, with views and source. It starts at the selected event, or covers the time selected in the timeline, and obeys the filter.'),
+    make(
+      'p',
+      'faint',
+      'One file that works offline, with views and source. It starts at the selected event, or covers the time selected in the timeline, and obeys the filter.',
+    ),
     make('label', {}, 'Up to', count, 'events'),
     make('label', {}, onlyView, 'Only those of the view on show'),
     make('button', 'button', 'Export as HTML'),
@@ -52,7 +57,10 @@ export function rangeForm() {
     submitted.preventDefault();
     const { event, filter, selection } = state.value;
     const view = (onlyView.checked && mainView()?.id) || null;
-    exportHtml({ ...(selection ?? { from: event }), filter, view, limit: count.valueAsNumber }, `${trace.value?.name}-events`);
+    exportHtml(
+      { ...(selection ?? { from: event }), filter, view, limit: count.valueAsNumber },
+      `${trace.value?.name}-events`,
+    );
   };
   return form;
 }

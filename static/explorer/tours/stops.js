@@ -43,13 +43,19 @@ export function stateOf(stop) {
 export const isSamePicture = (a, b) =>
   a.event === b.event && a.view === b.view && a.report === b.report && a.maximised === b.maximised;
 
-/** A question is asked over the picture of the stop before, unless there is none or that is the answer. @param {Stop[]} stops @param {number} number */
+/**
+ * A question is asked over the picture of the stop before, unless there is none or that is the answer.
+ * @param {Stop[]} stops @param {number} number
+ */
 export const hasPictureToAskOver = (stops, number) =>
   number > 1 && !isSamePicture(stateOf(stops[number - 2]), stateOf(stops[number - 1]));
 
 /** @typedef {{stop: number, asking: boolean}} Place */
 
-/** Where a step leads: each question comes before its stop. Null past an end. @param {Stop[]} stops @param {Place} from @param {1 | -1} direction @returns {Place | null} */
+/**
+ * Where a step leads: each question comes before its stop. Null past an end.
+ * @param {Stop[]} stops @param {Place} from @param {1 | -1} direction @returns {Place | null}
+ */
 export function placeAfter(stops, { stop, asking }, direction) {
   if (direction > 0) return asking ? { stop, asking: false } : stop < stops.length ? arrivingAt(stops, stop + 1) : null;
   if (!asking && stops[stop - 1]?.question) return { stop, asking: true };
@@ -59,7 +65,10 @@ export function placeAfter(stops, { stop, asking }, direction) {
 /** @param {Stop[]} stops @param {number} number @returns {Place} */
 export const arrivingAt = (stops, number) => ({ stop: number, asking: Boolean(stops[number - 1]?.question) });
 
-/** Nothing of a stop enters the state while its question is open. @param {Stop[]} stops @param {Place} place @param {State} now @returns {State} */
+/**
+ * Nothing of a stop enters the state while its question is open.
+ * @param {Stop[]} stops @param {Place} place @param {State} now @returns {State}
+ */
 export const stateAt = (stops, place, now) => ({
   ...stateOf(stops[place.stop - (place.asking ? 2 : 1)]),
   ...mannerOf(now),

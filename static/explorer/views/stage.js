@@ -83,7 +83,8 @@ export class Stage {
 
   /** @param {Picture} picture @param {string | Error} text its SVG, or why there is none */
   draw(picture, text) {
-    const drawing = text instanceof Error ? null : parseDrawing(text, /** @type {Document} */ (this.#frame.contentDocument));
+    const drawing =
+      text instanceof Error ? null : parseDrawing(text, /** @type {Document} */ (this.#frame.contentDocument));
     const reason = text instanceof Error ? text.message : 'Its stylesheet did not produce SVG.';
     if (drawing) this.#present(picture, drawing);
     else this.clear(failure(`“${picture.title}” cannot be drawn`, reason));
