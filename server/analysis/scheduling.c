@@ -44,7 +44,7 @@ uint32_t scheduling_find_runner(State *state, const Event *event)
 		index = state_find_task(state, thread->tid, event->cpu);
 		/* Once switches tell who runs, a thread's last steps after its own switch must not contradict
 		 * them. */
-		if (cpu && !cpu->has_switched)
+		if (cpu && !cpu->has_switched && !cpu->in_gap)
 			run_on(state, index, event);
 	}
 	Task *task = state_task(state, index);

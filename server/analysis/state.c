@@ -225,19 +225,29 @@ void state_add_frame(State *state)
 	g_array_append_vals(state->frames, &(Frame){ .caller = INDEX_NONE }, 1);
 }
 
+/* Until a switch has shown which stream carries them, any may. */
+static void open_gap(State *state, Cpu *cpu, const Loss *loss)
+{
+	int64_t end_ns = loss->end_ns == TIME_NONE ? INT64_MAX : loss->end_ns;
+	if ((cpu->has_switched && cpu->switch_stream != loss->stream) ||
+	    (cpu->in_gap && cpu->gap_end_ns >= end_ns))
+		return;
+	state->gap_count += !cpu->in_gap;
+	cpu->in_gap = true;
+	cpu->switch_stream = loss->stream;
+	cpu->gap_end_ns = end_ns;
+}
+
 /* Any thread that was not running on another CPU may have run there meanwhile. */
 void state_forget(State *state, const Loss *loss)
 {
+	if (loss->cpu != ID_NONE)
+		state_cpu(state, loss->cpu);
 	for (uint32_t i = 0; i < state->cpus->len; i++) {
 		Cpu *lost = state_cpu(state, (int32_t)i);
 		if (loss->cpu != ID_NONE && i != (uint32_t)loss->cpu)
 			continue;
-		if (lost->has_switched && lost->switch_stream == loss->stream && !lost->in_gap) {
-			lost->in_gap = true;
-			state->gap_count++;
-		}
-		if (lost->switch_stream == loss->stream)
-			lost->gap_end_ns = loss->end_ns == TIME_NONE ? INT64_MAX : loss->end_ns;
+		open_gap(state, lost, loss);
 		for (Context context = 0; context < CONTEXT_COUNT; context++)
 			state_pop_frames(state, &lost->frames[context], INDEX_NONE, NULL);
 		lost->task = INDEX_NONE;
@@ -255,8 +265,9 @@ void state_close_gaps(State *state, const Event *event)
 {
 	for (uint32_t i = 0; i < state->cpus->len; i++) {
 		Cpu *cpu = state_cpu(state, (int32_t)i);
-		if (cpu->in_gap &&
-		    (event->stream == cpu->switch_stream || event->time_ns > cpu->gap_end_ns)) {
+		if (cpu->in_gap && (event->stream == cpu->switch_stream ||
+		                    (event->cpu == (int32_t)i && event->class->meaning.role == ROLE_SWITCH) ||
+		                    event->time_ns > cpu->gap_end_ns)) {
 			cpu->in_gap = false;
 			state->gap_count--;
 		}

@@ -95,17 +95,17 @@ typedef struct {
 } Listener;
 
 #define EXITED_TASKS_KEPT 128
-#define RECENT_TASKS 256
+#define RECENT_TASKS 8192
 
 struct State {
 	GArray *tasks, *cpus, *frames, *free_tasks;
 	GHashTable *task_by_tid;
-	uint32_t free_frame; /* from here to the listener, it is packed as it is */
+	uint32_t recent_tasks[RECENT_TASKS]; /* guesses, by the low bits of the tid */
+	uint32_t free_frame;                 /* from here to the listener, it is packed as it is */
 	uint32_t exited[EXITED_TASKS_KEPT], exited_count; /* a ring; older ones are forgotten */
 	uint32_t next_serial;
-	uint32_t gap_count;                  /* of the CPUs that are in a gap */
-	uint32_t recent_tasks[RECENT_TASKS]; /* guesses, by the low bits of the tid */
-	Listener listener;                   /* neither copied nor packed */
+	uint32_t gap_count; /* of the CPUs that are in a gap */
+	Listener listener;  /* neither copied nor packed */
 };
 
 State *state_new(void);

@@ -1,6 +1,6 @@
 #include "analysis/timeline/scope.h"
 
-#define MAX_ORIGINS (1 << 22)
+#define NO_BUCKET UINT32_MAX
 
 static const StreamCount *streams_in(const Model *model, uint32_t block, uint32_t *count)
 {
@@ -48,12 +48,6 @@ typedef struct {
 	Scope scope;
 } Entry;
 
-/* The entries that the events of one origin belong to, by index. */
-typedef struct {
-	bool is_known;
-	uint8_t of_stream, of_cpu;
-} OriginEntries;
-
 /* Entry 0 takes whatever nobody asked for. */
 struct Tallies {
 	const Model *model;
@@ -63,8 +57,8 @@ struct Tallies {
 	Entry entries[UINT8_MAX + 1];
 	unsigned count;
 	bool counts_streams, counts_names;
-	uint8_t of_all, *by_class, *by_stream, *by_thread;
-	GArray *by_origin;
+	uint8_t of_all, *by_class, *by_stream, *by_thread, *stream_by_origin, *cpu_by_origin;
+	uint32_t origin_count;
 	uint64_t *ranks; /* where each bucket begins, and the last ends */
 };
 
@@ -77,10 +71,12 @@ Tallies *tallies_new(const Model *model, const Grid *grid, const Hits *hits)
 	tallies->grid = grid;
 	tallies->hits = hits;
 	tallies->count = 1;
-	tallies->by_class = g_new0(uint8_t, store_class_count(store));
+	tallies->by_class = g_new0(uint8_t, store_class_count(store) + UINT8_MAX + 1);
 	tallies->by_stream = g_new0(uint8_t, store_stream_count(store));
 	tallies->by_thread = g_new0(uint8_t, store_thread_count(store));
-	tallies->by_origin = g_array_new(false, true, sizeof(OriginEntries));
+	tallies->origin_count = store_origin_count(store);
+	tallies->stream_by_origin = g_new0(uint8_t, tallies->origin_count + UINT8_MAX + 1);
+	tallies->cpu_by_origin = g_new0(uint8_t, tallies->origin_count);
 	return tallies;
 }
 
@@ -93,7 +89,8 @@ void tallies_free(Tallies *tallies)
 	g_free(tallies->by_class);
 	g_free(tallies->by_stream);
 	g_free(tallies->by_thread);
-	g_array_unref(tallies->by_origin);
+	g_free(tallies->stream_by_origin);
+	g_free(tallies->cpu_by_origin);
 	g_free(tallies->ranks);
 	g_free(tallies);
 }
@@ -123,6 +120,13 @@ static uint8_t add_entry(Tallies *tallies, Scope scope)
 	     i++)
 		if (store_thread(store, i)->tid == scope.number)
 			tallies->by_thread[i] = index;
+	for (uint32_t i = 0; i < tallies->origin_count; i++) {
+		EventOrigin origin = *store_origin(store, i);
+		if (scope.kind == SCOPE_STREAM && origin.stream == scope.number)
+			tallies->stream_by_origin[i] = index;
+		if (scope.kind == SCOPE_CPU && origin.cpu == scope.number)
+			tallies->cpu_by_origin[i] = index;
+	}
 	if (scope.kind == SCOPE_STREAM)
 		tallies->by_stream[scope.number] = index;
 	if (scope.kind == SCOPE_ALL)
@@ -141,23 +145,10 @@ const Tally *tallies_add(Tallies *tallies, Scope scope, bool wants_counts)
 	return tally;
 }
 
-static OriginEntries learn_origin(const Tallies *tallies, const Block *block, uint32_t i, uint32_t origin)
+static inline uint32_t origin_at(const Tallies *tallies, const Block *block, uint32_t i)
 {
-	if (origin >= tallies->by_origin->len)
-		g_array_set_size(tallies->by_origin, origin + 1);
-	Event event = block_event(block, i);
-	return g_array_index(tallies->by_origin, OriginEntries, origin) =
-	               (OriginEntries){ true, tallies->by_stream[event.stream],
-		                        find_entry(tallies, (Scope){ SCOPE_CPU, event.cpu, NULL }) };
-}
-
-static inline OriginEntries entries_of_origin(const Tallies *tallies, const Block *block, uint32_t i)
-{
-	uint32_t origin = column_at(block->origins, i) % MAX_ORIGINS;
-	const OriginEntries *known = origin < tallies->by_origin->len
-	                                     ? &g_array_index(tallies->by_origin, OriginEntries, origin)
-	                                     : NULL;
-	return G_LIKELY(known && known->is_known) ? *known : learn_origin(tallies, block, i, origin);
+	uint64_t origin = column_at(block->origins, i);
+	return origin < tallies->origin_count ? origin : 0;
 }
 
 static inline uint8_t entry_in(const uint8_t *table, uint32_t size, Column column, uint32_t i)
@@ -168,49 +159,88 @@ static inline uint8_t entry_in(const uint8_t *table, uint32_t size, Column colum
 
 /* The part of a block that lies in one bucket. */
 typedef struct {
-	const Block *block;
-	uint32_t index, from, to, x;
+	uint32_t from, to, x;
 } Part;
 
-static void count_whole_block(const Tallies *tallies, const Part *part, uint32_t *counts)
+typedef struct {
+	uint32_t by_entry[UINT8_MAX + 1];
+} Counts;
+
+static Counts count_block(const Tallies *tallies, const Block *block, uint32_t index)
 {
-	const Block *block = part->block;
+	Counts counts = { 0 };
 	for (uint32_t i = 0; tallies->counts_names && i < block->class_count; i++)
 		if (block->class_counts[i].class_index < store_class_count(tallies->store))
-			counts[tallies->by_class[block->class_counts[i].class_index]] +=
+			counts.by_entry[tallies->by_class[block->class_counts[i].class_index]] +=
 			        block->class_counts[i].event_count;
 	uint32_t count = 0;
 	const StreamCount *streams =
-	        tallies->counts_streams ? streams_in(tallies->model, part->index, &count) : NULL;
+	        tallies->counts_streams ? streams_in(tallies->model, index, &count) : NULL;
 	for (uint32_t i = 0; i < count; i++)
-		counts[tallies->by_stream[streams[i].stream]] += streams[i].event_count;
+		counts.by_entry[tallies->by_stream[streams[i].stream]] += streams[i].event_count;
+	return counts;
 }
 
-static void count_events(const Tallies *tallies, const Block *block, uint32_t from, uint32_t to,
-                         uint32_t *restrict counts)
+/* Counts a column of bytes through a table. Four sums keep equal neighbours from waiting for each other. */
+static void count_bytes(const Tallies *tallies, const uint8_t *items, const uint8_t *entries, Part part,
+                        Counts *counts)
 {
-	uint32_t class_count = store_class_count(tallies->store);
-	for (uint32_t i = from; tallies->counts_names && i < to; i++)
-		counts[entry_in(tallies->by_class, class_count, block->classes, i)]++;
-	for (uint32_t i = from; tallies->counts_streams && i < to; i++)
-		counts[entries_of_origin(tallies, block, i).of_stream]++;
-}
-
-/* Of a block's events, it reads those in the part or those outside it, whichever are fewer. */
-static void count_part(const Tallies *tallies, const Part *part)
-{
-	uint32_t inside[G_N_ELEMENTS(tallies->entries)] = { 0 },
-	         outside[G_N_ELEMENTS(tallies->entries)] = { 0 };
-	if (part->to - part->from > part->block->event_count / 2) {
-		count_whole_block(tallies, part, inside);
-		count_events(tallies, part->block, 0, part->from, outside);
-		count_events(tallies, part->block, part->to, part->block->event_count, outside);
-	} else {
-		count_events(tallies, part->block, part->from, part->to, inside);
+	uint16_t sums[UINT8_MAX + 1][4];
+	memset(sums, 0, tallies->count * sizeof *sums);
+	uint32_t i = part.from;
+	for (; i + 4 <= part.to; i += 4) {
+		sums[entries[items[i]]][0]++;
+		sums[entries[items[i + 1]]][1]++;
+		sums[entries[items[i + 2]]][2]++;
+		sums[entries[items[i + 3]]][3]++;
 	}
+	for (; i < part.to; i++)
+		sums[entries[items[i]]][0]++;
+	for (unsigned entry = 0; entry < tallies->count; entry++)
+		counts->by_entry[entry] += sums[entry][0] + sums[entry][1] + sums[entry][2] + sums[entry][3];
+}
+
+static Counts count_part(const Tallies *tallies, const Block *block, Part part)
+{
+	Counts counts = { 0 };
+	uint32_t class_count = store_class_count(tallies->store);
+	if (tallies->counts_names && block->classes.width == 1)
+		count_bytes(tallies, block->classes.items, tallies->by_class, part, &counts);
+	for (uint32_t i = part.from; tallies->counts_names && block->classes.width > 1 && i < part.to; i++)
+		counts.by_entry[entry_in(tallies->by_class, class_count, block->classes, i)]++;
+	if (tallies->counts_streams && block->origins.width == 1)
+		count_bytes(tallies, block->origins.items, tallies->stream_by_origin, part, &counts);
+	for (uint32_t i = part.from; tallies->counts_streams && block->origins.width > 1 && i < part.to; i++)
+		counts.by_entry[tallies->stream_by_origin[origin_at(tallies, block, i)]]++;
+	return counts;
+}
+
+static void add_counts(const Tallies *tallies, const Counts *counts, uint32_t x)
+{
 	for (unsigned i = 1; i < tallies->count; i++)
-		if (tallies->entries[i].tally.counts)
-			tallies->entries[i].tally.counts[part->x] += inside[i] - outside[i];
+		if (counts->by_entry[i] && tallies->entries[i].tally.counts)
+			tallies->entries[i].tally.counts[x] += counts->by_entry[i];
+}
+
+/* The largest part is not read: it has what the others leave of the block's own counts. */
+static void count_parts(const Tallies *tallies, const Block *block, uint32_t index, const Part *parts,
+                        uint32_t count)
+{
+	const Part *largest = parts;
+	for (const Part *part = parts; part < parts + count; part++)
+		largest = part->to - part->from > largest->to - largest->from ? part : largest;
+	Counts rest = count_block(tallies, block, index);
+	for (const Part *part = parts; part < parts + count; part++) {
+		if (part == largest)
+			continue;
+		Counts counts = count_part(tallies, block, *part);
+		for (unsigned i = 1; i < tallies->count; i++)
+			rest.by_entry[i] -= counts.by_entry[i];
+		if (part->x != NO_BUCKET)
+			add_counts(tallies, &counts, part->x);
+	}
+	if (largest->x != NO_BUCKET)
+		add_counts(tallies, &rest, largest->x);
 }
 
 static inline void note_match(const Tallies *tallies, uint8_t entry, uint32_t x, int64_t place)
@@ -222,41 +252,57 @@ static inline void note_match(const Tallies *tallies, uint8_t entry, uint32_t x,
 	cell->last = place;
 }
 
-static void match_part(const Tallies *tallies, const Part *part)
+static void match_part(const Tallies *tallies, const Block *block, const uint64_t *bits, const Part *part)
 {
-	const Block *block = part->block;
-	const uint64_t *bits = hits_in_block(tallies->hits, part->index);
 	const CallRule *rules = model_rules(tallies->model);
 	uint32_t thread_count = store_thread_count(tallies->store);
-	for (uint32_t i = part->from; bits && i < part->to; i++) {
+	for (uint32_t i = part->from; i < part->to; i++) {
 		uint64_t rest = bits[i / 64] >> i % 64;
 		i += rest ? (unsigned)__builtin_ctzll(rest) : 63 - i % 64;
 		if (!rest || i >= part->to)
 			continue;
 		uint32_t class = block_class_index(block, i);
 		int64_t place = (int64_t)(block->first_rank + i) * 2 - (rules[class].step == CALL_STEP_LEAVE);
-		OriginEntries origin = entries_of_origin(tallies, block, i);
+		uint32_t origin = origin_at(tallies, block, i);
 		note_match(tallies, tallies->of_all, part->x, place);
 		note_match(tallies, tallies->by_class[class], part->x, place);
-		note_match(tallies, origin.of_stream, part->x, place);
-		note_match(tallies, origin.of_cpu, part->x, place);
+		note_match(tallies, tallies->stream_by_origin[origin], part->x, place);
+		note_match(tallies, tallies->cpu_by_origin[origin], part->x, place);
 		note_match(tallies, entry_in(tallies->by_thread, thread_count, block->threads, i), part->x,
 		           place);
 	}
 }
 
-static void tally_bucket(const Tallies *tallies, uint32_t x)
+/* Cuts a block where buckets begin. *x is the first bucket that may reach into it, and moves on. */
+static uint32_t cut_block(const Tallies *tallies, const Block *block, uint32_t *x, Part *parts)
 {
-	uint64_t rank = tallies->ranks[x], end_rank = tallies->ranks[x + 1];
-	for (uint32_t index = store_block_of(tallies->store, rank); rank < end_rank; index++) {
+	const uint64_t *ranks = tallies->ranks;
+	uint32_t count = 0;
+	for (uint32_t from = 0; from < block->event_count; from = parts[count++].to) {
+		uint64_t rank = block->first_rank + from;
+		while (*x < tallies->grid->count && ranks[*x + 1] <= rank)
+			++*x;
+		bool is_before = rank < ranks[0], is_after = *x == tallies->grid->count;
+		uint64_t end_rank = is_before ? ranks[0] : is_after ? UINT64_MAX : ranks[*x + 1];
+		parts[count] = (Part){ from, MIN(end_rank - block->first_rank, block->event_count),
+			               is_before || is_after ? NO_BUCKET : *x };
+	}
+	return count;
+}
+
+static void tally_blocks(const Tallies *tallies, uint64_t first_rank, uint64_t last_rank)
+{
+	g_autofree Part *parts = g_new(Part, BLOCK_MAX_EVENTS);
+	uint32_t x = 0, last = store_block_of(tallies->store, last_rank);
+	for (uint32_t index = store_block_of(tallies->store, first_rank); index <= last; index++) {
 		Block block = store_block(tallies->store, index);
-		Part part = { &block, index, rank - block.first_rank,
-			      MIN(end_rank - block.first_rank, block.event_count), x };
+		uint32_t count = cut_block(tallies, &block, &x, parts);
 		if (tallies->counts_names || tallies->counts_streams)
-			count_part(tallies, &part);
-		if (tallies->hits)
-			match_part(tallies, &part);
-		rank = block.first_rank + part.to;
+			count_parts(tallies, &block, index, parts, count);
+		const uint64_t *bits = tallies->hits ? hits_in_block(tallies->hits, index) : NULL;
+		for (uint32_t i = 0; bits && i < count; i++)
+			if (parts[i].x != NO_BUCKET)
+				match_part(tallies, &block, bits, &parts[i]);
 	}
 }
 
@@ -272,10 +318,8 @@ void tallies_fill(Tallies *tallies)
 		uint64_t rank = store_rank_at(tallies->store, MAX(grid_time(grid, x), TIME_NONE + 1));
 		tallies->ranks[x] = MIN(rank, model_chronicle(tallies->model)->event_count);
 	}
-	for (uint32_t x = 0; x < grid->count; x++) {
-		if (of_all)
-			of_all[x] = MIN(tallies->ranks[x + 1] - tallies->ranks[x], UINT32_MAX);
-		if (reads_blocks && tallies->ranks[x] < tallies->ranks[x + 1])
-			tally_bucket(tallies, x);
-	}
+	for (uint32_t x = 0; of_all && x < grid->count; x++)
+		of_all[x] = MIN(tallies->ranks[x + 1] - tallies->ranks[x], UINT32_MAX);
+	if (reads_blocks && tallies->ranks[0] < tallies->ranks[grid->count])
+		tally_blocks(tallies, tallies->ranks[0], tallies->ranks[grid->count] - 1);
 }
