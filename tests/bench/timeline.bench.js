@@ -48,7 +48,8 @@ async function slowestZoom(server, id, { begin, end }, query) {
 }
 
 export async function measureTimeline(bench, trace) {
-  const env = { XDG_CACHE_HOME: scratch() };
+  // With no system to look in, no scan of a kernel's source runs meanwhile.
+  const env = { XDG_CACHE_HOME: scratch(), TRACEDECK_SYSROOT: scratch() };
   await measureBuilding(bench, trace, env);
   const server = await serve([trace], { env });
   const [{ id }] = await server.indexed();
