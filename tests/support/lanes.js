@@ -63,19 +63,20 @@ export function simulateLanes(seed, count) {
   let [time, step, gap] = [1000, 0, null];
   const isRecorded = (cpu) => step >= 200 && gap?.cpu !== cpu;
   const laneOf = (thread) => `t${thread.tid}${thread.turn > 1 ? `.${thread.turn}` : ''}`;
+  const interruptsOf = (thread) => cpus.find((cpu) => cpu.thread === thread)?.interrupts.length;
 
   function labelOf(thread) {
     if (thread.state === 'Blocked') return `Blocked in ${thread.syscall}`;
     if (thread.state !== 'Running') return thread.state;
-    return cpus.find((cpu) => cpu.thread === thread).interrupts.length ? 'Interrupted' : (thread.syscall ?? 'User mode');
+    return interruptsOf(thread) ? 'Interrupted' : (thread.syscall ?? 'User mode');
   }
-  function note(lane, label, isSure) {
+  function note(lane, label, isSure, depth = 0) {
     const last = (truth[lane] ??= []).at(-1);
-    if (last?.label !== label || last.isSure !== isSure) truth[lane].push({ time, label, isSure });
+    if (last?.label !== label || last.isSure !== isSure || last.depth !== depth) truth[lane].push({ time, label, isSure, depth });
   }
   function emit(cpu, name, fields = {}) {
     if (isRecorded(cpu)) events.push({ name, fields, time, cpu: cpu.number });
-    for (const thread of threads) note(laneOf(thread), labelOf(thread), Boolean(thread.isSure));
+    for (const thread of threads) note(laneOf(thread), labelOf(thread), Boolean(thread.isSure), interruptsOf(thread));
     for (const { number, interrupts, thread, isSure } of cpus) {
       note(`c${number}`, interrupts.at(-1)?.label ?? (thread ? `t ${thread.tid}` : 'Idle'), Boolean(isSure));
     }
@@ -83,6 +84,7 @@ export function simulateLanes(seed, count) {
   function switchTo(cpu, next, state) {
     const previous = cpu.thread;
     if (previous) previous.state = { 0: 'Runnable', 1: 'Blocked', 32: null }[state];
+    if (previous && gap) previous.isSure = false;
     if (next) next.state = 'Running';
     [cpu.thread, cpu.isSure] = [next, isRecorded(cpu) && !gap];
     emit(cpu, 'sched_switch', { prev_comm: 't', prev_tid: previous?.tid ?? 0, prev_state: state, next_comm: 't', next_tid: next?.tid ?? 0 });

@@ -3,6 +3,8 @@
 
 #include "analysis/timeline/track.h"
 
+#include <math.h>
+
 #define ACTIVITY_BITS 5
 #define CAUSE_BITS 3
 
@@ -56,6 +58,11 @@ static inline bool activity_is_quiet(uint64_t value)
 static inline bool activity_has_event(uint64_t value)
 {
 	return activity_of(value) != ACTIVITY_UNKNOWN && activity_of(value) != ACTIVITY_CUT;
+}
+
+static inline bool track_change_has_event(const Track *track, Change change)
+{
+	return track->is_counter ? !isnan(track_number_of(change.value)) : activity_has_event(change.value);
 }
 
 typedef enum {

@@ -28,7 +28,8 @@ static void light_changes(const Lighting *lighting, TrackView view)
 		int64_t end_ns = index + 1 < view.track->count ? track_change(&reader, index + 1).time_ns
 		                                               : view.end_ns;
 		bool is_lit = lighting->lit[grid_bucket(lighting->grid, end_ns)];
-		if (!is_lit && end_ns >= lighting->grid->begin_ns && begins_with_match(lighting, change))
+		if (!is_lit && track_change_has_event(view.track, change) &&
+		    end_ns >= lighting->grid->begin_ns && begins_with_match(lighting, change))
 			light(lighting, change.time_ns, end_ns);
 	}
 }

@@ -166,9 +166,7 @@ static uint64_t pick_change(TrackReader *reader, TrackView view, const PointRequ
 
 static uint64_t rank_of(const Track *track, Change change)
 {
-	return (track->is_counter ? is_drawn(track, change.value) : activity_has_event(change.value))
-	               ? change.rank
-	               : RANK_NONE;
+	return track_change_has_event(track, change) ? change.rank : RANK_NONE;
 }
 
 static json_t *track_point(const Model *model, const Lane *lane, TrackView view, const PointRequest *request)
