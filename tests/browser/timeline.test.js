@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { settled } from '../support/browser.js';
+import { u32, writeTrace } from '../support/ctf.js';
 import { switchTo, write } from '../support/system.js';
 import { sample } from '../support/tracedeck.js';
 import { enter, isSelected, kitchenTrace, press, query, session } from './fixtures.js';
@@ -213,6 +214,22 @@ test('on a phone, fingers pinch and pan, and every pane is a tap away', async (t
   near(end - begin, 750_000_000n, 2e7);
   await swipe([60], [20], [-60]);
   assert.ok((await span(page, 'range'))[0] > begin);
+});
+
+test('a declared lane has its colours and legend, and a loss is marked', async (t) => {
+  const at = (seconds, state) => ({ name: 'power_cpu_frequency', time: seconds * 1e9, fields: { state, cpu_id: 3 } });
+  const trace = writeTrace({
+    classes: { power_cpu_frequency: { state: u32, cpu_id: u32 } },
+    events: [at(1, 800_000), at(2, 2_400_000), at(3, 800_000), { lost: 12, time: 4e9 }, at(5, 800_000)],
+  });
+  const page = await (await session(t, [trace])).open('?e=0');
+  assert.equal(await colourAt(page, await spot(page, 'CPU 3', 0.2)), '#9ecae1');
+  const [x, y] = await spot(page, 'CPU 3', 0.45);
+  assert.equal(await colourAt(page, [x, y]), '#fdd069');
+  assert.match(await page.getByRole('list', { name: 'Legend' }).innerText(), /Under 1 GHz\s+2 to 3 GHz.*Lost events/s);
+  const { width, height } = await page.locator('#overview').boundingBox();
+  await page.locator('#overview').hover({ position: { x: 0.6 * width, y: height / 2 } });
+  await page.getByRole('tooltip').getByText('12 events lost').waitFor();
 });
 
 test('a lesson, and a link to a picture, open with the timeline folded', async (t) => {
