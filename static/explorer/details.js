@@ -121,12 +121,13 @@ function circumstances({ time, cpu, pid, tid, comm }) {
   return make(
     'p',
     'circumstances',
-    make(
-      'span',
-      { title: `${time} ns on the trace’s clock` },
-      make('span', 'value', formatTime(time, trace.value)),
-      ' s',
-    ),
+    time !== null &&
+      make(
+        'span',
+        { title: `${time} ns on the trace’s clock` },
+        make('span', 'value', formatTime(time, trace.value)),
+        ' s',
+      ),
     fact('CPU ', cpu, `$cpu == ${cpu}`),
     fact('', comm, `$comm == ${quoted(comm ?? '')}`),
     fact('tid ', tid, `$tid == ${tid}`),

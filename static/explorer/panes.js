@@ -143,6 +143,8 @@ function mountTimelineFold() {
     state.value.timeline === null && (linksToLanes || (!linksToPicture && deservesTimeline()));
   react([state, trace], opensByItself, (opens) => opens && amend({ timeline: TIMELINE_PERCENT }));
   react([state], isTimelineOpen, showTimeline);
+  const isTimeless = () => trace.value?.state === 'ready' && trace.value.begin === null;
+  react([trace], isTimeless, (timeless) => (byId('timeline').hidden = timeless));
   state.watch(({ timeline }) => (lastTimelinePercent = timeline || lastTimelinePercent));
   byId('timeline-fold').onclick = toggleTimeline;
 }

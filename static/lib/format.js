@@ -34,8 +34,12 @@ export function formatSeconds(durationNs) {
   return `${durationNs < 0n ? '-' : ''}${digits.slice(0, -9)}.${fraction}`;
 }
 
-/** Exact seconds since the trace began. @param {string} time @param {import('./types.js').Trace | null} trace */
-export const formatTime = (time, trace) => formatSeconds(BigInt(time) - BigInt(trace?.begin ?? time));
+/**
+ * Exact seconds since the trace began; nothing for an event without a clock.
+ * @param {string | null} time @param {import('./types.js').TraceSummary | null} trace
+ */
+export const formatTime = (time, trace) =>
+  time === null ? '' : formatSeconds(BigInt(time) - BigInt(trace?.begin ?? time));
 
 /** The size and origin of a trace, in a few words each. @param {import('./types.js').TraceSummary} trace */
 export function traceFacts({ events, begin, end, cpus, kernel, tracer }) {

@@ -81,7 +81,7 @@ function returnBrowser(browser) {
 }
 
 /** A server and a browser for the length of one test, which fails if a page throws or breaks its policy. */
-export async function session(t, args, serveOptions) {
+export async function session(t, args, { ready = (server) => server.indexed(), ...serveOptions } = {}) {
   const [server, browser] = await Promise.all([serve(args, serveOptions), borrowBrowser()]);
   const pages = [];
   t.after(async () => {
@@ -93,7 +93,7 @@ export async function session(t, args, serveOptions) {
       [],
     );
   });
-  const traces = await server.indexed();
+  const traces = await ready(server);
 
   /** Opens a URL, or a query for the first trace, in a fresh profile. */
   async function open(where, options) {

@@ -3,9 +3,10 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { settled } from '../support/browser.js';
 import { u32, writeTrace } from '../support/ctf.js';
+import { counting, listedWhen, regrow } from '../support/intake.js';
 import { switchTo, write } from '../support/system.js';
 import { sample } from '../support/tracedeck.js';
-import { enter, isSelected, kitchenTrace, press, query, session } from './fixtures.js';
+import { enter, isSelected, kitchenTrace, press, query, reaches, session } from './fixtures.js';
 
 const lane = (page, name) => page.getByRole('treeitem', { name, exact: true }).first();
 const status = (page) => page.locator('#timeline-status');
@@ -230,6 +231,24 @@ test('a declared lane has its colours and legend, and a loss is marked', async (
   const { width, height } = await page.locator('#overview').boundingBox();
   await page.locator('#overview').hover({ position: { x: 0.6 * width, y: height / 2 } });
   await page.getByRole('tooltip').getByText('12 events lost').waitFor();
+});
+
+test('the timeline grows with a live trace, and holds still once it is moved', async (t) => {
+  const { folder, grow } = regrow(counting(30, { stepNs: 1e8, packetEvents: 10 }));
+  grow();
+  const ready = async (server) => [await listedWhen(server, ({ events }) => events >= 10)];
+  const page = await (await session(t, ['--follow', folder], { ready })).open('');
+  await reaches(page, { e: '9' });
+  await page.getByText('900 ms shown').waitFor();
+  await page.getByRole('button', { name: 'Show less time' }).click();
+  await reaches(page, { range: '450000000_900000000' });
+  grow();
+  await reaches(page, { range: '1450000000_1900000000' });
+  await press(page, 'a');
+  await page.getByRole('button', { name: 'Go live' }).waitFor();
+  grow();
+  await page.getByText('30 events').waitFor();
+  assert.ok(Number(query(page).range.split('_')[1]) <= 1.9e9);
 });
 
 test('a lesson, and a link to a picture, open with the timeline folded', async (t) => {

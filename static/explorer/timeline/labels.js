@@ -17,6 +17,9 @@ import { clamp } from './viewport.js';
 const MAX_INDENT = 8;
 
 const tree = byId('lanes');
+/** Scrolling moves this as a whole, so that the names in it need no new layout. */
+const slider = make('div', { className: 'slider', role: 'none' });
+const pinBoard = make('div', { className: 'pin-board', role: 'none' });
 /** The elements on screen, by what they show. @type {Map<string, HTMLElement>} */
 let elements = new Map();
 /** Which row of a pinned lane is the current one. */
@@ -89,18 +92,22 @@ export function drawLabels() {
   const current = currentRow(placed.map(({ row }) => row));
   const old = elements;
   elements = new Map();
-  for (const { row, yPx, fixed } of placed) {
+  for (const { row } of placed) {
     const { key, lane, depth, children, open, found, heightPx } = row;
     const pinned = state.value.pins.includes(lane.id);
     const shows = [key, lane.title, lane.note, depth, children, open, found, heightPx, pinned].join();
     const element = old.get(shows) ?? makeLabel(row, pinned);
     elements.set(shows, element);
-    element.style.top = `${yPx}px`;
-    element.ariaSelected = String(row === current);
-    element.classList.toggle('fixed', fixed);
+    element.style.top = `${row.topPx}px`;
+    if (element.ariaSelected !== String(row === current)) element.ariaSelected = String(row === current);
     element.classList.toggle('of-event', lane.kind === 'states' && lane.tid === selected.value?.tid);
   }
-  placeChildren(byId('lane-labels'), [...elements.values()]);
+  const pins = rows.value.fixed.length;
+  placeChildren(byId('lane-labels'), [pinBoard, slider]);
+  placeChildren(pinBoard, [...elements.values()].slice(0, pins));
+  placeChildren(slider, [...elements.values()].slice(pins));
+  pinBoard.style.translate = `0 ${palette.value.axisPx}px`;
+  if (placed[pins]) slider.style.translate = `0 ${placed[pins].yPx - placed[pins].row.topPx}px`;
   if (current) tree.setAttribute('aria-activedescendant', `lane-${current.key}`);
   else tree.removeAttribute('aria-activedescendant');
 }

@@ -76,7 +76,7 @@ export function paintHighlights(surface, tracks) {
   if (hovered.value) outline(surface, tracks, hovered.value.lane, hovered.value.row, hovered.value.span, surface.hair);
   outline(surface, tracks, lane, depth, item, surface.dots(2));
   const event = selected.value;
-  if (!event) return;
+  if (!event?.time) return;
   const x = surface.x(event.time) + surface.hair / 2;
   for (const { lane, top, height } of tracks) {
     if (lane.kind !== 'states' || (lane.tid === undefined ? lane.cpu !== event.cpu : lane.tid !== event.tid)) continue;
@@ -130,7 +130,7 @@ function paintMeasure(surface, selection) {
 
 /** @param {Surface} surface */
 export function paintEventLine(surface) {
-  if (!selected.value) return;
+  if (!selected.value?.time) return;
   const x = surface.x(selected.value.time);
   const [middle, size] = [x + surface.hair / 2, surface.dots(4)];
   surface.box('accent', x === surface.width ? x - surface.hair : x, 0, surface.hair, surface.height);

@@ -119,7 +119,7 @@ export function mountOverview(onChange) {
       paintGaps(surface, slices.get(ALL)?.slice, surface.height);
       for (const piece of piecesOf(surface, slices.get(ALL))) {
         const { runs = [], matches } = piece.slice;
-        paintDensity(surface, piece, runs, matches ? 'border' : 'tone-density');
+        paintDensity(surface, piece, runs, matches ? 'tone-blocked' : 'tone-density');
         if (matches) paintDensity(surface, piece, matches, 'accent');
       }
       paintWindow(surface);

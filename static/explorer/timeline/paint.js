@@ -17,11 +17,12 @@ import { callHeightPx } from './tree.js';
 const LEVEL_HEIGHTS = [1, 0.56, 0.12, 0, 0.24];
 const [HALF, LINE, NOTHING, STRIPE] = [1, 2, 3, 4];
 const TICK_HEIGHTS = [0.25, 0.4, 0.55, 0.7, 0.85, 1];
+const LEAST_PX = 2;
 const PARTED_PX = 4;
 const LABELLED_PX = 26;
 /** These fill many lanes, and say no more than their shape does. */
 const SPOKEN_FOR = [TONES.blocked.title, TONES.unknown.title];
-const VEIL_OPACITY = 0.8;
+const VEIL_OPACITY = 0.74;
 
 const strips = new Strips();
 
@@ -83,13 +84,14 @@ function paintStates(surface, track, row, bars) {
   const band = barBand(surface, track, row);
   if (band.top > surface.height || band.top + band.height < 0) return;
   const line = linesOf(surface, (level) => atLevel(band, level));
-  const wide = surface.dots(PARTED_PX);
+  const [least, wide] = [surface.dots(LEAST_PX), surface.dots(PARTED_PX)];
   for (const piece of track.pieces) {
     eachBar(surface, piece, row, band, (bar) => {
       const { left, right, look, minor } = bar;
       const isDrawn = look && look.level < NOTHING;
       if (isDrawn && (!minor || look.level < LINE)) line(look.level).fill(look.pixel, left, right);
-      if (minor) line(isDrawn && look.level < LINE ? STRIPE : HALF).fill(minor.pixel, left, right);
+      if (minor)
+        line(isDrawn && look.level < LINE ? STRIPE : HALF).fill(minor.pixel, left, Math.max(right, left + least));
       else if (isDrawn && right - left >= wide) bars.push(bar);
     });
   }
@@ -103,7 +105,7 @@ function paintTicks(surface, track) {
     return { top: top + height - tall, height: tall };
   });
   const { pixel } = palette.value.look('event');
-  const least = surface.dots(2);
+  const least = surface.dots(LEAST_PX);
   for (const piece of track.pieces) {
     const { runs = [], high = 1 } = piece.slice;
     eachRun(surface, piece, runs, 2, (left, right, index) => {
@@ -171,12 +173,12 @@ function decorate(surface, { left, right, band, look, label }) {
 }
 
 /** Covers what the filter does not match. @param {Surface} surface @param {Track} track */
-function veil(surface, { pieces, top, height }) {
-  if (!pieces[0]?.slice.lit) return;
+function veil(surface, { lane, pieces, top, height }) {
+  if (!pieces[0]?.slice.lit || lane.kind === 'counter') return;
   const line = strips.add(surface.width, top, height - surface.hair);
   line.fill(toPixel(palette.value.colour('background'), VEIL_OPACITY));
   for (const piece of pieces)
-    eachLit(surface, piece, (left, right) => line.fill(0, left, Math.max(right, left + surface.dots(2))));
+    eachLit(surface, piece, (left, right) => line.fill(0, left, Math.max(right, left + surface.dots(LEAST_PX))));
 }
 
 /** @param {Surface} surface @param {Track[]} tracks */

@@ -89,7 +89,7 @@ function followSelectedEvent() {
     before = now;
   });
   selected.watch((event) => {
-    if (event?.rank !== awaited || tail.value) return;
+    if (event?.rank !== awaited || !event.time || tail.value) return;
     awaited = null;
     const { item } = state.value;
     const beginsItem = item?.begin === event.time && BigInt(item.end) > view.value.beginNs;
@@ -103,9 +103,6 @@ function followSelectedEvent() {
 function explain() {
   const { laneSearch } = state.value;
   const nothing = catalogue.value && laneSearch.trim() && rows.value.scrolling.length === 0;
-  const timeless = trace.value?.state === 'ready' && trace.value.begin === null;
-  if (timeless)
-    return [trace.value?.events ? 'This trace has no clock, so it has no timeline.' : 'This trace holds no events.'];
   return [lanesError.value, nothing && `No lane matches “${laneSearch}”.`, ...(catalogue.value?.problems ?? [])];
 }
 
@@ -120,7 +117,7 @@ export function mountTimeline() {
   mountPlots();
   mountStatus();
   followSelectedEvent();
-  react([rows, lanesError, trace], explain, (texts) =>
+  react([rows, lanesError], explain, (texts) =>
     show(byId('lanes-message'), ...texts.map((text) => text && sentence(text))),
   );
   react(

@@ -8,7 +8,7 @@ import { palette } from './palette.js';
 import { ancestors, indexAt, isFolded, pinnedRow, stack, treeRows } from './tree.js';
 
 /** @import { Row } from './tree.js' */
-/** A row, and its distance from the top of the canvas. @typedef {{row: Row, yPx: number, fixed: boolean}} Placed */
+/** A row, and its distance from the top of the canvas. @typedef {{row: Row, yPx: number}} Placed */
 
 const MOST_FIXED = 0.65;
 const RECORD_MS = 250;
@@ -47,8 +47,8 @@ export function placedRows(beyondPx = 0) {
     indexAt(scrolling, scrollPx + roomPx() + beyondPx) + 1,
   );
   return [
-    ...fixed.map((row) => ({ row, yPx: palette.value.axisPx + row.topPx, fixed: true })),
-    ...near.map((row) => ({ row, yPx: edgePx + row.topPx - scrollPx, fixed: false })),
+    ...fixed.map((row) => ({ row, yPx: palette.value.axisPx + row.topPx })),
+    ...near.map((row) => ({ row, yPx: edgePx + row.topPx - scrollPx })),
   ];
 }
 

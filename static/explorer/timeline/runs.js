@@ -29,8 +29,8 @@ export function eachRun(surface, { slice, from, to }, runs, stride, visit) {
   const { left, step } = surface.scaleOf(slice);
   let bucket = 0;
   for (let index = 0; index < runs.length; index += stride) {
-    const x = Math.round(left + bucket * step);
-    if (x >= to) return;
+    if (left + bucket * step > to) return;
+    const x = Math.min(Math.round(left + bucket * step), to - 1);
     bucket += runs[index];
     const endX = Math.max(x + 1, Math.round(left + bucket * step));
     if (endX > from && runs[index] > 0) visit(Math.max(x, from), Math.min(endX, to), index);
