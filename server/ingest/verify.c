@@ -17,15 +17,12 @@ typedef struct {
 
 static const char *const reader_names[2] = { "the direct reader", "libbabeltrace2" };
 
-/* All that a user can see of the event. */
 static void describe_event(Side *side, uint64_t rank)
 {
 	if (rank >= side->block.first_rank + side->block.event_count)
 		side->block = store_block(side->store, store_block_of(side->store, rank));
 	Event event = block_event(&side->block, rank - side->block.first_rank);
 	format_event_json(g_string_truncate(side->text, 0), &event);
-	g_string_append(side->text, " in ");
-	g_string_append(side->text, store_stream_name(side->store, event.stream));
 }
 
 static void compare_events(Side *sides, GPtrArray *differences)

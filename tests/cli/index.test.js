@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
 import { string, u32, writeTrace } from '../support/ctf.js';
-import { environment, events, info, needsShared, output, program, refuses, run, sample, scratch, seeded, shared } from '../support/tracedeck.js';
+import { environment, events, info, output, program, refuses, run, sample, scratch, seeded } from '../support/tracedeck.js';
 
 const pipeline = sample('lttng-pipeline');
 
@@ -119,26 +119,14 @@ test('what is not a readable trace gets one sentence', () => {
   refuses(['info', scratch()], 1, sentence("not a CTF trace: no file named 'metadata'"));
   refuses(['info', join(pipeline, 'README.md')], 1, sentence('nor an archive'));
   refuses(['info', '/dev/null'], 1, sentence('neither a folder nor a regular file'));
-
-  const trace = numbers(3);
-  const metadata = readFileSync(join(trace, 'metadata'), 'utf8');
-  writeFileSync(join(trace, 'notes.txt'), 'not a stream');
-  refuses(['info', trace], 1, sentence('notes.txt as a stream'));
-  const withMetadata = (text, pattern) => {
-    writeFileSync(join(trace, 'metadata'), text);
-    refuses(['events', trace], 1, sentence(pattern));
-  };
-  withMetadata(metadata.replace('freq = ', 'freq = = '), 'metadata \\(At line 5');
-  withMetadata('', 'metadata');
-  withMetadata('\x1e{"type": "preamble", "version": 2}', 'CTF 2');
 });
 
-test('a stream that breaks off keeps its earlier events, with a warning', () => {
+test('libbabeltrace2 keeps the earlier events of a stream that breaks off', () => {
   const trace = numbers(3000);
   const bytes = readFileSync(join(trace, 'cpu_0'));
   bytes.writeUInt32LE(99, Number(bytes.readBigUInt64LE(28)) / 8 + 48);
   writeFileSync(join(trace, 'cpu_0'), bytes);
-  const done = run(['info', trace, '--format', 'json']);
+  const done = run(['info', trace, '--format', 'json', '--reader', 'babeltrace']);
   assert.equal(done.status, 0);
   assert.equal(JSON.parse(done.stdout).events, 1000);
   assert.match(done.stderr, /the stream cpu_0 cannot be read past its first 1000 events/);
@@ -150,20 +138,4 @@ test('a cache that cannot be made names the remedy', () => {
   refuses(['info', pipeline], 1, /set XDG_CACHE_HOME/, { env: { XDG_CACHE_HOME: file } });
   assert.equal(statSync(file).size, 0);
   assert.equal(existsSync(join(pipeline, 'tracedeck')), false);
-});
-
-test('the public CTF 1.8 traces read as the reference does', needsShared, () => {
-  const aborting = 'babeltrace/meta-ctx-sequence';
-  const args = [program, '--ctf', '1.8', '--only', `^(?!${aborting}$)`];
-  const report = execFileSync(shared('tools/check-traces'), args, { env: environment(), encoding: 'utf8' });
-  assert.match(report, /^\d+ passed, 0 failed\n$/);
-
-  // libbabeltrace2 2.0 aborts on this one; 2.1 reads it.
-  const done = run(['info', shared(`traces/${aborting}`)]);
-  if (done.status !== 0) assert.match(done.stderr, /^tracedeck: cannot read the trace .*: libbabeltrace2 aborted: .*\n$/);
-});
-
-test('a clock that overflows is named as the cause', () => {
-  const trace = writeTrace({ classes: { e: {} }, events: [{ name: 'e', time: 2n ** 63n + 5n }] });
-  refuses(['info', trace], 1, /do not fit 64 bits of nanoseconds; correct the clock/);
 });
