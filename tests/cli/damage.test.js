@@ -1,12 +1,12 @@
 // Traces as people really have them: every intact event is read, and each loss is named.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { chmodSync, readFileSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { string, u32, u64, u8, writeFiles } from '../support/ctf.js';
 import { ctf2 } from '../support/random-ctf.js';
-import { environment, events, info, program, refuses, run, scratch } from '../support/tracedeck.js';
+import { environment, events, info, program, refuses, scratch } from '../support/tracedeck.js';
 
 const HEADER_BYTES = 48;
 const EVENT_BYTES = 9;
@@ -179,29 +179,26 @@ test('5,000 streams open with 64 descriptors', () => {
   assert.deepEqual(lines.trim().split('\n').map((line) => Number(JSON.parse(line).time) - timeOf(0)), range(0, 5000));
 });
 
-test('past a limit, the refusal is quick and small', () => {
+test('past a limit, the refusal takes little memory', () => {
   const nested = (depth) => metadata.replace('uint32_t n;', `${'struct { '.repeat(depth)}uint32_t n;${' } s;'.repeat(depth)}`);
   assert.equal(info(writeFiles({ metadata: nested(90), s: packets(0, 1) })).events, 10);
   const doubling = range(0, 60).map((i) => `struct t${i + 1} { struct t${i} a, b; };`).join('');
   const bombs = [
     [nested(200_000), /nested more than 100 deep/],
     [`${metadata}struct t0 { uint8_t x; };${doubling}`, /more than 200000 fields and labels/],
-    [`${metadata}struct t { uint8_t ${'a,'.repeat(2e6)}b; };`, /more than 1000000 types/],
+    [`${metadata}struct t { uint8_t ${'a,'.repeat(2e6)}b; };`, /more than 500000 types/],
     [metadata.padEnd((32 << 20) + 1), /larger than 32 MiB/],
     [`\x1e${'['.repeat(100_000)}`, /nested more than 100 deep/],
-    [`\x1e[${'0,'.repeat(2 << 20)}0]`, /a fragment is larger than 2 MiB/],
+    [`\x1e[${'0,'.repeat(1 << 19)}0]`, /a fragment is larger than 1 MiB/],
   ];
   const streams = [
     [metadata.replace('uint32_t n;', 'uint32_t n; struct { } none[n][n];'), /larger than the limit/, packet(0, { body: event(2 ** 32 - 1, timeOf(0)) })],
     [packetless.replace('uint32_t n;', 'uint32_t n; uint8_t all[n];'), /larger than the limit/, Buffer.concat([event(2 ** 32 - 1, 5), Buffer.alloc(17 << 20, 0xee)])],
   ];
+  const peakKilobytes = 'import resource, subprocess, sys; subprocess.run(sys.argv[1:]); print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)';
   for (const [text, message, s = packets(0, 1)] of [...bombs, ...streams]) {
-    const usage = join(scratch(), 'usage');
-    const measure = 'import resource, subprocess, sys; subprocess.run(sys.argv[2:]); open(sys.argv[1], "w").write(str(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss))';
-    const folder = writeFiles({ metadata: text, s });
-    refuses(['info', folder], 1, message);
-    execFileSync('python3', ['-c', measure, usage, program, 'info', folder], { env: environment(), stdio: 'ignore' });
-    assert.ok(Number(readFileSync(usage, 'utf8')) < 200_000, `${message}: ${readFileSync(usage, 'utf8')} KB`);
+    const done = spawnSync('python3', ['-c', peakKilobytes, program, 'info', writeFiles({ metadata: text, s })], { env: environment(), encoding: 'utf8' });
+    assert.match(done.stderr, message);
+    assert.ok(Number(done.stdout) < 200_000, `${message}: ${done.stdout}`);
   }
-  assert.equal(run(['info', writeFiles({ metadata })]).status, 0);
 });

@@ -37,7 +37,7 @@ test('info names the reader, and --verify compares the two', () => {
 
 const tiny = (declarations) => `/* CTF 1.8 */
 trace { major = 1; minor = 8; byte_order = le; };
-clock { name = c; };
+clock { name = c; freq = 1000000000; };
 typealias integer { size = 8; } := u8;
 typealias integer { size = 16; map = clock.c.value; } := time;
 stream { event.header := struct { time timestamp; }; };

@@ -239,7 +239,7 @@ export function randomTrace(seed, { classCount = 12, streamCount = 2, packetEven
   const random = seeded(seed);
   const types = new Types(random, seed % 4 === 3);
   const now = {};
-  const rarely = (plain) => (random(3) ? null : types.struct(1, plain, 1));
+  const rarely = (plain) => (random(3) ? null : types.struct(0, plain, 1 + random(2)));
   const layout = {
     big: types.big,
     clock: { frequency: types.pick(1e9, 1e9, 1e6, 32_768, 2_400_000_001), seconds: random(2e9), cycles: random(30_000) },

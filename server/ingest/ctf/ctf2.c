@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 #define SEPARATOR '\x1e'
-#define MAX_FRAGMENT_MIB 2
+#define MAX_FRAGMENT_MIB 1
 #define INT64_DIGITS 19
 
 static bool read_scope(Ctf2 *ctf2, const json_t *fragment, const char *key, const CtfField **field)

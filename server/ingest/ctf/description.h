@@ -8,7 +8,7 @@
 
 #define CTF_MAX_DEPTH 100
 #define CTF_MAX_TYPE_WEIGHT 200000 /* fields and labels in one type, with every alias spelled out */
-#define CTF_MAX_PARTS 1000000      /* declared in one metadata file; and again once spelled out */
+#define CTF_MAX_PARTS 500000       /* declared in one metadata file; and again once spelled out */
 
 typedef enum {
 	CTF_INTEGER,

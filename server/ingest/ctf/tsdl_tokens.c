@@ -128,6 +128,8 @@ const char *tsdl_dotted_words(Tsdl *tsdl)
 	g_autoptr(GString) words = NULL;
 	while (tsdl->token == TSDL_WORD) {
 		const char *word = tsdl_take_text(tsdl);
+		if (words && !ctf_count_part(tsdl->description, tsdl->line, tsdl->error))
+			return NULL;
 		if (!tsdl_take(tsdl, "."))
 			return words ? ctf_keep_text(tsdl->description, g_string_append(words, word)->str)
 			             : word;

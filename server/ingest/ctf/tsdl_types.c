@@ -1,5 +1,7 @@
 #include "ingest/ctf/tsdl.h"
 
+#define MAX_TYPE_WORDS 16
+
 static const CtfField *add_field(Tsdl *tsdl, CtfField field)
 {
 	return ctf_add_field(tsdl->description, field, tsdl->error);
@@ -264,7 +266,8 @@ static char *read_type_name(Tsdl *tsdl, const char **last)
 {
 	g_autoptr(GString) name = g_string_new(NULL);
 	const char *held = NULL;
-	while (tsdl->token == TSDL_WORD || tsdl_is(tsdl, "*")) {
+	for (int words = 0; words < MAX_TYPE_WORDS && (tsdl->token == TSDL_WORD || tsdl_is(tsdl, "*"));
+	     words++) {
 		if (tsdl_take(tsdl, "const"))
 			continue;
 		if (held)
