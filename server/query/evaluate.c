@@ -165,48 +165,82 @@ static bool contains(const Operand *whole, const Operand *part, const Literal *l
 	              part->bytes.end - part->bytes.at);
 }
 
-static bool number_fits(const Operand *number, const Literal *literal)
+static bool integer_fits(const Type *type, uint64_t bits, const Literal *literal)
 {
-	char digits[G_ASCII_DTOSTR_BUF_SIZE];
-	if (number->kind == OPERAND_REAL)
-		return text_fits(literal, digits,
-		                 strlen(g_ascii_formatd(digits, sizeof digits, "%.15g", number->real)));
-	const Type *type = number->type;
-	uint64_t bits = number->integer;
-	char *end = digits + sizeof digits, *start;
+	char digits[32], *end = digits + sizeof digits, *start;
 	if (type->base == 16) {
 		start = text_hex_before(end, bits & (UINT64_MAX >> (64 - type->bits)));
 		if (text_fits(literal, start, end - start))
 			return true;
 	}
-	start = text_decimal_before(end, number->integer < 0 ? -bits : bits);
-	if (number->integer < 0)
+	bool is_negative = type->is_signed && (int64_t)bits < 0;
+	uint64_t magnitude = is_negative ? -bits : bits;
+	if (magnitude < literal->least_decimal)
+		return false;
+	start = text_decimal_before(end, magnitude);
+	if (is_negative)
 		*--start = '-';
 	return text_fits(literal, start, end - start);
 }
 
-static bool search(Value value, const Literal *literal)
+static bool real_fits(double real, const Literal *literal)
 {
-	if (value.type->kind >= TYPE_STRUCT) {
-		for (Children child = value_children(value); children_next(&child);)
-			if (search(child.value, literal))
+	char digits[G_ASCII_DTOSTR_BUF_SIZE];
+	return text_fits(literal, digits, strlen(g_ascii_formatd(digits, sizeof digits, "%.15g", real)));
+}
+
+/* Moves past the value, unless it finds the text. */
+static bool search(const Type *type, Cursor *bytes, const Literal *literal)
+{
+	size_t length;
+	if (type->kind == TYPE_BOOL || type->kind == TYPE_INTEGER) {
+		uint64_t bits = unpack_integer(bytes);
+		return (type->is_enum &&
+		        fits(&(Operand){ OPERAND_INTEGER, type, .integer = bits }, literal)) ||
+		       (literal->may_be_in_number && integer_fits(type, bits, literal));
+	}
+	if (type->kind == TYPE_REAL) {
+		double real = unpack_real(bytes);
+		return literal->may_be_in_number && real_fits(real, literal);
+	}
+	if (type->kind == TYPE_STRING) {
+		const char *text = unpack_string(bytes, &length);
+		return text_fits(literal, text, length);
+	}
+	if (type->kind == TYPE_STRUCT) {
+		for (uint32_t i = 0; i < type->member_count; i++)
+			if (search(type->members[i].type, bytes, literal))
 				return true;
 		return false;
 	}
-	if (value.type->kind != TYPE_STRING && !value.type->is_enum && !literal->may_be_in_number)
-		return false;
-	Operand operand = operand_of(value);
-	return fits(&operand, literal) ||
-	       (literal->may_be_in_number && is_number(&operand) && number_fits(&operand, literal));
+	Children child = value_children((Value){ type, *bytes });
+	while (children_next(&child))
+		if (search(child.value.type, &(Cursor){ child.value.bytes.at, child.value.bytes.end },
+		           literal))
+			return true;
+	*bytes = child.value.bytes;
+	return false;
 }
 
-static inline bool search_in(Value structure, SearchScope scope, const Literal *literal)
+static inline bool search_in(const Value *structure, SearchScope scope, const Literal *literal)
 {
-	Cursor bytes = structure.bytes;
+	Cursor bytes = structure->bytes;
 	if (scope == SEARCH_NOTHING ||
-	    (scope == SEARCH_STRINGS && !text_fits(literal, (const char *)bytes.at, bytes.end - bytes.at)))
+	    (scope == SEARCH_STRINGS &&
+	     !glob_matches(literal->glob, (const char *)bytes.at, bytes.end - bytes.at)))
 		return false;
-	return search(structure, literal);
+	return search(structure->type, &bytes, literal);
+}
+
+bool search_finds_thread(const Node *node, const Thread *thread)
+{
+	return thread->comm && glob_matches(node->literal->glob, thread->comm, strlen(thread->comm));
+}
+
+bool search_finds_values(const Node *node, const Value *context, const Value *fields)
+{
+	return search_in(fields, node->scopes.fields, node->literal) ||
+	       search_in(context, node->scopes.context, node->literal);
 }
 
 static Operand calculate(NodeKind kind, const Operand *a, const Operand *b)
@@ -280,13 +314,10 @@ bool node_holds(const Node *node, const Event *event)
 	case NODE_PRESENT:
 		return node_evaluate(node->left, event).kind != OPERAND_MISSING;
 	case NODE_SEARCH:
-		left = text_operand(event->thread->comm);
-		return fits(&left, node->literal) ||
-		       search_in(event->fields, node->scopes.fields, node->literal) ||
-		       search_in(event->context, node->scopes.context, node->literal);
+		return search_finds_thread(node, event->thread) ||
+		       search_finds_values(node, &event->context, &event->fields);
 	case NODE_WITHIN:
-		return value_bits(value_member_at(event->fields, node->range.member)) - node->range.low <=
-		       node->range.span;
+		return within_holds(node, event->fields);
 	case NODE_EQUAL ... NODE_AT_LEAST:
 		left = node_evaluate(node->left, event);
 		return compare(node->kind, &left, node_evaluate(node->right, event), node->right->literal);

@@ -76,7 +76,8 @@ typedef struct {
 	GRegex *regex;
 	bool is_number; /* it spells an integer, as JSON gives times and large values */
 	Wide number;
-	bool may_be_in_number; /* a search for it has to look at numbers too */
+	bool may_be_in_number;  /* a search for it has to look at numbers too */
+	uint64_t least_decimal; /* a smaller magnitude has too few digits to hold it */
 } Literal;
 
 /* Where in a structure a search can find its text. */
@@ -117,3 +118,13 @@ Operand text_operand(const char *text);
 /* For a tree whose names are resolved. event may be NULL if the node's operands are constants. */
 Operand node_evaluate(const Node *node, const Event *event);
 bool node_holds(const Node *node, const Event *event);
+
+/* The two halves of a NODE_SEARCH. */
+bool search_finds_thread(const Node *node, const Thread *thread);
+bool search_finds_values(const Node *node, const Value *context, const Value *fields);
+
+static inline bool within_holds(const Node *node, Value fields)
+{
+	Value member = node->range.member ? value_member_at(fields, node->range.member) : fields;
+	return value_bits(member) - node->range.low <= node->range.span;
+}

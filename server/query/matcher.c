@@ -14,8 +14,19 @@ struct Matcher {
 	uint32_t class_count;
 	uint8_t *verdicts;  /* for each class, on the events that pass the gates */
 	const Node **trees; /* for each class */
+	const EventClass **classes;
+	bool *found_threads; /* if the filter is a search: whether it finds each thread's name */
+	uint32_t thread_count;
 	GPtrArray *allocations;
 };
+
+static void search_threads(Matcher *matcher, const Node *search)
+{
+	matcher->thread_count = store_thread_count(matcher->store);
+	matcher->found_threads = g_new(bool, matcher->thread_count);
+	for (uint32_t i = 0; i < matcher->thread_count; i++)
+		matcher->found_threads[i] = search_finds_thread(search, store_thread(matcher->store, i));
+}
 
 Matcher *matcher_new(const Filter *filter, const Store *store)
 {
@@ -26,11 +37,15 @@ Matcher *matcher_new(const Filter *filter, const Store *store)
 		.class_count = count,
 		.verdicts = g_new(uint8_t, count),
 		.trees = g_new(const Node *, count),
+		.classes = g_new(const EventClass *, count),
 		.allocations = g_ptr_array_new_with_free_func(g_free),
 	};
 	Node *rest = gates_init(&matcher->gates, filter->root, store, matcher->allocations);
+	if (rest && rest->kind == NODE_SEARCH)
+		search_threads(matcher, rest);
 	for (uint32_t i = 0; i < count; i++) {
-		const Node *tree = rest ? node_bind(matcher->allocations, rest, store_class(store, i)) : NULL;
+		matcher->classes[i] = store_class(store, i);
+		const Node *tree = rest ? node_bind(matcher->allocations, rest, matcher->classes[i]) : NULL;
 		matcher->trees[i] = tree;
 		matcher->verdicts[i] = tree && tree->kind != NODE_CONSTANT ? VERDICT_DEPENDS
 		                       : !tree || node_holds(tree, NULL)   ? VERDICT_ALWAYS
@@ -45,6 +60,8 @@ void matcher_free(Matcher *matcher)
 		return;
 	g_free(matcher->verdicts);
 	g_free(matcher->trees);
+	g_free(matcher->classes);
+	g_free(matcher->found_threads);
 	g_ptr_array_unref(matcher->allocations);
 	g_free(matcher);
 }
@@ -106,12 +123,25 @@ static bool rules_out(Census census)
 	return !census.events[VERDICT_ALWAYS] && !census.events[VERDICT_DEPENDS];
 }
 
+/* For a candidate. The two commonest tests read only the columns that they need. */
 static inline bool test_at(const Matcher *matcher, const Block *block, uint32_t i)
 {
-	if (verdict_of(matcher, column_at(block->classes, i)) == VERDICT_ALWAYS)
-		return true;
-	Event event = block_event(block, i);
-	return node_holds(matcher->trees[event.class->index], &event);
+	uint64_t class = column_at(block->classes, i);
+	Verdict verdict = verdict_of(matcher, class);
+	if (verdict != VERDICT_DEPENDS)
+		return verdict == VERDICT_ALWAYS;
+	const Node *tree = matcher->trees[class];
+	if (tree->kind != NODE_WITHIN && !matcher->found_threads) {
+		Event event = block_event(block, i);
+		return node_holds(tree, &event);
+	}
+	Value context, fields;
+	event_class_unpack(matcher->classes[class], block_payload(block, i), &context, &fields);
+	if (tree->kind == NODE_WITHIN)
+		return within_holds(tree, fields);
+	uint64_t thread = column_at(block->threads, i);
+	return (thread < matcher->thread_count && matcher->found_threads[thread]) ||
+	       search_finds_values(tree, &context, &fields);
 }
 
 /* The events that neither a gate nor their class rules out. */

@@ -105,6 +105,10 @@ static Literal *new_literal(Parser *parser, size_t start, size_t end, bool quote
 	literal->is_number = lexer_read_number(literal->text, &number) && number.kind == OPERAND_INTEGER;
 	literal->number = literal->is_number ? number.integer : 0;
 	literal->may_be_in_number = !literal->text[strspn(literal->text, "0123456789abcdefABCDEFxX+-.*")];
+	unsigned digits = 0;
+	for (const char *at = literal->text; *at; at++)
+		if (g_ascii_isalnum(*at) && ++digits > 1 && digits < 20)
+			literal->least_decimal = MAX(literal->least_decimal, 1) * 10;
 	return literal;
 }
 

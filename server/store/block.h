@@ -64,6 +64,16 @@ Block store_block(const Store *store, uint32_t index);
 /* The block that holds rank, which must be below the event count. O(log n). */
 uint32_t store_block_of(const Store *store, uint64_t rank);
 
+/* Event i's packed context and fields, for event_class_unpack(). */
+static inline Cursor block_payload(const Block *block, uint32_t i)
+{
+	Cursor payload = block->payloads;
+	if (i + 1 < block->event_count)
+		payload = unpack_bytes(&payload, column_at(block->payload_offsets, i + 1));
+	unpack_bytes(&payload, column_at(block->payload_offsets, i));
+	return payload;
+}
+
 /* So many events of the block, from its event first on. */
 void block_read_events(const Block *block, uint32_t first, uint32_t count, Event *restrict events);
 

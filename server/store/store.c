@@ -287,11 +287,7 @@ static inline void read_event(const Block *restrict block, const Catalog *restri
 	event->cpu = origin->cpu;
 	event->stream = origin->stream;
 	event->time_clamped = origin->time_clamped;
-	Cursor payload = block->payloads;
-	if (i + 1 < block->event_count)
-		payload = unpack_bytes(&payload, column_at(block->payload_offsets, i + 1));
-	unpack_bytes(&payload, column_at(block->payload_offsets, i));
-	event_class_unpack(class, payload, &event->context, &event->fields);
+	event_class_unpack(class, block_payload(block, i), &event->context, &event->fields);
 }
 
 __attribute__((flatten)) void block_read_events(const Block *block, uint32_t first, uint32_t count,
