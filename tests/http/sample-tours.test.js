@@ -55,6 +55,7 @@ const CLAIMS = {
     4698: ['$tid == 160 && $name == "syscall_exit_pipe2"', /\[4, 5\]/],
     4734: ['$tid == 161 && $comm == "bash" && oldfd == 5 && newfd == 1', /dup2/],
     5043: ['child_tid == 164', /bash\|161.*bash\|162.*bash\|163.*bash\|164/],
+    5242: ['filename == "/usr/bin/sort"', /inferred/i],
     5478: ['filename == "/usr/bin/wc"', /seq\|161.*sort\|162.*gzip\|163.*wc\|164/],
     6133: ['prev_comm == "sort" && next_comm == "gzip"', /goes to sleep\|in read/],
     6450: ['$name == "sched_process_exit" && comm == "seq"', /161\|exits\|sort\|162\|runs.*163\|asleep.*164\|ready/],
@@ -87,6 +88,7 @@ const CLAIMS = {
     421: ['prev_comm == "client" && prev_state == 1', /in read\(\).*runs again in 101 ms/],
     415: ['$comm == "client" && $name == "syscall_entry_read"'],
     647: ['$comm == "server" && $name == "sched_waking" && comm == "client"', /woken, after 101 ms/],
+    650: ['prev_comm == "server" && next_comm == "client"'],
     651: ['$comm == "client" && $name == "syscall_exit_read" && ret == 6', /Duration\|101 ms/],
   },
   'priority-inversion': {
