@@ -75,7 +75,10 @@ test('a question hides its stop, also from a follower, until the presenter revea
     await reaches(page, { e: '3', ask: '1' });
     assert.doesNotMatch(await page.content(), /Secret/);
   }
+  await button(guest, 'Next event (→)').click();
+  await reaches(guest, { e: '6' });
   assert.equal(await button(guest, 'Reveal').count(), 0);
+  await button(guest, 'Rejoin the presenter').click();
 
   await button(presenter, 'Reveal').click();
   for (const page of [presenter, guest]) {

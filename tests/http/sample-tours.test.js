@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { ownData } from '../support/tours.js';
-import { serve } from '../support/tracedeck.js';
+import { output, sample, serve } from '../support/tracedeck.js';
 import { parse, texts } from '../support/views.js';
 
 /** For each stop by its rank: a filter that its event must match, and what its picture must say. */
@@ -102,12 +102,24 @@ const CLAIMS = {
   },
 };
 
+/** For the stops that show a report or the timeline: the threads on the critical path of that time, largest share first. */
+const PATHS = { 'client-server': [101, [103, 101]], 'priority-inversion': [94, [95]] };
+
+function checkPath(name, state) {
+  const [begin, end] = (state.selection ?? state.range).split('_');
+  const [tid, leaders] = PATHS[name];
+  const args = ['--tid', tid, '--begin', begin, '--end', end, '--format', 'json'];
+  const threads = JSON.parse(output(['report', 'critical-path', sample(name), ...args])).map((row) => row.tid);
+  assert.deepEqual(threads.slice(0, leaders.length), leaders, name);
+}
+
 async function checkStop(server, base, name, { title, note, state }) {
   const where = `${name} at #${state.e}`;
   assert.ok(title && note && CLAIMS[name][state.e], where);
   const [filter, said] = CLAIMS[name][state.e];
   const { events } = await server.json(`${base}/events?${new URLSearchParams({ from: state.e, limit: 1, filter })}`);
   assert.equal(events[0]?.rank, state.e, where);
+  if (state.range || state.selection) checkPath(name, state);
   if (!state.view) return;
   const response = await server.get(`${base}/events/${state.e}/views/${state.view}.svg`);
   assert.equal(response.status, 200, where);

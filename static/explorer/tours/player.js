@@ -3,8 +3,9 @@ import { byId, iconButton, toast } from '../../lib/dom.js';
 import { react } from '../../lib/signal.js';
 import { addShortcut } from '../keys.js';
 import { views } from '../model.js';
-import { following } from '../share/presenter.js';
+import { following, presenter } from '../share/presenter.js';
 import { amend, state, update } from '../store.js';
+import { stateFromQuery } from '../url.js';
 import { mountCard } from './card.js';
 import { copiesChanged, copyOf, doubtAbout } from './library.js';
 import { NO_TOUR, arrivingAt, hasPictureToAskOver, placeAfter, stateAt, stateOf } from './stops.js';
@@ -13,6 +14,13 @@ import { NO_TOUR, arrivingAt, hasPictureToAskOver, placeAfter, stateAt, stateOf 
 
 const takenTour = () => (state.value.tour ? copyOf(state.value.tour).tour : null);
 const leaveTour = () => update(NO_TOUR);
+
+/** A guest who looks around may go through the tour alone, but not past the question that the presenter has open. */
+function isSteerable() {
+  const { tour, stop, asking } = state.value;
+  const led = stateFromQuery(presenter.value?.query ?? '');
+  return !following.value && !(asking && led.asking && led.tour === tour && led.stop === stop);
+}
 
 /** @param {string} id @param {Place} place @param {(next: Partial<import('../url.js').State>) => void} [change] */
 export function goToStop(id, place, change = update) {
@@ -33,7 +41,7 @@ export async function startTour(id) {
 function step(direction, atEnd) {
   const { tour: id, stop, asking } = state.value;
   const stops = takenTour()?.stops;
-  if (!id || !stops || following.value) return;
+  if (!id || !stops || !isSteerable()) return;
   const place = placeAfter(stops, { stop, asking }, direction);
   if (place) goToStop(id, place);
   else atEnd();
@@ -63,7 +71,7 @@ function telling() {
     stops: tour.stops,
     place: { stop, asking },
     ordered: tour.ordered !== false,
-    steerable: !following.value,
+    steerable: isSteerable(),
     remark: isMissing && `This stop is meant for the view “${view}”, which is not here. Serve its folder with --views.`,
   };
 }
@@ -94,7 +102,7 @@ export function mountPlayer() {
     rejoin,
     iconButton('close', 'Leave the tour', leaveTour),
   );
-  const signals = [state, copiesChanged, following, views];
+  const signals = [state, copiesChanged, following, presenter, views];
   react(signals, telling, (told) => {
     bar.hidden = !told;
     if (told) tell(told);
