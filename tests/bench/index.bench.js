@@ -1,33 +1,13 @@
 // Indexing lttng-busy against babeltrace2, and paging through the result.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { info, scratch, seeded, serve } from '../support/tracedeck.js';
+import { anonymousMegabytes, bytesIn, median, milliseconds } from './measure.js';
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 const PAGES = 500;
 const FILTER = '$name == "syscall_exit_read" && ret == 256';
-
-const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
-const bytesIn = (folder) => parseInt(execFileSync('du', ['-sb', folder], { encoding: 'utf8' }));
-
-async function milliseconds(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
-/** Of a process and all below it. */
-function anonymousMegabytes(pid) {
-  try {
-    const own = /RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1024;
-    const children = readdirSync(`/proc/${pid}/task`).flatMap((tid) => readFileSync(`/proc/${pid}/task/${tid}/children`, 'utf8').match(/\d+/g) ?? []);
-    return children.reduce((sum, child) => sum + anonymousMegabytes(child), own);
-  } catch {
-    return 0; // it has just ended
-  }
-}
 
 async function measureIndexing(bench, trace) {
   const [own, peer] = [[], []];
@@ -38,7 +18,7 @@ async function measureIndexing(bench, trace) {
     own.push(await milliseconds(() => assert.equal(info(trace, { env: { XDG_CACHE_HOME: cache } }).events, 4_590_613)));
   }
   const seconds = (times) => `${(median(times) / 1000).toFixed(2)} s`;
-  bench.row({ what: 'First indexing, against babeltrace2 -o dummy', value: median(own) / median(peer), unit: 'x', target: '<= 1', peer: `${seconds(own)} against ${seconds(peer)}` });
+  bench.row({ what: 'First indexing with the analyses: times faster than babeltrace2 -o dummy', value: median(peer) / median(own), unit: 'x', target: '>= 10', peer: `${seconds(own)} against ${seconds(peer)}` });
   bench.row({ what: 'Index size, against the trace', value: bytesIn(cache) / bytesIn(trace), unit: 'x', target: '<= 1', peer: `${(bytesIn(trace) / 1e6).toFixed(0)} MB of trace` });
   bench.row({ what: 'Opening again (info)', value: await milliseconds(() => info(trace, { env: { XDG_CACHE_HOME: cache } })), unit: 'ms' });
 }

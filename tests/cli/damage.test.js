@@ -87,6 +87,9 @@ test('reading carries on after a corrupt packet', () => {
   const outer = [...range(0, 10), ...range(20, 30)];
   reads({ s: around(Buffer.alloc(PACKET_BYTES, 0xa5)) }, outer, /^in s at byte 160: no packet .* 160 bytes were skipped/, /^1 packets are missing/);
   reads({ s: around(packet(1).fill(0xa5, HEADER_BYTES)) }, outer, /^in s at byte 208: the event id 165 is not in the metadata, so 90 bytes/);
+  const wild = Buffer.concat(range(10, 20).map((n) => event(n, n === 13 ? 1e9 : timeOf(n))));
+  const others = range(0, 30).filter((n) => n !== 13);
+  assert.deepEqual(reads({ s: around(packet(1, { body: wild })) }, others, /^in s at byte 235: an event's time is far beyond/).times, others.map(timeOf));
   reads({ s: packets(0, 3).fill(0xa5, 0, 4) }, range(10, 30), /^in s at byte 0: no packet/);
 });
 
@@ -119,6 +122,9 @@ test('a time that steps back is told from a clock that wraps', () => {
   const swapped = reads({ metadata: packetless, s: timed([2 ** 32 - 90, 2 ** 32 + 5, 2 ** 32 - 20, 2 ** 32 + 60]) }, range(0, 4), /^time steps back in the stream s at byte 18; 1 of/);
   assert.deepEqual(swapped.times, [2 ** 32 - 90, 2 ** 32 + 5, 2 ** 32 + 5, 2 ** 32 + 60]);
   assert.deepEqual(swapped.losses.map(({ kind, rank, cause }) => [kind, rank, cause]), [['time', 2, 'in s at byte 18: time steps back by 25 ns']]);
+
+  const far = packet(0, { body: timed([1e9, 2e9, 1.5e9, 2.5e9]), end: 3e9 });
+  assert.deepEqual(reads({ s: far }, range(0, 4), /time steps back/).times, [1e9, 2e9, 2e9, 2.5e9]);
 
   const wide = Buffer.concat([5e9, 100, 6e9].flatMap((time, n) => [u8.bytes(0), u64.bytes(time), u32.bytes(n)]));
   assert.deepEqual(reads({ metadata: packetless.replace('uint32_t timestamp', 'uint64_t timestamp'), s: wide }, [0, 1, 2], /at byte 13/).times, [5e9, 5e9, 6e9]);

@@ -1,5 +1,7 @@
 #include "ingest/ctf/event.h"
 
+#include "store/type.h"
+
 /* Only within the last 1/1024 of a turn; two events that an interrupt swapped are much closer than that. */
 #define STEP_BACK_SHARE_BITS 10
 #define MIN_BITS_TO_STEP_BACK 16
@@ -16,11 +18,14 @@
 bool clock_steps_back(const StreamPlan *plan, Spot spot, uint64_t forward, unsigned bits)
 {
 	uint64_t turn = (uint64_t)1 << bits, back = turn - (forward - spot.clock);
-	if (bits < MIN_BITS_TO_STEP_BACK || back > turn >> STEP_BACK_SHARE_BITS || back > spot.clock)
+	if (bits < MIN_BITS_TO_STEP_BACK || back > spot.clock)
 		return false;
+	bool is_slight = back <= turn >> STEP_BACK_SHARE_BITS;
+	if (spot.end_clock != NO_END)
+		return forward > spot.end_clock &&
+		       (is_slight || range_holds(spot.begin_clock, spot.end_clock, spot.clock - back));
 	/* A tracer that can write a full timestamp does so whenever the short one would mislead. */
-	return spot.end_clock != NO_END ? forward > spot.end_clock
-	                                : plan->event_header.role_bits[CTF_ROLE_CLOCK] < 64;
+	return is_slight && plan->event_header.role_bits[CTF_ROLE_CLOCK] < 64;
 }
 
 bool event_is_zeros(const Decoder *decoder, uint64_t at)
@@ -112,7 +117,7 @@ static bool events_start_at_byte(Bench *bench, Packet packet, uint64_t offset)
 {
 	packet.offset = offset;
 	packet.content_bits = (bench->window.file->size - offset) * 8;
-	return events_start_at(bench, &packet, (Spot){ 0, 0, NO_END });
+	return events_start_at(bench, &packet, (Spot){ .end_clock = NO_END });
 }
 
 uint64_t events_after_text(Bench *bench, const Packet *packet, uint64_t text)

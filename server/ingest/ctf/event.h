@@ -9,7 +9,7 @@
 typedef struct {
 	uint64_t at; /* in bits */
 	uint64_t clock;
-	uint64_t end_clock; /* the packet's, or NO_END if it has none that can be believed */
+	uint64_t begin_clock, end_clock; /* the packet's; NO_END if it has no end that can be believed */
 } Spot;
 
 /* A clock's full value after a field that holds its low bits, going forward. */

@@ -61,7 +61,7 @@ static void set_clock(Walk *walk, const Packet *previous, GString *batch)
 		walk_add_damage(walk, packet->offset, LOSS_TIME, batch,
 		                "the packet's %s time is wrong, and was not used",
 		                is_begin_wrong ? "begin" : "end");
-	spot->clock = is_begin_wrong ? last_end : begin;
+	spot->clock = spot->begin_clock = is_begin_wrong ? last_end : begin;
 	spot->end_clock = end >= spot->clock ? end : NO_END;
 }
 

@@ -5,6 +5,9 @@
 #include <inttypes.h>
 
 #define WILD_SECONDS 3600 /* past the end of its packet, an event's time is no longer believed */
+#define MAX_WILD_EVENTS 8
+#define WILD_SHARE_BITS                                                                                      \
+	4 /* nor is it, past a sixteenth of a short timestamp's turn, if the next one comes back */
 #define ZERO_TAIL_BYTES 512
 #define MIN_TELLING_CLOCK_BITS 16
 
@@ -20,6 +23,7 @@ typedef struct {
 	 */
 	Spot sure;
 	size_t sure_length;
+	unsigned unsure_count;
 } Reading;
 
 static uint64_t offset_of(const Walk *walk)
@@ -48,6 +52,17 @@ static bool is_padding(const Reading *reading)
 	       (packet->state == PACKET_BAD_SIZE || end - offset_of(walk) >= ZERO_TAIL_BYTES);
 }
 
+/* Whether this event is back within its packet's times, after a few that were far beyond them. */
+static bool ends_wild_run(const Reading *reading, Spot next)
+{
+	unsigned bits = reading->bench->decoder.role_bits[CTF_ROLE_CLOCK];
+	if (bits == 64 || reading->wild_clock == UINT64_MAX || reading->unsure_count > MAX_WILD_EVENTS)
+		return false;
+	uint64_t far = (uint64_t)1 << bits >> WILD_SHARE_BITS, end = next.end_clock;
+	return reading->walk->spot.clock - end > far && end - reading->sure.clock < far &&
+	       clock_extend(reading->sure.clock, next.clock, bits) <= end;
+}
+
 static inline DecodeStatus check_event(const Reading *reading, Spot next)
 {
 	const Decoder *decoder = &reading->bench->decoder;
@@ -57,7 +72,9 @@ static inline DecodeStatus check_event(const Reading *reading, Spot next)
 		return DECODE_EMPTY;
 	if (G_UNLIKELY(start == 0) && is_padding(reading))
 		return DECODE_ZEROS;
-	return G_UNLIKELY(next.clock > reading->wild_clock) ? DECODE_WILD_TIME : DECODE_OK;
+	bool is_wild = next.clock > reading->wild_clock ||
+	               (reading->unsure_count > 0 && ends_wild_run(reading, next));
+	return G_UNLIKELY(is_wild) ? DECODE_WILD_TIME : DECODE_OK;
 }
 
 static void note_overflow(Reading *reading)
@@ -121,7 +138,9 @@ static DecodeStatus read_events(Reading *reading, size_t length)
 		if (!reading->needs_place && reading->batch->len < length)
 			plain_read(reading->bench, walk->packet.plan, walk->first_class_number, &walk->spot,
 			           &reading->base_ns, reading->batch, length);
+		reading->unsure_count++;
 		if (G_LIKELY(walk->spot.clock <= walk->spot.end_clock)) {
+			reading->unsure_count = 0;
 			reading->sure = walk->spot;
 			reading->sure_length = reading->batch->len;
 		}
@@ -222,7 +241,7 @@ static WalkStatus read_packet(Walk *walk, Bench *bench, size_t size, GString *ba
 {
 	const Packet *packet = &walk->packet;
 	const Decoder *decoder = &bench->decoder;
-	Reading reading = { walk, bench, batch, 0, true, wild_clock_of(walk), walk->spot, batch->len };
+	Reading reading = { walk, bench, batch, 0, true, wild_clock_of(walk), walk->spot, batch->len, 0 };
 	for (size_t wanted = 1; walk->spot.at < packet->content_bits;) {
 		packet_show(bench, packet, walk->spot.at, wanted);
 		bool has_file_ended = decoder->end / 8 - decoder->first_byte < wanted;
@@ -233,7 +252,7 @@ static WalkStatus read_packet(Walk *walk, Bench *bench, size_t size, GString *ba
 		        status == DECODE_SHORT && decoder->end < packet->content_bits && !has_file_ended;
 		size_t held = decoder->end / 8 - MIN(walk->spot.at, decoder->end) / 8;
 		if (is_beyond_window && held < CTF_MAX_EVENT_MIB << 20) {
-			if (batch->len >= size / 4 && reading.sure_length == batch->len &&
+			if (batch->len >= size / 4 && reading.unsure_count == 0 &&
 			    walk->spot.at > packet->header_bits && walk->spot.at / 8 > decoder->first_byte)
 				return WALK_PAUSED;
 			wanted = MIN(2 * held + 1, CTF_MAX_EVENT_MIB << 20);
