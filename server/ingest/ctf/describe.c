@@ -16,9 +16,10 @@ static json_t *add_members(json_t *members, const CtfField *field, bool (*is_wan
 static json_t *labels_of(const CtfField *field)
 {
 	json_t *labels = field->is_enum ? json_array() : NULL;
-	for (const CtfRange *label = field->labels.items;
-	     labels && label < field->labels.items + field->labels.count; label++)
+	for (uint32_t i = 0; labels && i < field->labels.count; i++) {
+		const CtfRange *label = &field->labels.items[i];
 		class_json_add_label(labels, label->name, label->low, label->high);
+	}
 	return labels;
 }
 
