@@ -91,7 +91,7 @@ test('ties in time go by stream name, then position', () => {
 test('a time that steps back is clamped, with a warning', () => {
   const trace = writeTrace({ classes: { e: {} }, events: [10, 30, 20, 40].map((time) => ({ name: 'e', time })) });
   assert.deepEqual(events(trace).map((event) => event.time), ['10', '30', '30', '40']);
-  assert.match(info(trace).warnings[0], /time steps back in the stream cpu_0; 1 of its events/);
+  assert.match(info(trace).warnings[0], /time steps back in the stream cpu_0 at byte 72; 1 of its events/);
 });
 
 test('threads come from sched_switch, and are unknown before it and after a loss', () => {
