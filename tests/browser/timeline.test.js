@@ -172,7 +172,7 @@ test('thousands of lanes are scrolled, searched, pinned and folded by keys alone
   assert.equal(query(page).pins, 't3500');
 
   await page.locator('#lanes').evaluate((lanes) => (lanes.scrollTop = 20_000));
-  await page.waitForURL(/top=t/);
+  await page.waitForURL(/top=t199\d/);
   const names = async (of) => (
     await settled(of),
     of.getByRole('treeitem').evaluateAll((all) => all.map((item) => item.ariaLabel))
