@@ -89,6 +89,12 @@ test('a wait is found, explained, measured and marked, and the link shows the sa
   assert.equal((await span(page, 'item'))[0], to);
   await press(page, 'Escape', 'Escape', 'f');
   assert.equal(await span(page, 'range'), undefined);
+
+  await page.getByLabel('Find lanes').fill('160');
+  await page.mouse.click(...(await spot(page, 'bash 160', fraction)));
+  await status(page).getByRole('button', { name: 'Go to sleep 165' }).waitFor();
+  await status(page).getByRole('button', { name: 'Critical path' }).click();
+  await page.getByRole('treeitem', { name: /^sleep 165 \d+\.\d%$/ }).waitFor();
 });
 
 test('keys go by their place; the wheel keeps the time under it; a drag measures; the table leads', async (t) => {

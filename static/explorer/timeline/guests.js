@@ -41,7 +41,7 @@ export function guestLanes() {
     title,
     note,
   }));
-  return [{ id: GROUP, parent: null, kind: 'group', title: guests.value.title }, ...lanes];
+  return [{ id: GROUP, parent: null, kind: 'group', title: guests.value.title, staying: true }, ...lanes];
 }
 
 /**

@@ -10,6 +10,7 @@ import { isGuest } from './guests.js';
 import { scaleOfCounter } from './paint.js';
 import { palette } from './palette.js';
 import { placedRows, revealRow, roomPx, rows } from './rows.js';
+import { nameOf } from './tree.js';
 import { clamp } from './viewport.js';
 
 /** @import { Row } from './tree.js' */
@@ -49,7 +50,7 @@ const canPin = ({ lane }) => lane.kind !== 'group' && !isGuest(lane.id);
 /** @param {Row} row @param {boolean} pinned */
 function makeLabel(row, pinned) {
   const { lane, depth, children, open, found } = row;
-  const name = [lane.title, lane.note].filter(Boolean).join(' ');
+  const name = nameOf(lane);
   const twisty = make('span', 'twisty', children > 0 && icon(open ? 'down' : 'right'));
   const pin = canPin(row) && iconButton('pin', `${pinned ? 'Unpin' : 'Pin'} ${name}`, () => togglePin(lane.id));
   if (pin) Object.assign(pin, { tabIndex: -1, ariaPressed: String(pinned), onmousedown: keepFocus });

@@ -4,12 +4,13 @@ import { byId, fill, iconButton, make } from '../../lib/dom.js';
 import { formatCount, formatDuration, plural } from '../../lib/format.js';
 import { loader } from '../../lib/loader.js';
 import { react } from '../../lib/signal.js';
-import { narrowTo } from '../actions.js';
+import { around, narrowTo } from '../actions.js';
 import { matches, trace, tracePath } from '../model.js';
 import { state, update } from '../store.js';
 import { laneById, lanes, pointAt } from './catalogue.js';
 import { enterLane, selectTime, toggleMark } from './commands.js';
 import { headline, seconds } from './tip.js';
+import { nameOf } from './tree.js';
 import { durationOf, isSameSpan } from './viewport.js';
 
 /** @import { Span } from '../url.js' */
@@ -59,10 +60,10 @@ function describeItem(lane, point) {
   function follow() {
     if (linked) enterLane(linked.id, 0, false, BigInt(isWait ? point.end : point.begin) - (isWait ? 1n : 0n));
   }
-  const explain = () => update({ report: 'critical-path', tid, selection: span, maximised: null });
+  const explain = () => update({ report: 'critical-path', tid, selection: span, range: around(span), maximised: null });
   return [
     ...headline(lane, point),
-    linked && action(`Go to ${linked.title}`, point.details?.map((pair) => pair.join(': ')).join('\n') ?? '', follow),
+    linked && action(`Go to ${nameOf(linked)}`, point.details?.map((pair) => pair.join(': ')).join('\n') ?? '', follow),
     isWait && tid !== undefined && action('Critical path', 'What was this thread waiting for?', explain),
   ];
 }

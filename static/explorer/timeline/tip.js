@@ -5,6 +5,7 @@ import { trace } from '../model.js';
 import { formatAmount } from './amount.js';
 import { swatch } from './legend.js';
 import { placedGaps } from './runs.js';
+import { nameOf } from './tree.js';
 import { clamp, durationOf } from './viewport.js';
 
 /** @import { Child } from '../../lib/dom.js' */
@@ -57,7 +58,7 @@ export function describePoint(lane, point) {
           ['From', seconds(point.begin)],
           ['To', seconds(point.end)],
         ];
-  const where = make('p', 'faint', lane.title, lane.note && ` ${lane.note}`);
+  const where = make('p', 'faint', nameOf(lane));
   return [make('h3', {}, ...headline(lane, point)), where, facts([...(point.details ?? []), ...times])];
 }
 

@@ -38,6 +38,9 @@ function matcher(search) {
   };
 }
 
+/** @param {Lane} lane */
+export const nameOf = ({ title, note }) => (note ? `${title} ${note}` : title);
+
 /** The lanes above one, nearest first. @param {Map<string, Lane>} lanes @param {string} id */
 export function ancestors(lanes, id) {
   const found = [];
@@ -52,7 +55,7 @@ function searched(lanes, matches) {
   const whole = new Set();
   for (const lane of lanes.values()) {
     if (matches(lane)) found.add(lane.id);
-    if (whole.has(lane.parent) || (lane.kind === 'group' && found.has(lane.id))) whole.add(lane.id);
+    if (lane.staying || whole.has(lane.parent) || (lane.kind === 'group' && found.has(lane.id))) whole.add(lane.id);
     if (!found.has(lane.id) && !whole.has(lane.id) && !(lane.kind === 'stack' && found.has(lane.parent))) continue;
     for (let /** @type {Lane | undefined} */ on = lane; on && !shown.has(on.id); on = lanes.get(on.parent ?? ''))
       shown.add(on.id);

@@ -8,6 +8,7 @@
  * @property {string} title
  * @property {string} [note]
  * @property {boolean} [folded]
+ * @property {boolean} [staying] the page's own: a search does not hide this group
  * @property {number} [rows]
  * @property {string} [unit]
  * @property {number} [tid]
