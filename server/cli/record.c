@@ -68,9 +68,18 @@ static bool parse_values(Order *order, GError **error)
 	       quantity_parse(&min_duration, order->min_duration, &session->min_duration_ns, error);
 }
 
-static const char *find_conflict(const Order *order)
+static bool has_serving_option(Order *order)
 {
-	static const ServingOptions no_serving;
+	g_autofree GOptionEntry *entries = serving_option_entries(NULL, &order->serving);
+	for (const GOptionEntry *entry = entries; entry->long_name; entry++)
+		if (entry->arg == G_OPTION_ARG_NONE ? *(gboolean *)entry->arg_data
+		                                    : *(void **)entry->arg_data != NULL)
+			return true;
+	return false;
+}
+
+static const char *find_conflict(Order *order)
+{
 	const SessionOptions *session = &order->session;
 	if (!session->folder || !*session->folder)
 		return "name a folder for the trace with -o";
@@ -82,7 +91,7 @@ static const char *find_conflict(const Order *order)
 		return "--min-duration applies to the functions of --call-graph; name some";
 	if (session->snapshot_on && !session->flight_recorder)
 		return "--snapshot-on needs --flight-recorder";
-	if (!session->is_watched && memcmp(&order->serving, &no_serving, sizeof no_serving) != 0)
+	if (!session->is_watched && has_serving_option(order))
 		return "the options for serving need --serve";
 	return NULL;
 }

@@ -61,5 +61,5 @@ void shelf_name_upload(const char *path, GError *error);
 /* Opens the trace from the cache, or has the rest done in the background. */
 void shelf_begin_work(ServedTrace *trace);
 
-/* The body of the shelf's indexers. */
-void shelf_index(void *trace, void *unused);
+/* The body of the shelf's indexers; data is a ServedTrace. */
+void shelf_index(void *data, void *unused);

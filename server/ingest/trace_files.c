@@ -110,22 +110,24 @@ static char *real_path_of(const char *path)
 	return realpath(is_metadata ? parent : path, NULL);
 }
 
-static bool locate(TraceFiles *files, const char *path, UnpackProgress progress, void *data, GError **error)
+/* The folder to search, and in *name what people call it. */
+static char *locate(const char *path, char **name, UnpackProgress progress, void *data, GError **error)
 {
+	g_autofree char *real = real_path_of(path);
+	if (real) {
+		*name = g_filename_display_basename(real);
+		return g_file_test(real, G_FILE_TEST_IS_DIR) ? g_steal_pointer(&real)
+		                                             : unpack_archive(real, progress, data, error);
+	}
+	const char *cause = g_strerror(errno);
 	if (relay_is_address(path))
-		return td_fail(
-		        error, TD_ERROR_INPUT,
+		td_fail(error, TD_ERROR_INPUT,
 		        "only 'tracedeck serve' reads a live session; for %s, name the relay's copy on disk",
 		        path);
-	g_autofree char *real = real_path_of(path);
-	if (!real)
-		return td_fail(error, TD_ERROR_NOT_FOUND,
-		               "cannot open the trace %s (%s); name a trace's folder or archive", path,
-		               g_strerror(errno));
-	files->name = g_filename_display_basename(real);
-	files->folder = g_file_test(real, G_FILE_TEST_IS_DIR) ? g_strdup(real)
-	                                                      : unpack_archive(real, progress, data, error);
-	return files->folder != NULL;
+	else
+		td_fail(error, TD_ERROR_NOT_FOUND,
+		        "cannot open the trace %s (%s); name a trace's folder or archive", path, cause);
+	return NULL;
 }
 
 static bool explain_absence(const Search *search, const char *path, GError **error)
@@ -153,7 +155,8 @@ TraceFiles *trace_files_find_with_progress(const char *path, UnpackProgress prog
 	g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
 	g_autoptr(GPtrArray) strangers = g_ptr_array_new_with_free_func(g_free);
 	Search search = { files, fingerprint, visited, strangers, 0 };
-	if (!locate(files, path, progress, data, error) || !search_folder(&search, files->folder, 0, error))
+	files->folder = locate(path, &files->name, progress, data, error);
+	if (!files->folder || !search_folder(&search, files->folder, 0, error))
 		return NULL;
 	if (files->traces->len == 0) {
 		explain_absence(&search, path, error);

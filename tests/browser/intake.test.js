@@ -6,7 +6,7 @@ import { formatOffset, idWithOffsets, parseOffset } from '../../static/explorer/
 import { launch, newPage } from '../support/browser.js';
 import { counting, pack, regrow, twoClocks } from '../support/intake.js';
 import { info, seeded, serve } from '../support/tracedeck.js';
-import { enter, isSelected, press, session } from './fixtures.js';
+import { enter, isSelected, press, session, writeFiles } from './fixtures.js';
 
 async function drop(page, name, bytes) {
   const dataTransfer = await page.evaluateHandle(([fileName, content]) => {
@@ -59,6 +59,15 @@ test('unrelated clocks are lined up in the page, and the link keeps the offset',
   await field.press('Enter');
   await page.waitForURL(new RegExp(`/t/${traces[0].id}~0_4999999150`));
   assert.equal(await order(await open(page.url())), 'hhbhbb');
+});
+
+test('events without a clock are listed without times', async (t) => {
+  const metadata = `/* CTF 1.8 */ trace { major = 1; minor = 8; byte_order = le; };
+    event { name = "e"; fields := struct { integer { size = 8; } n; }; };`;
+  const { open } = await session(t, [writeFiles({ metadata, stream: Buffer.of(200, 201, 202) })]);
+  const page = await open('');
+  await page.locator('#event-2').waitFor();
+  assert.deepEqual(await page.locator('#table-rows .gap').allTextContents(), ['', '', '']);
 });
 
 test('the page follows a live trace until the user scrolls or selects, and goes back on request', async (t) => {

@@ -42,7 +42,7 @@ function lossBadge(row, above, trace) {
 
 /** @param {Row} row @param {Row | undefined} above @param {Trace | null} trace */
 export function makeRow(row, above, trace) {
-  const gapNs = above ? BigInt(row.time) - BigInt(above.time) : null;
+  const gapNs = above?.time ? BigInt(row.time) - BigInt(above.time) : null;
   const badge = lossBadge(row, above, trace);
   const name = Object.assign(cell('name', row.name), { title: row.name });
   name.style.setProperty('--hue', `var(--${hue(row.name)})`);
