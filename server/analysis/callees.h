@@ -13,11 +13,16 @@ void callees_clear(Callees *callees);
 
 uint32_t callees_look_up(Callees *callees, Chronicle *chronicle, const Frame *frame, const Event *entry);
 
+/* 0 unless the class names one callee, which has been entered. */
+static inline uint32_t callees_of_class(const Callees *callees, uint32_t class_index)
+{
+	return class_index < callees->by_class->len ? g_array_index(callees->by_class, uint32_t, class_index)
+	                                            : 0;
+}
+
 static inline uint32_t callees_find(Callees *callees, Chronicle *chronicle, const Frame *frame,
                                     const Event *entry)
 {
-	uint32_t known = frame->class_index < callees->by_class->len
-	                         ? g_array_index(callees->by_class, uint32_t, frame->class_index)
-	                         : 0;
+	uint32_t known = callees_of_class(callees, frame->class_index);
 	return known ? known : callees_look_up(callees, chronicle, frame, entry);
 }

@@ -98,8 +98,7 @@ uint32_t calls_find_entry(const State *state, uint32_t stack, const CallRule *ru
 		if (frame->address && !rule->by_address)
 			return INDEX_NONE;
 		if (rule->by_address ? frame->address && (!address || frame->address == address)
-		                     : frame->kind == rule->kind && (frame->callee == rule->callee ||
-		                                                     !frame->callee || !rule->callee))
+		                     : calls_fits(rule, frame))
 			break;
 	}
 	return stack;
@@ -144,12 +143,8 @@ __attribute__((flatten)) void calls_apply(State *state, uint32_t task, const Cal
 		note_syscall(state, state_task(state, task));
 	if (rule->step != CALL_STEP_ENTER)
 		return;
-	Frame *frame = state_push_frame(state, stack, rule->kind);
-	frame->entry_rank = event->rank;
-	frame->entry_ns = event->time_ns;
+	Frame *frame = calls_enter(state, stack, rule, event);
 	frame->address = rule->by_address ? MAX(address_of(event), 1) : 0;
-	frame->class_index = event->class->index;
-	frame->callee = rule->callee;
 	if (state->listener.call_begun)
 		state->listener.call_begun(state, frame, context, task, event, state->listener.data);
 }

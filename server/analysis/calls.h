@@ -31,6 +31,25 @@ uint32_t *calls_stack(State *state, Context context, uint32_t task, int32_t cpu)
 /* The open frame that a leaving event returns from; INDEX_NONE if its entry is not in the trace. */
 uint32_t calls_find_entry(const State *state, uint32_t stack, const CallRule *rule, const Event *event);
 
+/* Whether a leaving event of a kernel function, system call or interrupt fits the frame. */
+static inline bool calls_fits(const CallRule *rule, const Frame *frame)
+{
+	return frame->kind == rule->kind &&
+	       (frame->callee == rule->callee || !frame->callee || !rule->callee);
+}
+
+/* Pushes the call, and tells no listener. */
+static inline Frame *calls_enter(State *state, uint32_t *stack, const CallRule *rule, const Event *event)
+{
+	Frame *frame = state_push_frame(state, stack, rule->kind);
+	frame->entry_rank = event->rank;
+	frame->entry_ns = event->time_ns;
+	frame->address = 0;
+	frame->class_index = event->class->index;
+	frame->callee = rule->callee;
+	return frame;
+}
+
 /* task is the one that the event ran in, or INDEX_NONE. */
 void calls_apply(State *state, uint32_t task, const CallRule *rule, const Event *event);
 

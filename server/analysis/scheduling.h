@@ -5,15 +5,25 @@
 
 uint32_t scheduling_find_runner(State *state, const Event *event);
 
+/* The task that the event's CPU runs, if the event tells nothing new of who that is; else NULL. */
+static inline Task *scheduling_known_runner(const State *state, const Event *event)
+{
+	uint32_t index = (uint32_t)event->cpu < state->cpus->len
+	                         ? g_array_index(state->cpus, Cpu, event->cpu).task
+	                         : INDEX_NONE;
+	return index != INDEX_NONE && state_task(state, index)->thread_index == event->thread->index
+	               ? state_task(state, index)
+	               : NULL;
+}
+
 /* Notes that the event's thread is running, and returns its task; INDEX_NONE if the thread is not known. */
 static inline uint32_t scheduling_note_runner(State *state, const Event *event)
 {
-	uint32_t index =
-	        (uint32_t)event->cpu < state->cpus->len ? state_cpu(state, event->cpu)->task : INDEX_NONE;
-	if (G_UNLIKELY(index == INDEX_NONE || state_task(state, index)->thread_index != event->thread->index))
+	Task *task = scheduling_known_runner(state, event);
+	if (G_UNLIKELY(!task))
 		return scheduling_find_runner(state, event);
-	state_task(state, index)->active_rank = event->rank;
-	return index;
+	task->active_rank = event->rank;
+	return state_cpu(state, event->cpu)->task;
 }
 
 /* Applies a switch, wake-up, migration, fork, exec, exit, state dump or timer; any other event changes

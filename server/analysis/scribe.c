@@ -17,7 +17,8 @@ struct Scribe {
 	State *state;
 	const Store *store;
 	Change now;
-	int64_t begin_ns; /* of the trace */
+	int64_t begin_ns;         /* of the trace */
+	uint64_t checkpoint_rank; /* of the last one */
 	Callees callees;
 	GArray *notes; /* by frame */
 	Touched *touched;
@@ -191,7 +192,7 @@ static void write_touched(Scribe *scribe, int32_t own_cpu)
 		bool is_gone = task->serial != touched->serial || task->tid == ID_NONE;
 		if (is_gone)
 			end_lifetime(scribe, lifetime_of(scribe, touched->serial));
-		else
+		else if (task->state != TASK_RUNNING || own_cpu == ID_NONE || task->cpu != own_cpu)
 			write_task(scribe, task, value_of_task(scribe, task, touched->waking));
 		if (!is_gone && task->state == TASK_RUNNING)
 			continue;
@@ -300,8 +301,7 @@ static void on_call_ended(G_GNUC_UNUSED State *state, const Frame *frame, const 
 	scribe->interrupts_changed |= note->is_of_cpu;
 	if (note->row)
 		set(scribe, &chronicle_row(chronicle, note->row)->calls, end ? ACTIVITY_NONE : ACTIVITY_CUT);
-	if (frame->entry_rank <
-	    chronicle_checkpoint(chronicle, chronicle_count(chronicle, TABLE_CHECKPOINTS) - 1)->rank)
+	if (frame->entry_rank < scribe->checkpoint_rank)
 		track_add(&chronicle->long_calls, chronicle->heap, scribe->now.time_ns, scribe->now.rank,
 		          frame->entry_rank * 2 + !!end);
 }
@@ -341,9 +341,56 @@ static inline bool runner_has_changed(const Scribe *scribe, int32_t cpu)
 	       state_cpu(scribe->state, cpu)->task != g_array_index(scribe->shown_tasks, uint32_t, cpu);
 }
 
-static inline void follow_event(Scribe *scribe, const CallRule *rules, const Event *event)
+static inline bool enter_plainly(const Scribe *scribe, Task *task, Track *track, const CallRule *rule,
+                                 const Event *event)
 {
-	scribe->now.time_ns = event->time_ns;
+	uint32_t callee = callees_of_class(&scribe->callees, event->class->index);
+	if (track->last_value != ACTIVITY_USER || task->frame != INDEX_NONE ||
+	    scribe->state->free_frame == INDEX_NONE || !callee ||
+	    chronicle_callee(scribe->chronicle, callee)->never_returns)
+		return false;
+	calls_enter(scribe->state, &task->frame, rule, event);
+	g_array_index(scribe->notes, FrameNote, task->frame) = (FrameNote){ .callee = callee };
+	track_add(track, scribe->chronicle->heap, event->time_ns, event->rank,
+	          activity_value(ACTIVITY_SYSCALL, callee));
+	return true;
+}
+
+static inline bool leave_plainly(const Scribe *scribe, Task *task, Track *track, const CallRule *rule,
+                                 const Event *event)
+{
+	const Frame *frame = task->frame == INDEX_NONE ? NULL : state_frame(scribe->state, task->frame);
+	if (activity_of(track->last_value) != ACTIVITY_SYSCALL || !frame || frame->depth ||
+	    !calls_fits(rule, frame) || frame->entry_rank < scribe->checkpoint_rank)
+		return false;
+	state_drop_frame(scribe->state, &task->frame);
+	track_add(track, scribe->chronicle->heap, event->time_ns, event->rank, ACTIVITY_USER);
+	return true;
+}
+
+/*
+ * A short cut for most of a busy trace: the thread that is known to run goes on as it was, or between user
+ * mode and a system call with nothing else open. False if it is not that simple; follow_event() then does it
+ * all.
+ */
+static inline bool follow_plainly(const Scribe *scribe, const CallRule *rule, const Event *event)
+{
+	bool is_inert = rule->step == CALL_STEP_NONE && event->class->meaning.role == ROLE_NONE;
+	Task *task =
+	        is_inert || rule->kind == CALL_SYSCALL ? scheduling_known_runner(scribe->state, event) : NULL;
+	if (!task || scribe->state->gap_count)
+		return false;
+	task->active_rank = event->rank;
+	if (is_inert || task->serial >= chronicle_count(scribe->chronicle, TABLE_LIFETIMES))
+		return is_inert;
+	Track *track = &chronicle_lifetime(scribe->chronicle, task->serial)->states;
+	return rule->step == CALL_STEP_ENTER ? enter_plainly(scribe, task, track, rule, event)
+	                                     : leave_plainly(scribe, task, track, rule, event);
+}
+
+static G_NO_INLINE __attribute__((flatten)) void follow_event(Scribe *scribe, const CallRule *rules,
+                                                              const Event *event)
+{
 	scribe->now.rank = event->rank;
 	uint32_t index = replay_event(scribe->state, rules, event);
 	bool writes_cpu = event->cpu != ID_NONE &&
@@ -398,6 +445,10 @@ __attribute__((flatten)) void scribe_follow_block(Scribe *scribe, Replay *replay
                                                   const Block *block)
 {
 	scribe->store = block->store;
+	scribe->checkpoint_rank =
+	        chronicle_checkpoint(scribe->chronicle,
+	                             chronicle_count(scribe->chronicle, TABLE_CHECKPOINTS) - 1)
+	                ->rank;
 	if (scribe->begin_ns == TIME_NONE)
 		scribe->begin_ns = store_begin_ns(block->store);
 	g_array_set_size(scribe->stream_counts, store_stream_count(block->store));
@@ -413,7 +464,9 @@ __attribute__((flatten)) void scribe_follow_block(Scribe *scribe, Replay *replay
 		}
 		if (G_UNLIKELY(!counts[event->stream]++))
 			streams[stream_count++].stream = event->stream;
-		follow_event(scribe, rules, event);
+		scribe->now.time_ns = event->time_ns;
+		if (!follow_plainly(scribe, &rules[event->class->index], event))
+			follow_event(scribe, rules, event);
 	}
 	replay->rank = block->first_rank + block->event_count;
 	write_stream_counts(scribe, streams, stream_count);

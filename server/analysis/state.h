@@ -170,19 +170,26 @@ uint32_t state_create_task(State *state, int64_t tid);
 
 void state_set_task_state(State *state, uint32_t index, TaskState next, const Event *event);
 
+/* Takes the innermost frame off, and tells no listener. */
+static inline void state_drop_frame(State *state, uint32_t *stack)
+{
+	uint32_t index = *stack;
+	Frame *top = state_frame(state, index);
+	*stack = top->caller;
+	top->caller = state->free_frame;
+	state->free_frame = index;
+}
+
 /* Ends the calls down to and including frame, which returns at the event end; with INDEX_NONE, all of them.
  * stack points to a Task's or a Cpu's innermost frame. */
 static inline void state_pop_frames(State *state, uint32_t *stack, uint32_t frame, const Event *end)
 {
 	for (bool done = false; !done && *stack != INDEX_NONE;) {
-		uint32_t index = *stack;
-		Frame *top = state_frame(state, index);
-		done = index == frame;
+		done = *stack == frame;
 		if (state->listener.call_ended)
-			state->listener.call_ended(state, top, done ? end : NULL, state->listener.data);
-		*stack = top->caller;
-		top->caller = state->free_frame;
-		state->free_frame = index;
+			state->listener.call_ended(state, state_frame(state, *stack), done ? end : NULL,
+			                           state->listener.data);
+		state_drop_frame(state, stack);
 	}
 }
 

@@ -1,5 +1,7 @@
 #include "store/dialect.h"
 
+#define PLAN_STRING 0x80
+
 /* For each slot, the fields that may fill it, best first, separated by spaces. */
 typedef const char *const SlotNames[SLOT_COUNT];
 
@@ -110,33 +112,50 @@ static SlotNames runner_in_fields = {
 	[SLOT_TID] = "perf_tid", [SLOT_PID] = "perf_pid", [SLOT_CPU] = "perf_cpu"
 };
 
+static bool is_name(Slot slot)
+{
+	return slot == SLOT_COMM || slot == SLOT_OTHER_COMM || slot == SLOT_NAME;
+}
+
 static int32_t find_member(const Type *structure, const char *candidates, Slot slot)
 {
-	bool is_name = slot == SLOT_COMM || slot == SLOT_OTHER_COMM || slot == SLOT_NAME;
 	g_auto(GStrv) names = g_strsplit(candidates, " ", -1);
 	for (char **name = names; *name; name++) {
 		int index = type_member_index(structure, *name);
 		if (index >= 0 &&
-		    structure->members[index].type->kind == (is_name ? TYPE_STRING : TYPE_INTEGER))
+		    structure->members[index].type->kind == (is_name(slot) ? TYPE_STRING : TYPE_INTEGER))
 			return index;
 	}
 	return -1;
 }
 
+/* A plan is for the usual structure: nothing but integers and strings before the last slot. */
+static bool make_plan(SlotMap *map, const Type *structure)
+{
+	if (map->last_member >= SLOT_PLAN_MEMBERS)
+		return false;
+	for (int32_t member = 0; member <= map->last_member; member++) {
+		TypeKind kind = structure->members[member].type->kind;
+		if (kind != TYPE_INTEGER && kind != TYPE_STRING)
+			return false;
+		Slot slot = 0;
+		while (slot < SLOT_COUNT && map->members[slot] != member)
+			slot++;
+		map->plan[member] = slot | (kind == TYPE_STRING ? PLAN_STRING : 0);
+	}
+	return true;
+}
+
+/* No two slots of a role may name the same field. */
 static SlotMap map_slots(SlotNames names, const Type *structure)
 {
 	SlotMap map = { .last_member = -1 };
 	for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
 		map.members[slot] = names[slot] ? find_member(structure, names[slot], slot) : -1;
 		map.last_member = MAX(map.last_member, map.members[slot]);
-		if (map.members[slot] < 0)
-			continue;
-		unsigned place = map.count++;
-		for (; place > 0 && map.members[map.order[place - 1]] > map.members[slot]; place--)
-			map.order[place] = map.order[place - 1];
-		map.order[place] = slot;
-		map.filled |= 1U << slot;
+		map.filled |= (uint32_t)(map.members[slot] >= 0) << slot;
 	}
+	map.is_planned = make_plan(&map, structure);
 	return map;
 }
 
@@ -173,23 +192,35 @@ Meaning dialect_meaning(const char *name, const Type *context, const Type *field
 	return meaning;
 }
 
+/* Not inlined, so that the usual way needs few registers. */
+static G_NO_INLINE void read_unplanned(Slots *slots, const SlotMap *map, Value structure)
+{
+	for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
+		if (map->members[slot] < 0)
+			continue;
+		Value value = value_member_at(structure, map->members[slot]);
+		size_t length = 0;
+		slots->values[slot].text = is_name(slot) ? value_string(value, &length) : NULL;
+		slots->values[slot].bits = is_name(slot) ? length : value_bits(value);
+	}
+}
+
 void slots_read(Slots *slots, const SlotMap *map, Value structure)
 {
 	slots->filled = map->filled;
+	if (G_UNLIKELY(!map->is_planned)) {
+		read_unplanned(slots, map, structure);
+		return;
+	}
 	Cursor bytes = structure.bytes;
-	for (int32_t member = 0, next = 0; next < map->count; member++) {
-		TypeKind kind = structure.type->members[member].type->kind;
-		SlotValue value = { 0 };
-		if (kind == TYPE_INTEGER) {
-			value.bits = unpack_integer(&bytes);
-		} else if (kind == TYPE_STRING) {
+	for (const uint8_t *step = map->plan, *end = step + map->last_member + 1; step < end; step++) {
+		SlotValue *value = &slots->values[*step & ~PLAN_STRING];
+		if (*step & PLAN_STRING) {
 			size_t length;
-			value.text = unpack_string(&bytes, &length);
-			value.bits = length;
+			value->text = unpack_string(&bytes, &length);
+			value->bits = length;
 		} else {
-			bytes = value_member_at(structure, member + 1).bytes;
+			value->bits = unpack_integer(&bytes);
 		}
-		while (next < map->count && map->members[map->order[next]] == member)
-			slots->values[map->order[next++]] = value;
 	}
 }

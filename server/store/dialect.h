@@ -48,13 +48,15 @@ typedef enum {
 	SLOT_COUNT,
 } Slot;
 
+#define SLOT_PLAN_MEMBERS 24
+
 /* Which members of a structure fill which slots. */
 typedef struct {
-	int32_t members[SLOT_COUNT]; /* -1 for none */
-	int32_t last_member;         /* -1 if no slot is filled */
-	uint32_t filled;             /* a bit for each slot */
-	uint8_t order[SLOT_COUNT];   /* the filled slots, by member */
-	uint8_t count;
+	int32_t members[SLOT_COUNT];     /* -1 for none */
+	int32_t last_member;             /* -1 if no slot is filled */
+	uint32_t filled;                 /* a bit for each slot */
+	uint8_t plan[SLOT_PLAN_MEMBERS]; /* the first members' kinds, and the slots that they fill */
+	bool is_planned;                 /* the plan reaches the last member */
 } SlotMap;
 
 typedef struct {
@@ -72,7 +74,7 @@ typedef struct {
 
 typedef struct {
 	uint32_t filled;
-	SlotValue values[SLOT_COUNT];
+	SlotValue values[SLOT_COUNT + 1]; /* the last takes the members that fill no slot */
 } Slots;
 
 Meaning dialect_meaning(const char *name, const Type *context, const Type *fields);

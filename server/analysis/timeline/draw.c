@@ -15,8 +15,7 @@ typedef struct {
 	GString *out, *arrows;
 	Styles *styles;
 	Lighting lighting; /* its lit is NULL without a filter */
-	GArray *long_pieces;
-	StateCell *states;
+	Rasters *rasters;
 	CounterCell *counters;
 } Drawing;
 
@@ -75,12 +74,15 @@ static void put_run(GString *out, Run run)
 static void draw_states(Drawing *drawing, const Lane *lane, uint32_t number, TrackView view)
 {
 	const Grid *grid = &drawing->request->grid;
-	raster_states(view, grid, drawing->states, drawing->long_pieces);
+	const Raster *raster = rasters_get(drawing->rasters, view);
 	if (drawing->lighting.lit)
-		lighting_spread(&drawing->lighting, view, drawing->long_pieces);
+		lighting_spread(&drawing->lighting, view, raster->long_pieces);
+	if (drawing->request->wants_arrows && lane->serial != INDEX_NONE)
+		overlays_add_arrows(drawing->timeline->model, lane, grid, raster->long_pieces,
+		                    drawing->arrows);
 	g_string_append_c(drawing->out, '[');
 	Run run = { 0 };
-	for (const StateCell *cell = drawing->states; cell < drawing->states + grid->count;
+	for (const StateCell *cell = raster->cells; cell < raster->cells + grid->count;
 	     cell++, run.length++) {
 		if (run.length && memcmp(cell, cell - 1, offsetof(StateCell, busy)) == 0)
 			continue;
@@ -116,13 +118,12 @@ static void draw_counter(const Drawing *drawing, const Lane *lane)
 {
 	const Grid *grid = &drawing->request->grid;
 	const CounterCell *cells = drawing->counters;
-	bool is_of_one = lane->scope.kind == SCOPE_CPU;
 	CounterCell range = lane->view.track ? (CounterCell){ NAN, NAN } : (CounterCell){ 0, 100 };
 	if (lane->view.track)
 		raster_counter(lane->view, grid, drawing->counters);
 	else
-		raster_cpu_use(model_chronicle(drawing->timeline->model), lane->scope.number,
-		               is_of_one ? lane->scope.number : CPU_LIMIT, grid, drawing->counters);
+		raster_cpu_use(drawing->rasters, model_chronicle(drawing->timeline->model),
+		               lane->scope.number, lane_last_cpu(lane), drawing->counters);
 	GString *out = g_string_append(drawing->out, "\"runs\":[");
 	for (uint32_t x = 0, end; x < grid->count; x = end) {
 		for (end = x + 1; end < grid->count && same_number(cells[end].least, cells[x].least) &&
@@ -200,10 +201,22 @@ static void draw_lane(Drawing *drawing, const Lane *lane, uint32_t number, const
 	}
 	if (drawing->lighting.lit && lane->kind != LANE_MISSING)
 		put_lit(out, drawing->lighting.lit, drawing->request->grid.count);
-	if (drawing->request->wants_arrows && lane->serial != INDEX_NONE)
-		overlays_add_arrows(drawing->timeline->model, lane, &drawing->request->grid,
-		                    drawing->long_pieces, drawing->arrows);
 	put_closing(out, "}");
+}
+
+static void plan_rasters(const Drawing *drawing, const Lane *lane)
+{
+	const Chronicle *chronicle = model_chronicle(drawing->timeline->model);
+	if (lane->kind == LANE_STATES)
+		rasters_plan(drawing->rasters, lane->view);
+	for (uint32_t row = lane->kind == LANE_STACK ? lane->top_row : 0; row;
+	     row = chronicle_row(chronicle, row)->deeper)
+		rasters_plan(drawing->rasters, lane_row(drawing->timeline, row));
+	uint32_t stop = lane->kind == LANE_COUNTER
+	                        ? MIN(lane_last_cpu(lane) + 1, chronicle_count(chronicle, TABLE_CPUS))
+	                        : 0;
+	for (uint32_t cpu = lane->scope.number; cpu < stop; cpu++)
+		rasters_plan(drawing->rasters, track_view(chronicle, &chronicle_cpu(chronicle, cpu)->states));
 }
 
 static void draw_lanes(Drawing *drawing)
@@ -216,10 +229,12 @@ static void draw_lanes(Drawing *drawing)
 	        tallies_new(drawing->timeline->model, &request->grid, drawing->lighting.hits);
 	for (unsigned i = 0; i < count; i++) {
 		lanes[i] = lane_find(drawing->timeline, request->lane_ids[i]);
+		plan_rasters(drawing, &lanes[i]);
 		if (lanes[i].scope.kind != SCOPE_NONE)
 			tallied[i] = tallies_add(tallies, lanes[i].scope, lanes[i].kind == LANE_TICKS);
 	}
 	tallies_fill(tallies);
+	rasters_paint(drawing->rasters);
 	g_string_append(drawing->out, "\"lanes\":[");
 	for (unsigned i = 0; i < count; i++) {
 		lane_load(drawing->timeline, &lanes[i]);
@@ -236,9 +251,8 @@ void timeline_draw(Timeline *timeline, const DrawRequest *request, GString *out)
 	g_autoptr(CacheSlot) hits = request->filter ? hits_hold(timeline, request) : NULL;
 	g_autoptr(Matcher) matcher = request->filter ? matcher_new(request->filter, store) : NULL;
 	g_autofree bool *lit = request->filter ? g_new(bool, grid->count) : NULL;
-	g_autofree StateCell *states = g_new(StateCell, grid->count);
 	g_autofree CounterCell *counters = g_new(CounterCell, grid->count);
-	g_autoptr(GArray) long_pieces = g_array_new(false, false, sizeof(Piece));
+	g_auto(Rasters) rasters = rasters_make(grid);
 	g_autoptr(GString) arrows = g_string_new("\"arrows\":[");
 	g_auto(Styles) styles;
 	styles_init(&styles, timeline->model);
@@ -246,9 +260,8 @@ void timeline_draw(Timeline *timeline, const DrawRequest *request, GString *out)
 	g_string_append_printf(out, "\"begin\":\"%jd\",\"bucket_ns\":%ju,\"buckets\":%u,",
 	                       (intmax_t)grid->begin_ns, (uintmax_t)grid_bucket_ns(grid), grid->count);
 	Lighting lighting = { grid, hits ? hits->value : NULL, matcher, store, NULL, lit };
-	draw_lanes(&(Drawing){ timeline, request, out, arrows, &styles, lighting, long_pieces, states,
-	                       counters });
-	put_member(out, "styles", json_incref(styles.list));
+	draw_lanes(&(Drawing){ timeline, request, out, arrows, &styles, lighting, &rasters, counters });
+	put_closing(g_string_append_len(out, styles.text->str, (gssize)styles.text->len), "]");
 	put_member(out, "gaps", overlays_gaps(store, grid));
 	put_closing(g_string_append_len(out, arrows->str, (gssize)arrows->len), "]");
 }

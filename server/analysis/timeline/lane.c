@@ -52,15 +52,10 @@ static bool parse_numbers(const char *text, uint64_t *number, uint64_t *part)
 	       (!words[1] || g_ascii_string_to_unsigned(words[1], 10, 0, UINT32_MAX, part, NULL));
 }
 
-static TrackView view_of(const Chronicle *chronicle, const Track *track)
-{
-	return (TrackView){ track, chronicle->heap, chronicle->end_ns };
-}
-
 TrackView lane_row(const Timeline *timeline, uint32_t row)
 {
 	const Chronicle *chronicle = model_chronicle(timeline->model);
-	return view_of(chronicle, &chronicle_row(chronicle, row)->calls);
+	return track_view(chronicle, &chronicle_row(chronicle, row)->calls);
 }
 
 static void find_thread(const Chronicle *chronicle, Lane *lane)
@@ -79,7 +74,7 @@ static void find_thread(const Chronicle *chronicle, Lane *lane)
 	lane->top_row = lifetime->top_row;
 	if (lane->kind == LANE_STATES) {
 		lane->serial = serial;
-		lane->view = view_of(chronicle, &lifetime->states);
+		lane->view = track_view(chronicle, &lifetime->states);
 	}
 }
 
@@ -93,7 +88,7 @@ static void find_cpu(const Chronicle *chronicle, Lane *lane, const char *numbers
 	lane->scope = (Scope){ SCOPE_CPU, (int64_t)cpu, NULL };
 	lane->top_row = chronicle_cpu(chronicle, cpu)->top_rows[context];
 	if (kind == LANE_STATES)
-		lane->view = view_of(chronicle, &chronicle_cpu(chronicle, cpu)->states);
+		lane->view = track_view(chronicle, &chronicle_cpu(chronicle, cpu)->states);
 }
 
 static void find_ticks(const Store *store, Lane *lane)

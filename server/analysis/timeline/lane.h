@@ -45,6 +45,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lane, lane_clear)
 /* A row of a stack, by its index in the chronicle. */
 TrackView lane_row(const Timeline *timeline, uint32_t row);
 
+/* The last CPU of a lane of CPU use; its scope's number is the first. */
+static inline uint32_t lane_last_cpu(const Lane *lane)
+{
+	return lane->scope.kind == SCOPE_CPU ? lane->scope.number : CPU_LIMIT;
+}
+
 const char *lane_kind_name(LaneKind kind);
 
 /* The parts, up to a NULL, joined by colons, with any byte that a URL or a list would trip over as ~XX. */

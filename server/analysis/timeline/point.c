@@ -22,20 +22,20 @@ static int64_t time_plus(int64_t time_ns, int64_t ns)
 	return __builtin_add_overflow(time_ns, ns, &time_ns) ? (ns < 0 ? TIME_NONE : INT64_MAX) : time_ns;
 }
 
-/* Takes the style over. */
-static json_t *point_new(const Lane *lane, json_t *style, int64_t begin_ns, int64_t end_ns, uint64_t rank,
+/* Takes the style's label over. */
+static json_t *point_new(const Lane *lane, Style style, int64_t begin_ns, int64_t end_ns, uint64_t rank,
                          uint64_t end_rank)
 {
-	json_object_update_new(style, json_pack("{so so so so so s[] sn}", "lane", text_to_json(lane->id),
-	                                        "begin", time_json(begin_ns), "end", time_json(end_ns),
-	                                        "rank", rank_json(rank), "end_rank", rank_json(end_rank),
-	                                        "details", "link"));
-	return style;
+	g_autofree char *label = style.label;
+	return json_pack("{so so ss? so so so so s[] sn}", "lane", text_to_json(lane->id), "label",
+	                 text_to_json(label), "tone", style.tone, "begin", time_json(begin_ns), "end",
+	                 time_json(end_ns), "rank", rank_json(rank), "end_rank", rank_json(end_rank),
+	                 "details", "link");
 }
 
-static json_t *plain_style(const char *label)
+static Style plain_style(const char *label)
 {
-	return json_pack("{so sn}", "label", text_to_json(label), "tone");
+	return (Style){ g_strdup(label), NULL };
 }
 
 /* Takes the text over; NULL adds nothing. */
@@ -203,9 +203,8 @@ static json_t *use_point(const Model *model, const Lane *lane, const PointReques
 {
 	Grid grid = grid_make(request->time_ns, time_plus(request->time_ns, request->slack_ns), 2);
 	CounterCell cells[3];
-	uint32_t first = lane->scope.number;
-	raster_cpu_use(model_chronicle(model), first, lane->scope.kind == SCOPE_CPU ? first : CPU_LIMIT,
-	               &grid, cells);
+	g_auto(Rasters) rasters = rasters_make(&grid);
+	raster_cpu_use(&rasters, model_chronicle(model), lane->scope.number, lane_last_cpu(lane), cells);
 	if (request->step || isnan(cells->least))
 		return json_null();
 	return counter_point(lane, cells->least, grid.begin_ns, grid_time(&grid, 1), RANK_NONE, RANK_NONE);

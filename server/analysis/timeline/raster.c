@@ -1,6 +1,12 @@
 #include "analysis/timeline/raster.h"
 
+#include "base/parallel.h"
+
 #include <math.h>
+
+/* A shorter track is not worth another thread, or memory of its own. */
+#define MIN_PLANNED_CHANGES 1000
+#define MAX_PLANNED 128
 
 typedef struct {
 	uint64_t ns, longest_ns;
@@ -11,10 +17,25 @@ typedef struct {
 	Grid grid;
 	StateCell *cells;
 	GArray *long_pieces;
-	bool has_begun;
-	uint32_t x; /* the bucket that groups is about */
+	uint32_t x;            /* the bucket that groups is about */
+	int64_t bucket_end_ns; /* of that one; TIME_NONE before the first */
 	Group groups[TRACK_GROUPS];
 } Painter;
+
+static inline float busy_share(uint32_t value, uint64_t active_ns, uint64_t quiet_ns)
+{
+	return value == ACTIVITY_UNKNOWN || value == ACTIVITY_NONE
+	               ? NAN
+	               : (float)(int64_t)active_ns / (float)(int64_t)(active_ns + quiet_ns);
+}
+
+static inline void set_cell(StateCell *cell, uint32_t value, uint32_t minor, uint32_t piece, float busy)
+{
+	cell->value = value;
+	cell->minor = minor;
+	cell->piece = piece;
+	cell->busy = busy;
+}
 
 static void finish_bucket(Painter *painter)
 {
@@ -25,58 +46,69 @@ static void finish_bucket(Painter *painter)
 		active = group->ns > active->ns ? group : active;
 	}
 	const Group *shown = active_ns && active_ns >= quiet->ns ? active : quiet;
-	painter->cells[painter->x] = (StateCell){
-		.value = shown->value,
-		.minor = shown == quiet && active_ns ? active->value : 0,
-		.piece = shown->piece,
-		.busy = shown->value == ACTIVITY_UNKNOWN || shown->value == ACTIVITY_NONE
-		                ? NAN
-		                : (float)active_ns / (float)(active_ns + quiet->ns),
-	};
-	memset(painter->groups, 0, sizeof painter->groups);
+	set_cell(&painter->cells[painter->x], shown->value, shown == quiet && active_ns ? active->value : 0,
+	         shown->piece, busy_share(shown->value, active_ns, quiet->ns));
+	for (Group *group = painter->groups; group < painter->groups + TRACK_GROUPS; group++)
+		group->ns = group->longest_ns = group->value = group->piece = 0;
 }
 
 static inline void weigh(Painter *painter, uint32_t value, uint64_t ns, uint32_t piece)
 {
 	Group *group = &painter->groups[value % TRACK_GROUPS];
 	group->ns += ns;
-	if (ns > group->longest_ns)
-		*group = (Group){ group->ns, ns, value, piece };
+	if (ns <= group->longest_ns)
+		return;
+	group->longest_ns = ns;
+	group->value = value;
+	group->piece = piece;
 }
 
 /* Moves to the bucket at the offset, and returns the offset at which it ends. */
 static inline uint64_t move_to(Painter *painter, uint64_t offset)
 {
 	uint32_t x = offset >> painter->grid.shift;
-	if (G_UNLIKELY(!painter->has_begun)) {
-		painter->has_begun = true;
+	if (G_UNLIKELY(painter->bucket_end_ns == TIME_NONE)) {
 		painter->x = x;
 		weigh(painter, ACTIVITY_NONE, offset % grid_bucket_ns(&painter->grid), 0);
 	} else if (x != painter->x) {
 		finish_bucket(painter);
 		painter->x = x;
 	}
+	painter->bucket_end_ns = grid_time(&painter->grid, x + 1);
 	return (uint64_t)(x + 1) << painter->grid.shift;
+}
+
+static void paint_piece(Painter *painter, const Change *change, int64_t end_ns)
+{
+	const Grid *grid = &painter->grid;
+	uint64_t from = grid_offset(grid, change->time_ns), to = grid_offset(grid, end_ns);
+	if (from == to)
+		return;
+	uint32_t value = change->value, piece = 0;
+	if (((uint64_t)end_ns - change->time_ns) >> grid->shift)
+		piece = g_array_append_vals(painter->long_pieces, &(Piece){ *change, end_ns }, 1)->len;
+	uint64_t stop = move_to(painter, from);
+	weigh(painter, value, MIN(stop, to) - from, piece);
+	if (to <= stop)
+		return;
+	uint32_t last = (to - 1) >> grid->shift;
+	float busy = busy_share(value, !activity_is_quiet(value), activity_is_quiet(value));
+	for (uint32_t x = painter->x + 1; x < last; x++)
+		set_cell(&painter->cells[x], value, 0, piece, busy);
+	from = (uint64_t)last << grid->shift;
+	move_to(painter, from);
+	weigh(painter, value, to - from, piece);
 }
 
 static void paint_changes(const Change *changes, unsigned count, int64_t until_ns, void *data)
 {
 	Painter *painter = data;
-	const Grid grid = painter->grid;
-	uint64_t from = grid_offset(&grid, changes->time_ns);
 	for (unsigned i = 0; i < count; i++) {
 		int64_t end_ns = i + 1 < count ? changes[i + 1].time_ns : until_ns;
-		uint64_t to = grid_offset(&grid, end_ns);
-		uint32_t piece = 0;
-		if (((uint64_t)end_ns - changes[i].time_ns) >> grid.shift && from < to)
-			piece = g_array_append_vals(painter->long_pieces, &(Piece){ changes[i], end_ns }, 1)
-			                ->len;
-		while (from < to) {
-			uint64_t stop = move_to(painter, from);
-			stop = MIN(stop, to);
-			weigh(painter, changes[i].value, stop - from, piece);
-			from = stop;
-		}
+		if (end_ns < painter->bucket_end_ns)
+			weigh(painter, changes[i].value, (uint64_t)end_ns - changes[i].time_ns, 0);
+		else
+			paint_piece(painter, &changes[i], end_ns);
 	}
 }
 
@@ -96,16 +128,84 @@ static void paint_summary(const Summary *summary, int64_t begin_ns, int64_t unti
 	}
 }
 
-void raster_states(TrackView view, const Grid *grid, StateCell *cells, GArray *long_pieces)
+static void raster_states(TrackView view, const Grid *grid, StateCell *cells, GArray *long_pieces)
 {
 	for (uint32_t x = 0; x < grid->count; x++)
 		cells[x] = (StateCell){ .busy = NAN };
-	Painter painter = { .grid = *grid, .cells = cells, .long_pieces = g_array_set_size(long_pieces, 0) };
+	Painter painter = { .grid = *grid,
+		            .bucket_end_ns = TIME_NONE,
+		            .cells = cells,
+		            .long_pieces = g_array_set_size(long_pieces, 0) };
 	track_walk(view.track, view.heap, view.end_ns,
 	           &(TrackWalk){ grid->begin_ns, grid->end_ns, grid_bucket_ns(grid), paint_changes,
 	                         paint_summary, &painter });
-	if (painter.has_begun)
+	if (painter.bucket_end_ns != TIME_NONE)
 		finish_bucket(&painter);
+}
+
+static void raster_clear(void *data)
+{
+	Raster *raster = data;
+	g_free(raster->cells);
+	g_clear_pointer(&raster->long_pieces, g_array_unref);
+}
+
+static void paint(const Grid *grid, Raster *raster)
+{
+	if (!raster->cells) {
+		raster->cells = g_new(StateCell, grid->count);
+		raster->long_pieces = g_array_new(false, false, sizeof(Piece));
+	}
+	raster_states(raster->view, grid, raster->cells, raster->long_pieces);
+}
+
+Rasters rasters_make(const Grid *grid)
+{
+	Rasters rasters = { .grid = grid, .planned = g_array_new(false, false, sizeof(Raster)) };
+	g_array_set_clear_func(rasters.planned, raster_clear);
+	return rasters;
+}
+
+void rasters_clear(Rasters *rasters)
+{
+	g_array_unref(rasters->planned);
+	raster_clear(&rasters->spare);
+}
+
+static Raster *find_planned(const Rasters *rasters, const Track *track)
+{
+	for (unsigned i = 0; i < rasters->planned->len; i++)
+		if (g_array_index(rasters->planned, Raster, i).view.track == track)
+			return &g_array_index(rasters->planned, Raster, i);
+	return NULL;
+}
+
+void rasters_plan(Rasters *rasters, TrackView view)
+{
+	if (view.track->count >= MIN_PLANNED_CHANGES && rasters->planned->len < MAX_PLANNED &&
+	    !find_planned(rasters, view.track))
+		g_array_append_vals(rasters->planned, &(Raster){ .view = view }, 1);
+}
+
+static void paint_planned(uint32_t piece, G_GNUC_UNUSED uint32_t worker, void *data)
+{
+	const Rasters *rasters = data;
+	paint(rasters->grid, &g_array_index(rasters->planned, Raster, piece));
+}
+
+void rasters_paint(Rasters *rasters)
+{
+	parallel_for(rasters->planned->len, paint_planned, rasters);
+}
+
+const Raster *rasters_get(Rasters *rasters, TrackView view)
+{
+	const Raster *planned = find_planned(rasters, view.track);
+	if (planned)
+		return planned;
+	rasters->spare.view = view;
+	paint(rasters->grid, &rasters->spare);
+	return &rasters->spare;
 }
 
 typedef struct {
@@ -150,17 +250,16 @@ void raster_counter(TrackView view, const Grid *grid, CounterCell *cells)
 	                         plot_summary, &(Plotter){ grid, cells } });
 }
 
-void raster_cpu_use(const Chronicle *chronicle, uint32_t first, uint32_t last, const Grid *grid,
+void raster_cpu_use(Rasters *rasters, const Chronicle *chronicle, uint32_t first, uint32_t last,
                     CounterCell *cells)
 {
-	g_autofree StateCell *states = g_new(StateCell, grid->count);
+	const Grid *grid = rasters->grid;
 	g_autofree double *busy = g_new0(double, grid->count), *known = g_new0(double, grid->count);
-	g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(Piece));
 	for (uint32_t cpu = first; cpu <= last && cpu < chronicle_count(chronicle, TABLE_CPUS); cpu++) {
 		const Track *track = &chronicle_cpu(chronicle, cpu)->states;
 		if (!track->count)
 			continue;
-		raster_states((TrackView){ track, chronicle->heap, chronicle->end_ns }, grid, states, pieces);
+		const StateCell *states = rasters_get(rasters, track_view(chronicle, track))->cells;
 		for (uint32_t x = 0; x < grid->count; x++) {
 			busy[x] += isnan(states[x].busy) ? 0 : states[x].busy;
 			known[x] += !isnan(states[x].busy);

@@ -14,6 +14,11 @@ typedef struct {
 	int64_t end_ns; /* of its last value */
 } TrackView;
 
+static inline TrackView track_view(const Chronicle *chronicle, const Track *track)
+{
+	return (TrackView){ track, chronicle->heap, chronicle->end_ns };
+}
+
 typedef struct {
 	uint32_t value; /* the longest of the group that fills most; quiet only if the others together fill
 	                   less */
@@ -28,8 +33,29 @@ typedef struct {
 	int64_t end_ns;
 } Piece;
 
-/* Fills a cell for each bucket, and replaces the content of long_pieces. */
-void raster_states(TrackView view, const Grid *grid, StateCell *cells, GArray *long_pieces);
+typedef struct {
+	TrackView view;
+	StateCell *cells; /* one for each bucket */
+	GArray *long_pieces;
+} Raster;
+
+/* The tracks of states that one request draws. */
+typedef struct {
+	const Grid *grid;
+	GArray *planned;
+	Raster spare;
+} Rasters;
+
+Rasters rasters_make(const Grid *grid);
+void rasters_clear(Rasters *rasters);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rasters, rasters_clear)
+
+/* What is planned, and then painted, is done on all cores and only once. */
+void rasters_plan(Rasters *rasters, TrackView view);
+void rasters_paint(Rasters *rasters);
+
+/* Of any track, planned or not. Valid until the next call. */
+const Raster *rasters_get(Rasters *rasters, TrackView view);
 
 /* NaN where the value is not known. */
 typedef struct {
@@ -39,5 +65,5 @@ typedef struct {
 void raster_counter(TrackView view, const Grid *grid, CounterCell *cells);
 
 /* The share of time, in whole percent, that the CPUs from first to last were busy, among those known. */
-void raster_cpu_use(const Chronicle *chronicle, uint32_t first, uint32_t last, const Grid *grid,
+void raster_cpu_use(Rasters *rasters, const Chronicle *chronicle, uint32_t first, uint32_t last,
                     CounterCell *cells);

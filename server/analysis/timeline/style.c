@@ -2,51 +2,48 @@
 
 #include "base/text.h"
 
-#define HUES 12
-
-static json_t *style(const char *label, const char *tone)
+static const char *hue(uint64_t number)
 {
-	return json_pack("{so ss}", "label", text_to_json(label), "tone", tone);
-}
-
-static json_t *style_by_number(const char *label, uint64_t number)
-{
-	g_autofree char *tone = g_strdup_printf("hue-%u", (unsigned)(number % HUES));
-	return style(label, tone);
+	static const char *const hues[] = { "hue-0", "hue-1", "hue-2", "hue-3", "hue-4",  "hue-5",
+		                            "hue-6", "hue-7", "hue-8", "hue-9", "hue-10", "hue-11" };
+	return hues[number % G_N_ELEMENTS(hues)];
 }
 
 char *style_thread_label(const Lifetime *lifetime)
 {
-	return g_strdup_printf("%s %jd", *lifetime->comm ? lifetime->comm : "Thread",
-	                       (intmax_t)lifetime->tid);
+	GString *label = g_string_new(*lifetime->comm ? lifetime->comm : "Thread");
+	text_append_signed(g_string_append_c(label, ' '), lifetime->tid);
+	return g_string_free(label, false);
 }
 
-static json_t *style_of_callee(const Model *model, Activity activity, uint32_t callee)
+static Style style_of_callee(const Model *model, Activity activity, uint32_t callee)
 {
 	g_autofree char *name = model_callee_name(model, callee);
 	if (activity == ACTIVITY_SYSCALL)
-		return style(name ? name : "System call", "syscall");
+		return (Style){ g_strdup(name ? name : "System call"), "syscall" };
 	if (activity == ACTIVITY_CALL)
-		return style_by_number(name ? name : "Unnamed",
-		                       name ? g_str_hash(name) * 0x9e3779b1U >> 16 : 0);
-	g_autofree char *label = NULL;
+		return (Style){ g_strdup(name ? name : "Unnamed"),
+			        hue(name ? g_str_hash(name) * 0x9e3779b1U >> 16 : 0) };
 	if (activity == ACTIVITY_INTERRUPT) {
-		bool is_soft = chronicle_callee(model_chronicle(model), callee)->kind == CALL_SOFTIRQ;
-		return style(label = g_strconcat(is_soft ? "Softirq " : "IRQ ", name, NULL),
-		             is_soft ? "softirq" : "irq");
+		CallKind kind = chronicle_callee(model_chronicle(model), callee)->kind;
+		const char *prefix = kind == CALL_SOFTIRQ ? "Softirq "
+		                     : kind == CALL_IRQ   ? "IRQ "
+		                                          : "Interrupt in ";
+		return (Style){ g_strconcat(prefix, name, NULL), kind == CALL_SOFTIRQ ? "softirq" : "irq" };
 	}
-	label = g_strconcat(activity == ACTIVITY_WAITING ? "Blocked (uninterruptible)" : "Blocked",
-	                    name ? " in " : NULL, name, NULL);
-	return style(label, activity == ACTIVITY_WAITING ? "waiting" : "blocked");
+	bool is_waiting = activity == ACTIVITY_WAITING;
+	return (Style){ g_strconcat(is_waiting ? "Blocked (uninterruptible)" : "Blocked",
+		                    name ? " in " : NULL, name, NULL),
+		        is_waiting ? "waiting" : "blocked" };
 }
 
-static json_t *style_of_own(const Lane *lane, uint64_t number)
+static Style style_of_own(const Lane *lane, uint64_t number)
 {
 	const SeriesState *state = ((const Series *)lane->series->value)->states->pdata[number];
-	return state->color ? style(state->label, state->color) : style_by_number(state->label, number * 5);
+	return (Style){ g_strdup(state->label), state->color ? state->color : hue(number * 5) };
 }
 
-json_t *style_of(const Model *model, const Lane *lane, uint64_t value)
+Style style_of(const Model *model, const Lane *lane, uint64_t value)
 {
 	static const struct {
 		const char *label, *tone;
@@ -63,40 +60,41 @@ json_t *style_of(const Model *model, const Lane *lane, uint64_t value)
 	};
 	Activity activity = activity_of(value);
 	if (activity == ACTIVITY_NONE || activity == ACTIVITY_CUT)
-		return NULL;
+		return (Style){ 0 };
 	if (fixed[activity].label)
-		return style(fixed[activity].label, fixed[activity].tone);
+		return (Style){ g_strdup(fixed[activity].label), fixed[activity].tone };
 	if (activity == ACTIVITY_OWN || activity == ACTIVITY_OWN_QUIET)
 		return style_of_own(lane, activity_detail(value));
 	if (activity != ACTIVITY_THREAD)
 		return style_of_callee(model, activity, activity_detail(value));
 	const Lifetime *lifetime = model_lifetime(model, activity_detail(value));
-	g_autofree char *label = style_thread_label(lifetime);
 	/* Neighbouring tids get hues that lie far apart. */
-	return style_by_number(label, (uint64_t)lifetime->tid * 5);
+	return (Style){ style_thread_label(lifetime), hue((uint64_t)lifetime->tid * 5) };
 }
 
 void styles_init(Styles *styles, const Model *model)
 {
 	*styles = (Styles){ .model = model,
-		            .list = json_pack("[n]"),
+		            .text = g_string_new("\"styles\":[null,"),
 		            .by_value = g_hash_table_new(NULL, NULL) };
 }
 
 void styles_clear(Styles *styles)
 {
-	json_decref(styles->list);
+	g_string_free(styles->text, true);
 	g_hash_table_unref(styles->by_value);
 }
 
 static uint32_t look_up(Styles *styles, const Lane *lane, uint64_t key)
 {
 	uint32_t index = GPOINTER_TO_UINT(g_hash_table_lookup(styles->by_value, GSIZE_TO_POINTER(key)));
-	json_t *found = index ? NULL : style_of(styles->model, lane, (uint32_t)key);
-	if (!found)
+	Style style = index ? (Style){ 0 } : style_of(styles->model, lane, (uint32_t)key);
+	if (!style.label)
 		return index;
-	index = json_array_size(styles->list);
-	json_array_append_new(styles->list, found);
+	text_append_json(g_string_append(styles->text, "{\"label\":"), style.label, strlen(style.label));
+	g_string_append(g_string_append(g_string_append(styles->text, ",\"tone\":\""), style.tone), "\"},");
+	g_free(style.label);
+	index = g_hash_table_size(styles->by_value) + 1;
 	g_hash_table_insert(styles->by_value, GSIZE_TO_POINTER(key), GUINT_TO_POINTER(index));
 	return index;
 }

@@ -3,8 +3,12 @@
 
 #include "analysis/timeline/lane.h"
 
-/* {"label", "tone"}; NULL for a value that is not drawn. */
-json_t *style_of(const Model *model, const Lane *lane, uint64_t value);
+typedef struct {
+	char *label; /* NULL for a value that is not drawn; the caller frees it */
+	const char *tone;
+} Style;
+
+Style style_of(const Model *model, const Lane *lane, uint64_t value);
 
 /* "comm tid". The caller frees it. */
 char *style_thread_label(const Lifetime *lifetime);
@@ -12,7 +16,7 @@ char *style_thread_label(const Lifetime *lifetime);
 /* Numbers the styles of one reply. 0 is not drawn. */
 typedef struct {
 	const Model *model;
-	json_t *list;
+	GString *text; /* the JSON member, with a comma after each style and without its closing bracket */
 	GHashTable *by_value;
 	struct {
 		uint64_t key;
