@@ -5,6 +5,14 @@
 #include "cli/trace.h"
 #include "query/position.h"
 
+#define TEXT_ROWS 1000
+
+typedef enum {
+	TEXT,
+	JSON,
+	CSV
+} Format;
+
 typedef struct {
 	char *tid, *begin, *end, *format, *by, *sort, *limit, *start, *stop, *key, *stop_key, *from;
 	gboolean is_reversed, has_histograms;
@@ -20,9 +28,10 @@ static void options_clear(Options *options)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
-static bool read_request(ReportRequest *request, const Store *store, const Options *options, GError **error)
+static bool read_request(ReportRequest *request, const Store *store, const Options *options, Format format,
+                         GError **error)
 {
-	uint64_t tid = 0, limit = 0;
+	uint64_t tid = 0, limit = format == TEXT ? TEXT_ROWS : 0;
 	if ((options->tid && !position_parse_count("--tid", options->tid, UINT32_MAX, &tid, error)) ||
 	    (options->limit && !position_parse_count("--limit", options->limit, UINT32_MAX, &limit, error)))
 		return false;
@@ -36,12 +45,6 @@ static bool read_request(ReportRequest *request, const Store *store, const Optio
 	return cli_read_span(store, options->begin, options->end, &request->begin_ns, &request->end_ns,
 	                     error);
 }
-
-typedef enum {
-	TEXT,
-	JSON,
-	CSV
-} Format;
 
 static void print_table(const Table *table, const Store *store, Format format, bool has_histograms)
 {
@@ -57,6 +60,9 @@ static void print_table(const Table *table, const Store *store, Format format, b
 		(format == JSON ? table_write_json : table_write_csv)(out, table);
 	if (format == TEXT && has_histograms)
 		table_write_distributions(out, table);
+	if (table_row_count(table) < table_added_count(table) && fflush(stdout) == 0)
+		fprintf(stderr, "tracedeck: note: these are the first %zu of %ju rows; --limit 0 gives all\n",
+		        table_row_count(table), (uintmax_t)table_added_count(table));
 }
 
 static bool run(const Options *options, int argc, char **argv, GError **error)
@@ -69,7 +75,7 @@ static bool run(const Options *options, int argc, char **argv, GError **error)
 	const Report *report = format < 0 ? NULL : report_find(argv[1], options->by, error);
 	g_autoptr(Store) store = report ? cli_open_trace(2, (char *[]){ argv[0], argv[2] }, error) : NULL;
 	ReportRequest request;
-	g_autoptr(Table) table = store && read_request(&request, store, options, error)
+	g_autoptr(Table) table = store && read_request(&request, store, options, format, error)
 	                                 ? report_make(report, store, &request, error)
 	                                 : NULL;
 	if (table)
@@ -93,7 +99,8 @@ int cli_report(int argc, char **argv)
 		{ "sort", 0, 0, G_OPTION_ARG_STRING, &options.sort, "Sort by this column, as CSV names it",
 		  "COLUMN" },
 		{ "reverse", 0, 0, G_OPTION_ARG_NONE, &options.is_reversed, "Sort the other way", NULL },
-		{ "limit", 0, 0, G_OPTION_ARG_STRING, &options.limit, "Only the first so many rows", "N" },
+		{ "limit", 0, 0, G_OPTION_ARG_STRING, &options.limit,
+		  "Only the first so many rows; 0 is all. Text has 1000 by default", "N" },
 		{ "histograms", 0, 0, G_OPTION_ARG_NONE, &options.has_histograms,
 		  "In text, also each row's histogram and worst cases", NULL },
 		{ "start", 0, 0, G_OPTION_ARG_FILENAME, &options.start, "latency: the events that start it",

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { s32, string, writeTrace } from '../support/ctf.js';
+import { hex, list, s32, s64, string, u64, writeTrace } from '../support/ctf.js';
 import { simulate, switchTo, write } from '../support/system.js';
 import { output, refuses, sample, seeded } from '../support/tracedeck.js';
 
@@ -119,8 +119,132 @@ test('a report that cannot be made says what it needs', () => {
   refuses(['report', 'cpu', plain], 1, /needs sched_switch events.*--probes sched/);
   refuses(['report', 'syscalls', plain], 1, /--probes syscalls/);
   refuses(['report', 'irq', plain], 1, /--probes irq/);
+  refuses(['report', 'files', plain], 1, /openat, read, write.*--probes syscalls/);
+  refuses(['report', 'ipc', plain], 1, /signal_generate.*--probes default/);
+  refuses(['report', 'profile', plain], 1, /--probes profile or --call-graph/);
+  refuses(['report', 'memory', plain], 1, /kmem_kmalloc.*--probes memory/);
   refuses(['report', 'critical-path', pipeline], 2, /needs a thread, as --tid/);
   refuses(['report', 'latency', pipeline], 2, /--start and --stop/);
   refuses(['report', 'cpu', pipeline, '--stop', '5'], 2, /belong to the latency report/);
   refuses(['report', 'nope', pipeline], 2, /choose one of events, cpu/);
+});
+
+const during = ({ begin, duration_ns }) => ['--begin', begin, '--end', BigInt(begin) + BigInt(duration_ns)];
+const edges = (trace, ...args) => report('ipc', trace, ...args).map((row) => [row.kind, row.from_tid ?? row.from_pid, row.to_tid ?? row.to_pid, row.count, row.bytes]);
+
+test('the client of the sample waits 100 ms for the server, not for the busiest process', () => {
+  const trace = sample('client-server');
+  const [wait] = report('blocking', trace, '--tid', 101);
+  assert.deepEqual([wait.syscall, wait.waker_comm, Math.floor(wait.duration_ns / 1e6), wait.rank, wait.end_rank], ['read', 'server', 100, 421, 647]);
+  assert.deepEqual(report('critical-path', trace, '--tid', 101, ...during(wait)).map((row) => [row.comm, row.running_ns]), [['server', wait.duration_ns]]);
+  assert.equal(report('critical-path', trace, '--tid', 101)[0].comm, 'server');
+  assert.equal(report('cpu', trace)[0].comm, 'indexer');
+  assert.deepEqual(edges(trace).slice(0, 2), [['socket', 101, 103, 5, 20], ['socket', 103, 101, 5, 30]]);
+  assert.equal(report('profile', trace, '--tid', 103)[0].name, 'compute_answer');
+  const stacks = report('profile', trace, '--by', 'stack').map((row) => row.stack);
+  assert.ok(stacks.includes('client;entry_SYSCALL_64_after_hwframe;do_syscall_64'));
+  assert.ok(!stacks.some((stack) => stack.includes('hrtimer_interrupt')), "the timer's own handler is left out");
+});
+
+test('in the priority inversion, control waits for the logger, which the compressor has preempted', () => {
+  const trace = sample('priority-inversion');
+  const [wait] = report('blocking', trace, '--tid', 94);
+  assert.deepEqual([wait.syscall, wait.waker_comm, wait.duration_ns], ['futex', 'logger', 55_477_726]);
+  assert.deepEqual(report('critical-path', trace, '--tid', 94, ...during(wait)).map((row) => [row.comm, row.runnable_ns, row.preemptor_comm]), [
+    ['logger', 54_800_977, 'compressor'],
+  ]);
+  assert.deepEqual(edges(trace, ...during(wait)), [['futex', 95, 94, 1, null]]);
+  const threads = report('cpu', trace).filter((row) => row.pid === 94);
+  const [process] = report('cpu', trace, '--by', 'process');
+  assert.deepEqual([process.comm, process.threads, process.cpu_ns], ['control', 3, sum(threads.map((row) => row.cpu_ns))]);
+});
+
+test("the pipeline's bytes pass from seq through sort and gzip to wc", () => {
+  const printed = sum(Array.from({ length: 20_000 }, (_, i) => `${i + 1}\n`.length));
+  assert.deepEqual(edges(pipeline).filter(([kind]) => kind === 'pipe'), [['pipe', 162, 163, 27, printed], ['pipe', 161, 162, 26, printed], ['pipe', 163, 164, 1, 40_641]]);
+  assert.deepEqual(edges(pipeline, '--tid', 165), [['signal', 165, 160, 1, null]]);
+  const written = report('files', pipeline).find((row) => row.file === '/var/tmp/o');
+  assert.deepEqual([written.writer, written.write_bytes], ['wc', '40641\n'.length]);
+  const joined = ['--start', '$name == "sched_process_fork"', '--key', 'child_tid', '--stop', '$name == "sched_process_exit"', '--stop-key', 'tid'];
+  assert.match(output(['report', 'latency', pipeline, ...joined, '--histograms']), /^COUNT .*\n +6 [^]* #+\n[^]*events 3350 to /);
+});
+
+const threaded = (classes, story, domain = 'kernel') =>
+  writeTrace({
+    env: { domain },
+    classes,
+    context: { pid: s32, tid: s32 },
+    events: story.map(([tid, name, fields], time) => (name === 'lost' ? { lost: 1, time } : { name, fields, time, context: { pid: tid, tid } })),
+  });
+
+test('sockets are paired by who wakes whom, over loopback too, but not by an interrupt that happens meanwhile', () => {
+  const send = (tid, bytes, ...meanwhile) => [[tid, 'sys_sendto', { fd: 3 }], ...meanwhile.map((step) => [tid, ...step]), [tid, 'exit_syscall', { ret: bytes }]];
+  const wake = (tid, vec) => [['softirq_entry', { vec }], ['sched_wakeup', { tid }], ['softirq_exit', { vec }]];
+  const classes = {
+    sys_sendto: { fd: s32 }, sys_poll: {}, exit_syscall: { ret: s64 }, sched_wakeup: { tid: s32 },
+    softirq_entry: { vec: s32 }, softirq_exit: { vec: s32 }, signal_generate: { sig: s32, code: s32, pid: s32 },
+  };
+  const trace = threaded(classes, [
+    [2, 'sys_poll'], [3, 'sys_poll'], ...send(1, 5), ...send(1, 7, ...wake(3, 1)), [3, 'exit_syscall', { ret: 0 }],
+    ...send(1, 11, ...wake(2, 3)), [2, 'exit_syscall', { ret: 1 }], ...send(1, 13),
+    [1, 'signal_generate', { sig: 14, code: 128, pid: 2 }], [3, 'signal_generate', { sig: 15, code: 0, pid: 2 }],
+  ]);
+  assert.deepEqual(edges(trace), [['socket', 1, 2, 4, 36], ['signal', 3, 2, 1, null]]);
+});
+
+test('over random spans, the profile gives each moment to the calls that were open, once', () => {
+  const random = seeded(7);
+  const stacks = [[], []];
+  const story = Array.from({ length: 6000 }, () => {
+    const stack = stacks[random(2)];
+    const tid = 1 + stacks.indexOf(stack);
+    const leaves = stack.length > random(7);
+    const addr = leaves ? stack.pop() : stack[stack.push(1 + random(4)) - 1];
+    return [tid, `lttng_ust_cyg_profile:func_${leaves ? 'exit' : 'entry'}`, { addr }, structuredClone(stacks)];
+  });
+  const classes = { 'lttng_ust_cyg_profile:func_entry': { addr: hex }, 'lttng_ust_cyg_profile:func_exit': { addr: hex } };
+  const trace = threaded(classes, story, 'ust');
+  for (const [begin, end] of [[0, 5900], [random(3000), 3000 + random(2900)]]) {
+    const open = story.slice(begin, end).flatMap((step) => step[3]);
+    const rows = report('profile', trace, '--begin', begin, '--end', end, '--sort', 'name');
+    assert.deepEqual(rows.map((row) => [row.name, row.total_ns, row.self_ns]),
+      [1, 2, 3, 4].map((addr) => [`0x${addr}`, open.filter((stack) => stack.includes(addr)).length, open.filter((stack) => stack.at(-1) === addr).length]));
+  }
+});
+
+test("perf's samples make a profile too", () => {
+  const sampled = (time, ...perf_callchain) => ({ name: 'cpu-clock', time, fields: { perf_ip: perf_callchain[1], perf_tid: 5, perf_pid: 5, perf_callchain } });
+  const trace = writeTrace({
+    env: { tracer_name: 'perf' },
+    classes: { 'cpu-clock': { perf_ip: hex, perf_tid: s32, perf_pid: s32, perf_callchain: list(hex) } },
+    events: [sampled(10, -128, -8192, -512, 4096), sampled(20, -512, 4096), sampled(30, -512, 4096)],
+  });
+  assert.deepEqual(report('profile', trace).map((row) => [row.name, row.count, row.total_ns, row.self_ns]), [['[user]', 3, 30, 20], ['[kernel]', 1, 10, 10]]);
+});
+
+test('over random spans, the memory report counts the blocks that are left, and none from before a gap', () => {
+  const random = seeded(11);
+  const story = Array.from({ length: 5000 }, (_, time) => {
+    const fields = { call_site: 1 + random(3), ptr: 1 + random(300), bytes_alloc: 1 + random(1000) };
+    return time === 2500 ? [0, 'lost'] : [1 + random(2), random(2) ? 'kmem_kmalloc' : 'kmem_kfree', fields];
+  });
+  const trace = threaded({ kmem_kmalloc: { call_site: hex, ptr: hex, bytes_alloc: u64 }, kmem_kfree: { call_site: hex, ptr: hex } }, story);
+  function heldAt(begin, end) {
+    const held = new Map();
+    for (const [, name, fields] of story.slice(begin, end + 1)) {
+      if (name === 'lost') held.clear();
+      else if (name === 'kmem_kfree') held.delete(fields.ptr);
+      else held.set(fields.ptr, fields);
+    }
+    return [...held.values()];
+  }
+  const bytesOf = (blocks) => sum(blocks.map((block) => block.bytes_alloc));
+  for (const [begin, end] of [[0, 4999], [random(1000), 1000 + random(1000)], [2000, 2600]]) {
+    const range = ['--begin', begin, '--end', end];
+    const steps = report('memory', trace, ...range);
+    assert.ok(steps.length > 100 && steps.length <= 201);
+    for (const { time, bytes } of steps) assert.equal(bytes, bytesOf(heldAt(begin, Number(time))));
+    assert.deepEqual(report('memory', trace, ...range, '--by', 'caller', '--sort', 'caller').map((row) => [row.caller, row.bytes]),
+      [1, 2, 3].map((site) => [`0x${site}`, bytesOf(heldAt(begin, end).filter((block) => block.call_site === site))]));
+  }
 });

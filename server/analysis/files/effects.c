@@ -43,11 +43,11 @@ static Cloexec cloexec_asked(const Ending *end)
 }
 
 /* A call that works on a descriptor that is not listed shows that it is open. */
-static OpenFile *file_used(const Ending *end, Argument which)
+static inline OpenFile *file_used(const Ending *end, Argument which)
 {
 	OpenFile **file = &end->call->files[which];
 	int64_t fd = end->call->arguments[which];
-	if (!*file && fd >= 0) {
+	if (G_UNLIKELY(!*file && fd >= 0)) {
 		const Descriptor *since_then = file_table_find(end->user->table, fd);
 		*file = since_then ? file_hold(since_then->file)
 		                   : file_new(2 * end->event->rank + which, end->event->rank, FILE_UNKNOWN,

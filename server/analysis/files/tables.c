@@ -38,28 +38,12 @@ OpenFile *file_new(uint64_t id, uint64_t rank, FileKind kind, const char *name)
 	return file;
 }
 
-OpenFile *file_hold(OpenFile *file)
+void file_free(FileTables *tables, OpenFile *file)
 {
-	if (file)
-		file->hold_count++;
-	return file;
-}
-
-void file_release(FileTables *tables, OpenFile *file)
-{
-	if (!file || --file->hold_count)
-		return;
 	if (file->id & FILE_ID_DUMPED)
 		g_hash_table_remove(tables->dumped_files, &file->id);
 	g_clear_pointer(&file->name, g_ref_string_release);
 	g_free(file);
-}
-
-void file_call_clear(FileTables *tables, FileCall *call)
-{
-	call->operation = NULL;
-	file_release(tables, g_steal_pointer(&call->files[ARGUMENT_FROM]));
-	file_release(tables, g_steal_pointer(&call->files[ARGUMENT_TO]));
 }
 
 static Descriptor *descriptor_at(const FileTable *table, unsigned place)

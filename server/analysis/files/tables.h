@@ -69,7 +69,7 @@ typedef struct {
 	GHashTable *dumped_files;  /* by id */
 	uint64_t table_count;      /* so far */
 	size_t descriptor_count;
-	FileUser *recent_users[64]; /* by the low bits of the tid */
+	FileUser *recent_users[256]; /* by the low bits of the tid */
 } FileTables;
 
 FileTables *tables_new(void);
@@ -100,10 +100,27 @@ void file_table_close(FileTables *tables, FileTable *table, int64_t fd);
 
 /* The caller holds the new file. name may be NULL. */
 OpenFile *file_new(uint64_t id, uint64_t rank, FileKind kind, const char *name);
-OpenFile *file_hold(OpenFile *file);
-void file_release(FileTables *tables, OpenFile *file);
+void file_free(FileTables *tables, OpenFile *file);
 
-void file_call_clear(FileTables *tables, FileCall *call);
+static inline OpenFile *file_hold(OpenFile *file)
+{
+	if (file)
+		file->hold_count++;
+	return file;
+}
+
+static inline void file_release(FileTables *tables, OpenFile *file)
+{
+	if (file && --file->hold_count == 0)
+		file_free(tables, file);
+}
+
+static inline void file_call_clear(FileTables *tables, FileCall *call)
+{
+	call->operation = NULL;
+	file_release(tables, g_steal_pointer(&call->files[ARGUMENT_FROM]));
+	file_release(tables, g_steal_pointer(&call->files[ARGUMENT_TO]));
+}
 
 /* How many bytes a transfer with this result has moved. */
 static inline int64_t file_call_bytes(const FileCall *call, int64_t result)

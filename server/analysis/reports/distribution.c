@@ -122,13 +122,12 @@ void distribution_merge(Distribution *distribution, const Distribution *other)
  * top. */
 static int64_t select_value(const GArray *values, int bits, uint64_t index)
 {
-	enum {
-		DIGIT_BITS = 11
-	};
+	int digit_bits = values->len < 1024 ? 5 : 11;
+	uint32_t counts[1 << 11];
 	int64_t prefix = 0;
 	while (bits > 0) {
-		int shift = MAX(bits - DIGIT_BITS, 0);
-		uint32_t counts[1 << DIGIT_BITS] = { 0 };
+		int shift = MAX(bits - digit_bits, 0);
+		memset(counts, 0, sizeof *counts << digit_bits);
 		for (unsigned i = 0; i < values->len; i++) {
 			uint64_t rest = g_array_index(values, int64_t, i) ^ prefix;
 			if (rest >> bits == 0)

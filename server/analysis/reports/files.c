@@ -23,6 +23,7 @@ typedef struct {
 	int64_t opens, total_ns, max_ns;
 	Flow flow[2]; /* by ARGUMENT_FROM and ARGUMENT_TO */
 	uint64_t rank, worst_rank;
+	bool has_more_uses;
 	GArray *uses; /* the first few */
 } Account;
 
@@ -68,15 +69,18 @@ static Account *account_of(const Ledger *ledger, OpenFile *file, const FileUser 
 	return file->mark = account;
 }
 
-static Use *use_of(const Account *account, const OpenFile *file, const FileUser *user, int64_t fd)
+static Use *use_of(Account *account, const OpenFile *file, const FileUser *user, int64_t fd)
 {
 	GArray *uses = account->uses;
+	if (account->has_more_uses)
+		return NULL;
 	for (unsigned i = uses->len; i-- > 0;) {
 		Use *use = &g_array_index(uses, Use, i);
 		if (use->file_id == file->id && use->tid == user->tid && use->fd == fd)
 			return use;
 	}
-	if (uses->len == MAX_USES)
+	account->has_more_uses = uses->len == MAX_USES;
+	if (account->has_more_uses)
 		return NULL;
 	g_array_append_vals(uses, &(Use){ file->id, user->tid, fd, .first_rank = user->call.entry_rank }, 1);
 	return &g_array_index(uses, Use, uses->len - 1);

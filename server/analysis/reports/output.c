@@ -2,6 +2,7 @@
 
 #include "base/cleanup.h"
 #include "base/text.h"
+#include "store/packing.h"
 
 #define FLUSH_BYTES (1 << 16)
 #define BAR_WIDTH 40
@@ -210,14 +211,19 @@ static void append_json(GString *out, Cell cell, CellKind kind)
 void table_write_json(TableOutput out, const Table *table)
 {
 	const TableColumn *columns = table_columns(table);
-	g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
-	for (size_t i = 0; columns[i].member; i++)
-		g_ptr_array_add(keys, g_strdup_printf("%c\"%s\":", i ? ',' : '{', columns[i].member));
+	g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+	for (size_t i = 0; columns[i].member; i++) {
+		char *key = g_strdup_printf("%c\"%s\":", i ? ',' : '{', columns[i].member);
+		g_ptr_array_add(keys, g_bytes_new_take(key, strlen(key)));
+	}
 	g_string_append_c(out.text, '[');
 	for (size_t row = 0; row < table_row_count(table); row++) {
 		const Cell *cells = table_row(table, row);
-		for (size_t i = 0; i < keys->len; i++)
-			append_json(g_string_append(out.text, keys->pdata[i]), cells[i], columns[i].kind);
+		for (size_t i = 0; i < keys->len; i++) {
+			Cursor key = cursor_of_bytes(keys->pdata[i]);
+			pack_bytes(out.text, key.at, key.end - key.at);
+			append_json(out.text, cells[i], columns[i].kind);
+		}
 		g_string_append(out.text, row + 1 < table_row_count(table) ? "},\n" : "}");
 		flush(out, FLUSH_BYTES);
 	}

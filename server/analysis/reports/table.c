@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+#define DIGIT_BITS 11
+#define DIGITS (1 << DIGIT_BITS)
+
 struct Table {
 	const TableColumn *columns;
 	size_t width;
@@ -61,34 +64,69 @@ void table_free(Table *table)
 	g_free(table);
 }
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
-/* What is not known comes last either way. */
-static int compare_cells(const void *a, const void *b, void *data)
+/* A number that goes up in the table's order, in which what is not known comes last; for text, its address.
+ */
+static uint64_t key_of(const Table *table, Cell cell)
 {
-	const Table *table = data;
 	CellKind kind = table->columns[table->sort_column].kind;
-	Cell x = *(const Cell *)a, y = *(const Cell *)b;
-	if (!cell_is_known(x, kind) || !cell_is_known(y, kind))
-		return cell_is_known(y, kind) - cell_is_known(x, kind);
-	int order = kind == CELL_TEXT    ? strcmp(x.text, y.text)
-	            : kind == CELL_SHARE ? ORDER(x.share, y.share)
-	                                 : ORDER(x.number, y.number);
-	return (kind >= CELL_COUNT) != table->order.is_reversed ? -order : order;
+	if (kind == CELL_TEXT)
+		return (uintptr_t)cell.text;
+	if (!cell_is_known(cell, kind))
+		return UINT64_MAX;
+	/* No share is negative, so their bits are in order too. */
+	uint64_t key = (uint64_t)cell.number ^ (UINT64_C(1) << 63);
+	return (kind >= CELL_COUNT) != table->order.is_reversed ? ~key : key;
 }
 
-/* Sorts keys rather than rows, which are large. */
+static int compare_keys(const void *a, const void *b, void *data)
+{
+	const Table *table = data;
+	uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
+	if (table->columns[table->sort_column].kind != CELL_TEXT)
+		return (x > y) - (x < y);
+	if (!x || !y)
+		return !x - !y;
+	int order = strcmp((const char *)(uintptr_t)x, (const char *)(uintptr_t)y);
+	return table->order.is_reversed ? -order : order;
+}
+
+typedef struct {
+	uint64_t key;
+	size_t row;
+} Place;
+
+/* By key, a digit at a time from the lowest. It may leave the result in what was the spare array. */
+static void sort_places(Place **places, Place **spare, size_t count)
+{
+	uint64_t differing = 0;
+	for (size_t i = 0; i < count; i++)
+		differing |= (*places)[i].key ^ (*places)[0].key;
+	for (int shift = 0; shift < 64; shift += DIGIT_BITS) {
+		if ((differing >> shift) % DIGITS == 0)
+			continue;
+		size_t starts[DIGITS + 1] = { 0 };
+		Place *from = *places, *to = *spare;
+		for (size_t i = 0; i < count; i++)
+			starts[(from[i].key >> shift) % DIGITS + 1]++;
+		for (size_t digit = 1; digit < DIGITS; digit++)
+			starts[digit] += starts[digit - 1];
+		for (size_t i = 0; i < count; i++)
+			to[starts[(from[i].key >> shift) % DIGITS]++] = from[i];
+		*places = to;
+		*spare = from;
+	}
+}
+
 static void sort_and_cut(Table *table)
 {
-	typedef struct {
-		Cell key;
-		size_t row;
-	} Place;
 	size_t count = table->rows->len, kept = table->order.limit ? MIN(table->order.limit, count) : count;
-	g_autofree Place *places = g_new(Place, count + 1);
+	g_autofree Place *places = g_new(Place, count + 1), *spare = g_new(Place, count + 1);
 	for (size_t i = 0; i < count; i++)
-		places[i] = (Place){ table_row(table, i)[table->sort_column], i };
-	g_qsort_with_data(places, (int)count, sizeof *places, compare_cells, table);
+		places[i] = (Place){ key_of(table, table_row(table, i)[table->sort_column]), i };
+	if (table->columns[table->sort_column].kind == CELL_TEXT)
+		g_qsort_with_data(places, (int)count, sizeof *places, compare_keys, table);
+	else
+		sort_places(&places, &spare, count);
 	GArray *sorted = g_array_sized_new(false, false, table->width * sizeof(Cell), kept);
 	for (size_t i = 0; i < kept; i++)
 		g_array_append_vals(sorted, table_row(table, places[i].row), 1);
@@ -100,9 +138,17 @@ static bool is_past_limit(Table *table, const Cell *cells)
 {
 	if (table->sort_column < 0)
 		return table->order.limit && table->rows->len >= table->order.limit;
-	return table->is_pruned &&
-	       compare_cells(&cells[table->sort_column],
-	                     &table_row(table, table->order.limit - 1)[table->sort_column], table) >= 0;
+	if (!table->is_pruned)
+		return false;
+	uint64_t key = key_of(table, cells[table->sort_column]);
+	uint64_t last = key_of(table, table_row(table, table->order.limit - 1)[table->sort_column]);
+	return compare_keys(&key, &last, table) >= 0;
+}
+
+/* A column's text often repeats that of the row above. */
+static const char *keep_text(Table *table, const char *text, const char *above)
+{
+	return above && g_str_equal(text, above) ? above : g_string_chunk_insert(table->texts, text);
 }
 
 void table_add(Table *table, const Cell *cells)
@@ -112,9 +158,10 @@ void table_add(Table *table, const Cell *cells)
 		return;
 	g_array_append_vals(table->rows, cells, 1);
 	Cell *row = (Cell *)table_row(table, table->rows->len - 1);
+	const Cell *above = table->rows->len > 1 ? row - table->width : NULL;
 	for (size_t i = 0; i < table->width; i++)
 		if (cell_is_text(table->columns[i].kind) && row[i].text)
-			row[i].text = g_string_chunk_insert(table->texts, row[i].text);
+			row[i].text = keep_text(table, row[i].text, above ? above[i].text : NULL);
 	if (table->order.limit && table->rows->len / 2 >= table->order.limit) {
 		sort_and_cut(table);
 		table->is_pruned = true;

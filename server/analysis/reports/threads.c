@@ -4,6 +4,8 @@
 #include "base/parallel.h"
 #include "base/text.h"
 
+#define THREADS_AT_A_TIME 256
+
 /* The spans that touch the request's, and maybe one before. */
 static SpanCursor spans_within(const Model *model, uint32_t serial, const ReportRequest *request)
 {
@@ -163,28 +165,47 @@ static const char *field_name(const Store *store, Role role, Slot slot)
 	return NULL;
 }
 
+typedef struct {
+	const Model *model;
+	const ReportRequest *request;
+	uint32_t first_serial;
+	Distribution *latencies[THREADS_AT_A_TIME];
+} WakeupBatch;
+
+static void measure_wakeups(uint32_t piece, G_GNUC_UNUSED uint32_t worker, void *data)
+{
+	WakeupBatch *batch = data;
+	const ReportRequest *request = batch->request;
+	const Lifetime *thread = model_lifetime(batch->model, batch->first_serial + piece);
+	if (!is_asked_for(thread, request))
+		return;
+	const Store *store = model_store(batch->model);
+	char *filter = g_strdup_printf("$name == \"*wak*\" && %s == %jd || %s == %jd",
+	                               field_name(store, ROLE_WAKEUP, SLOT_TID), (intmax_t)thread->tid,
+	                               field_name(store, ROLE_SWITCH, SLOT_OTHER_TID), (intmax_t)thread->tid);
+	batch->latencies[piece] = distribution_new(rows_for_thread(thread), filter);
+	SpanCursor cursor = spans_within(batch->model, batch->first_serial + piece, request);
+	for (Span span; next_within(&cursor, request, &span);)
+		if (span.was_woken && span.end_rank != RANK_NONE &&
+		    request_takes_time(request, span.begin_ns))
+			distribution_add(batch->latencies[piece],
+			                 (Case){ span.end_ns - span.begin_ns, span.begin_rank, span.end_rank,
+			                         thread->tid, span.begin_ns });
+}
+
 static bool fill_wakeup(const Store *store, const ReportRequest *request, Table *table,
                         G_GNUC_UNUSED GError **error)
 {
-	const char *woken = field_name(store, ROLE_WAKEUP, SLOT_TID);
-	const char *next = field_name(store, ROLE_SWITCH, SLOT_OTHER_TID);
 	g_autoptr(Model) model = model_open(store);
-	for (uint32_t serial = 0; serial < model_lifetime_count(model); serial++) {
-		const Lifetime *thread = model_lifetime(model, serial);
-		if (!is_asked_for(thread, request))
-			continue;
-		g_autoptr(Distribution) latencies = distribution_new(
-		        rows_for_thread(thread),
-		        g_strdup_printf("$name == \"*wak*\" && %s == %jd || %s == %jd", woken,
-		                        (intmax_t)thread->tid, next, (intmax_t)thread->tid));
-		SpanCursor cursor = spans_within(model, serial, request);
-		for (Span span; next_within(&cursor, request, &span);)
-			if (span.was_woken && span.end_rank != RANK_NONE &&
-			    request_takes_time(request, span.begin_ns))
-				distribution_add(latencies,
-				                 (Case){ span.end_ns - span.begin_ns, span.begin_rank,
-				                         span.end_rank, thread->tid, span.begin_ns });
-		distribution_finish(latencies, table);
+	for (uint32_t first = 0; first < model_lifetime_count(model); first += THREADS_AT_A_TIME) {
+		WakeupBatch batch = { model, request, .first_serial = first };
+		uint32_t count = MIN(model_lifetime_count(model) - first, THREADS_AT_A_TIME);
+		parallel_for(count, measure_wakeups, &batch);
+		for (uint32_t i = 0; i < count; i++) {
+			g_autoptr(Distribution) latencies = batch.latencies[i];
+			if (latencies)
+				distribution_finish(latencies, table);
+		}
 	}
 	return true;
 }

@@ -1,6 +1,7 @@
 #include "analysis/reports/traffic.h"
 
 #define MAX_WAITING 1024
+#define RECENT 251
 
 typedef struct {
 	const char *kind;
@@ -19,18 +20,20 @@ struct Traffic {
 	const ReportRequest *request;
 	GHashTable *channels, *edge_set;
 	GPtrArray *edges;
+	Channel *recent_channels[RECENT]; /* guesses, as are the next */
+	Edge *recent_edges[RECENT];
 };
 
 static guint hash_edge(const void *key)
 {
 	const Edge *edge = key;
-	return (guint)((uintptr_t)edge->from * 31 + (uintptr_t)edge->to) >> 4;
+	return (guint)(((uintptr_t)edge->from * 0x10001 + (uintptr_t)edge->to) * 0x9e3779b97f4a7c15 >> 32);
 }
 
 static gboolean equal_edges(const void *a, const void *b)
 {
 	const Edge *x = a, *y = b;
-	return x->from == y->from && x->to == y->to && g_str_equal(x->kind, y->kind);
+	return x->from == y->from && x->to == y->to && x->kind == y->kind;
 }
 
 static void channel_free(void *data)
@@ -45,7 +48,7 @@ Traffic *traffic_new(const ReportRequest *request)
 {
 	Traffic traffic = { request, g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, channel_free),
 		            g_hash_table_new(hash_edge, equal_edges),
-		            g_ptr_array_new_with_free_func(g_free) };
+		            .edges = g_ptr_array_new_with_free_func(g_free) };
 	return g_memdup2(&traffic, sizeof traffic);
 }
 
@@ -60,6 +63,7 @@ void traffic_free(Traffic *traffic)
 void traffic_forget(Traffic *traffic)
 {
 	g_hash_table_remove_all(traffic->channels);
+	memset(traffic->recent_channels, 0, sizeof traffic->recent_channels);
 }
 
 void traffic_deliver(Traffic *traffic, const char *kind, Message message, const Party *receiver)
@@ -71,11 +75,14 @@ void traffic_deliver(Traffic *traffic, const char *kind, Message message, const 
 	bool is_within = message.party->process == receiver->process;
 	Edge key = { kind, is_within ? message.party : message.party->process,
 		     is_within ? receiver : receiver->process, .rank = message.rank };
-	Edge *edge = g_hash_table_lookup(traffic->edge_set, &key);
+	Edge **recent = &traffic->recent_edges[hash_edge(&key) % RECENT];
+	Edge *edge = *recent && equal_edges(*recent, &key) ? *recent
+	                                                   : g_hash_table_lookup(traffic->edge_set, &key);
 	if (!edge) {
 		g_ptr_array_add(traffic->edges, edge = g_memdup2(&key, sizeof key));
 		g_hash_table_add(traffic->edge_set, edge);
 	}
+	*recent = edge;
 	rows_add(&edge->bytes, message.bytes);
 	edge->count += message.count;
 	edge->rank = MIN(edge->rank, message.rank);
@@ -84,13 +91,15 @@ void traffic_deliver(Traffic *traffic, const char *kind, Message message, const 
 
 static Channel *channel_of(Traffic *traffic, uint64_t id)
 {
-	Channel *channel = g_hash_table_lookup(traffic->channels, &id);
+	Channel **recent = &traffic->recent_channels[id % RECENT];
+	Channel *channel =
+	        *recent && (*recent)->id == id ? *recent : g_hash_table_lookup(traffic->channels, &id);
 	if (!channel) {
 		channel = g_new0(Channel, 1);
 		channel->id = id;
 		g_hash_table_insert(traffic->channels, &channel->id, channel);
 	}
-	return channel;
+	return *recent = channel;
 }
 
 static void enqueue(GQueue *queue, Message message)

@@ -25,7 +25,7 @@ Traffic *traffic_new(const ReportRequest *request);
 void traffic_free(Traffic *traffic);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Traffic, traffic_free)
 
-/* kind is a static string. */
+/* kind is a static string, the same one for each kind. */
 void traffic_deliver(Traffic *traffic, const char *kind, Message message, const Party *receiver);
 
 /*

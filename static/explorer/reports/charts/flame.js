@@ -35,7 +35,7 @@ function layOut(box, children) {
 function frame({ row, depth, left, width }, lit) {
   const title = `${row.name}: ${duration(row.total_ns)}, ${percentage(row.share)}; itself ${duration(row.self_ns)}`;
   const onclick = () => showEvent(row.rank, { frame: row.stack });
-  const button = make('button', { title, ariaLabel: title, onclick, className: row.name === lit ? 'current' : '' }, row.name);
+  const button = make('button', { title, onclick, className: row.name === lit ? 'current' : '' }, row.name);
   const background = row.parent === null ? 'var(--surface-strong)' : hueOf(row.name);
   return styled(button, { left: percent(left), width: percent(width), top: `${depth * ROW_PX}px`, background });
 }

@@ -22,12 +22,16 @@ const colourOf = (kind) => COLOURS[kind] ?? 'var(--text-faint)';
 /** @param {Row} edge @returns {number[]} */
 const endsOf = (edge) => ENDS.map((end) => idOf(edge, end));
 
+/** @param {Row} a @param {Row} b */
+const isSame = (a, b) => a.rank === b.rank && String(endsOf(a)) === String(endsOf(b));
+
 /** The busiest edges that fit, and the current one. @param {Row[]} rows @param {Row} chosen */
 function chooseEdges(rows, chosen) {
   const ids = new Set(endsOf(chosen));
+  const busiest = rows.slice(0, MAX_EDGES);
   const edges = [];
-  for (const row of [...rows.slice(0, MAX_EDGES), chosen]) {
-    if (new Set([...ids, ...endsOf(row)]).size > MAX_NODES || edges.some((edge) => edge.rank === row.rank && String(endsOf(edge)) === String(endsOf(row)))) continue;
+  for (const row of busiest.some((edge) => isSame(edge, chosen)) ? busiest : [...busiest, chosen]) {
+    if (new Set([...ids, ...endsOf(row)]).size > MAX_NODES) continue;
     for (const id of endsOf(row)) ids.add(id);
     edges.push(row);
   }
@@ -80,10 +84,9 @@ function arc(edge, { x, toX, y, rise }, { chosen, open, label }) {
   const amount = edge.bytes ? FORMATS.bytes(edge.bytes) : `${formatCount(edge.count)}×`;
   const out = Math.sign(rise);
   const d = `M${x} ${y}C${x} ${y + rise * 1.33} ${toX} ${y + rise * 1.33} ${toX} ${y + 5 * out}`;
-  const isCurrent = edge.rank === chosen.rank && edge.kind === chosen.kind;
   const group = shape(
     'g',
-    { class: `chart-arc${isCurrent ? ' current' : ''}` },
+    { class: `chart-arc${isSame(edge, chosen) ? ' current' : ''}` },
     shape('title', {}, `${label(edge)}, by ${edge.kind}: ${amount}`),
     shape('path', { d, class: 'chart-reach' }),
     shape('path', { d, 'stroke-width': Math.min(1 + Math.log10(edge.count || 1), 4) }),

@@ -22,7 +22,7 @@ export function stripChart({ rows, chosen, open, label, amount, format }) {
     const share = percentage(amount(row) / total);
     const title = `${label(row)}: ${format(amount(row))}, ${share}`;
     const words = [make('span', {}, label(row).replace(/^.*\/(?=.)/, '')), make('small', {}, share)];
-    const button = make('button', { title, ariaLabel: title, onclick: () => open(row) }, make('div', {}, ...words));
+    const button = make('button', { title, onclick: () => open(row) }, make('div', {}, ...words));
     return styled(button, { 'flex-grow': amount(row) / total, background: stripColour(row, rows) });
   });
   const rest = total - largest.reduce((sum, row) => sum + amount(row), 0);
