@@ -4,10 +4,9 @@
 
 /* Often at first, so that the page and the analyses can start; then seldom, since each snapshot has a cost.
  */
-#define FIRST_PUBLISH_INTERVAL_US 10000
+#define FIRST_PUBLISH_INTERVAL_US 12000
 #define PUBLISH_INTERVAL_US 150000
 #define FOLLOW_INTERVAL_US 30000
-#define EVENTS_BETWEEN_CLOCK_READS 4096
 
 typedef struct {
 	Reader *reader;
@@ -175,7 +174,7 @@ static bool write_events(Merge *merge, int64_t until_us, bool *is_idle, GError *
 	for (; heap->len > 0; sift_down((Inflow **)heap->pdata, heap->len, 0)) {
 		Inflow *inflow = heap->pdata[0];
 		if (G_LIKELY(inflow->state == INFLOW_EVENT)) {
-			if (G_UNLIKELY(merge->event_count % EVENTS_BETWEEN_CLOCK_READS == 0) &&
+			if (G_UNLIKELY(merge->block->event_count == 0) &&
 			    merge->event_count > merge->published_count && g_get_monotonic_time() >= until_us)
 				return true;
 			if (!write_event(merge, inflow, error))
@@ -221,7 +220,7 @@ static bool write_all(Merge *merge, GError **error)
 	bool is_followed = merge->is_following, may_write = look_again(merge);
 	int64_t interval_us = FIRST_PUBLISH_INTERVAL_US;
 	for (int64_t until_us = 0;; until_us = g_get_monotonic_time() + interval_us) {
-		interval_us = MIN(interval_us * 3 / 2, PUBLISH_INTERVAL_US);
+		interval_us = MIN(interval_us * 9 / 8, PUBLISH_INTERVAL_US);
 		bool is_idle = true;
 		if (may_write && !write_events(merge, until_us, &is_idle, error))
 			return false;

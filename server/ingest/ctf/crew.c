@@ -4,7 +4,10 @@
 
 #include <errno.h>
 #include <math.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
+#define NICENESS 5
 #define AHEAD_BYTES (48 << 20)
 #define MAX_SEGMENT_AHEAD_BYTES (2 << 20)
 #define SEGMENT_BYTES (1 << 20)
@@ -98,6 +101,9 @@ static void *work(void *data)
 {
 	Crew *crew = data;
 	Hand hand = hand_new();
+	/* The merge and the analyses are one thread each and set the pace; the merge can decode for itself.
+	 */
+	setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + NICENESS);
 	g_mutex_lock(&crew->lock);
 	while (!crew->is_dismissed) {
 		if (crew->ready.head)
