@@ -223,6 +223,39 @@ test('on a phone, fingers pinch and pan, and every pane is a tap away', async (t
   assert.ok((await span(page, 'range'))[0] > begin);
 });
 
+test('keys walk a flame chart, and the overview moves the range', async (t) => {
+  const { open, traces } = await session(t, [sample('pipe-calls')]);
+  const page = await open('?e=0&max=timeline&lanes=101');
+  await page.mouse.click(...(await spot(page, 'Calls', 0.3)));
+  const outlines = (name) => status(page).getByText(name, { exact: true }).waitFor();
+  await outlines('ksys_read');
+  for (const [key, name] of [
+    ['ArrowDown', 'vfs_read'],
+    ['ArrowDown', 'pipe_read'],
+    ['ArrowUp', 'vfs_read'],
+    ['ArrowUp', 'ksys_read'],
+  ]) {
+    await press(page, key);
+    await outlines(name);
+  }
+  const [readBegin] = await span(page, 'item');
+  await press(page, 'Shift+ArrowRight');
+  await outlines('hrtimer_nanosleep');
+  assert.deepEqual(await span(page, 'selection'), [readBegin, (await span(page, 'item'))[1]]);
+
+  const { x, y, width } = await page.locator('#overview canvas').boundingBox();
+  const [begin, quarterNs] = [BigInt(traces[0].begin), (BigInt(traces[0].end) - BigInt(traces[0].begin)) / 4n];
+  for (const [from, to, quarters] of [
+    [0.25, 0.5, 1n],
+    [0.375, 0.625, 2n],
+  ]) {
+    await drag(page, [x + from * width, y + 9], [x + to * width, y + 9]);
+    const range = await span(page, 'range');
+    near(range[0] - begin, quarters * quarterNs, 1e6);
+    near(range[1] - range[0], quarterNs, 1e6);
+  }
+});
+
 test('a declared lane has its colours and legend, and a loss is marked', async (t) => {
   const at = (seconds, state) => ({ name: 'power_cpu_frequency', time: seconds * 1e9, fields: { state, cpu_id: 3 } });
   const trace = writeTrace({

@@ -33,11 +33,23 @@ export function paintAxis(surface, ticks, slice) {
   surface.box('background', 0, 0, width, height);
   paintGaps(surface, slice, height);
   surface.box('border', 0, height - hair, width, hair);
+  const taken = takenOnAxis(surface);
   for (const { x, label } of ticks) {
+    const left = x + surface.dots(5);
+    const right = left + surface.textWidth(label) + surface.dots(5);
     if (x > 0) surface.box('border-strong', x, height >> 2, hair, height - (height >> 2));
-    if (x >= 0 && x + surface.dots(6) + surface.textWidth(label) < width)
-      surface.text('text-faint', label, x + surface.dots(5), height / 2);
+    // Part of a number would read as another number.
+    const isWhole = x >= 0 && right <= width && !taken.some(([from, to]) => from < right && to > x);
+    if (isWhole) surface.text('text-faint', label, left, height / 2);
   }
+}
+
+/** The stretches of the axis that the selection and the marks cover. @param {Surface} surface */
+function takenOnAxis(surface) {
+  const selection = shownSelection();
+  const labels = [...placedMarks(surface), selection && measureLabel(surface, selection)];
+  const stretches = labels.flatMap((label) => (label ? [[label.x, label.x + label.width]] : []));
+  return selection ? [...stretches, [surface.x(selection.begin), surface.x(selection.end)]] : stretches;
 }
 
 /** A tint under a bar: solid for lost events, hatched for damage. @param {Surface} surface @param {Slice | null | undefined} slice @param {number} bottom */
@@ -108,6 +120,9 @@ function placeLabel(surface, span, text) {
   return { text, x: clamp(x, padding, surface.width - width - padding), width };
 }
 
+/** @param {Surface} surface @param {Span} selection */
+const measureLabel = (surface, selection) => placeLabel(surface, selection, formatDuration(durationOf(selection)));
+
 /** Marks are lettered in the order in which they were made. @param {Surface} surface */
 export function placedMarks(surface) {
   return state.value.marks.flatMap((span, index) => {
@@ -124,7 +139,7 @@ function paintMeasure(surface, selection) {
   surface.box('accent-soft', left, 0, right - left, height - surface.hair);
   surface.box('accent', left, height >> 1, right - left, surface.hair);
   paintSpan(surface, selection, 'accent', 0.1);
-  const label = placeLabel(surface, selection, formatDuration(durationOf(selection)));
+  const label = measureLabel(surface, selection);
   if (label) surface.tag('on-accent', 'accent', label.text, label.x, height / 2);
 }
 
