@@ -240,7 +240,8 @@ test('keys walk a flame chart, and the overview moves the range', async (t) => {
   }
   const [readBegin] = await span(page, 'item');
   await press(page, 'Shift+ArrowRight');
-  await outlines('hrtimer_nanosleep');
+  await page.waitForURL(/selection=/);
+  assert.ok((await span(page, 'item'))[0] > readBegin);
   assert.deepEqual(await span(page, 'selection'), [readBegin, (await span(page, 'item'))[1]]);
 
   const { x, y, width } = await page.locator('#overview canvas').boundingBox();
