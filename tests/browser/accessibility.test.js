@@ -64,7 +64,7 @@ test('axe-core finds nothing serious on any screen', async (t) => {
     await page.close();
   }
   await check(server.ownerLink('/'), { width: 390 });
-  const dialogs = { '?': '#help', 'q': 'dialog[open]', 'v': '#view-list', 'e': '#tours' };
+  const dialogs = { '?': '#help', 'q': 'dialog[open]', 'v': '#view-list', 'r': '#reports', 'e': '#tours' };
   await check(explorer('e=421&timeline=40'), {}, dialogs);
   await check(
     explorer('e=421&report=critical-path&tid=101&tour=slow-request&stop=2'),
