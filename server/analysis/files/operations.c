@@ -94,7 +94,7 @@ OperationRule operation_rule(const EventClass *class)
 	if (g_str_has_prefix(class->name, "syscall_reread_"))
 		return (OperationRule){ .step = STEP_REREAD };
 	if (site->kind != SITE_SYSCALL_ENTRY && site->kind != SITE_SYSCALL_EXIT)
-		return (OperationRule){ STEP_NONE };
+		return (OperationRule){ .step = STEP_NONE };
 	OperationRule rule = {
 		.step = site->kind == SITE_SYSCALL_ENTRY ? STEP_ENTER : STEP_LEAVE,
 		.operation = site->symbol ? operation_called(site->symbol) : NULL,
@@ -108,7 +108,7 @@ OperationRule operation_rule(const EventClass *class)
 	bool is_any_exit = rule.step == STEP_LEAVE && !site->symbol;
 	bool is_useful = (rule.operation || rule.is_numbered || is_any_exit) &&
 	                 (rule.step == STEP_ENTER || rule.result_member >= 0);
-	return is_useful ? rule : (OperationRule){ STEP_NONE };
+	return is_useful ? rule : (OperationRule){ .step = STEP_NONE };
 }
 
 /* Calls that are newer than their tracer come by number, which since Linux 5.1 is the same on every
