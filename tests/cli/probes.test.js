@@ -23,7 +23,7 @@ test('every ready set follows the schema, and fits the kernel', () => {
   const names = sets.map(({ name }) => name);
   for (const name of ['default', 'files', 'irq', 'memory', 'process', 'sched', 'syscalls']) assert.ok(names.includes(name));
   assert.ok(sets.every(({ description }) => description.endsWith('.')));
-  const done = run(check('default', 'files', 'memory'));
+  const done = run(check('default', 'files', 'memory', 'profile'));
   assert.deepEqual([done.status, done.stderr], [0, '']);
   assert.ok(done.stdout.match(/^syscall_entry_/gm).length > 300);
 });
