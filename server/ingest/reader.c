@@ -16,9 +16,15 @@ static Reader *open_fallback(const TraceFiles *files, GArray *refusals, GError *
 	Reader *reader = traces->len ? babeltrace_reader_open(files, traces, &cause) : NULL;
 	if (g_error_matches(cause, TD_ERROR, TD_ERROR_SYSTEM))
 		g_propagate_error(error, g_steal_pointer(&cause));
-	for (unsigned i = refusals->len; reader && i-- > 0;)
-		if (g_array_index(refusals, Refusal, i).error->code != TD_ERROR_LIMIT)
+	for (unsigned i = refusals->len; i-- > 0;) {
+		Refusal *refusal = &g_array_index(refusals, Refusal, i);
+		if (reader && refusal->error->code != TD_ERROR_LIMIT) {
 			g_array_remove_index(refusals, i);
+		} else if (cause && refusal->is_declined) {
+			g_error_free(refusal->error);
+			refusal->error = g_error_copy(cause);
+		}
+	}
 	return reader;
 }
 

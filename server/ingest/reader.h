@@ -88,6 +88,7 @@ GPtrArray *readers_open(const TraceFiles *files, const ReadOptions *options, GEr
 typedef struct {
 	const CtfTrace *trace;
 	GError *error;
+	bool is_declined; /* it found no fault, so it is for libbabeltrace2 to say what is wrong */
 } Refusal;
 
 /* tracedeck's own decoder (ingest/ctf). Appends to refusals. */

@@ -105,6 +105,8 @@ test('the events after an undeclared one are found again', () => {
   const others = range(0, 30).filter((n) => n !== 12);
   reads({ s: around(packet(1, { body })) }, others, /^in s at byte 226: the event id 77 is not in the metadata, so 12 bytes were skipped/);
   reads({ metadata: packetless, s: Buffer.concat([bare(range(0, 10)), body, bare(range(20, 30))]) }, others, /^in s at byte 108: the event id 77/);
+  const wildBefore = Buffer.concat([bare(range(0, 5)), event(5, 2e9), stranger, bare(range(6, 20))]);
+  reads({ metadata: packetless, s: wildBefore }, range(0, 20), /^in s at byte 54: the event id 77/);
 });
 
 test('console text before a capture is skipped', () => {

@@ -54,7 +54,7 @@ test('libbabeltrace2 takes over a trace that the direct reader declines', () => 
   const declined = { metadata: tiny('u8 n; time later;').replace('stream {', 'stream { packet.context := struct { time timestamp_begin; };'), s: Buffer.from([1, 0, 5, 0, 7, 6, 0]) };
   const alone = writeFiles(declined);
   assert.deepEqual([info(alone).reader, events(alone).map((event) => event.fields)], ['babeltrace', [{ n: 7 }]]);
-  refuses(['info', alone, '--reader', 'direct'], 1, /metadata \(line 5: the direct reader declines a clock's value outside the headers\)/);
+  refuses(['info', alone, '--reader', 'direct'], 1, /metadata \(line 5: the direct reader declines a clock's value outside the headers\); leave out --reader direct/);
 
   const mixed = writeFiles({ 'a/metadata': declined.metadata, 'a/s': declined.s, 'b/metadata': tiny('u8 n;'), 'b/s': Buffer.from([4, 0, 1, 6, 0, 2]) });
   assert.deepEqual([info(mixed).reader, events(mixed).map((event) => event.fields.n)], ['both', [1, 7, 2]]);

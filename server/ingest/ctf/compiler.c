@@ -197,7 +197,7 @@ static bool take_role(Compiler *compiler, const Node *node)
 	const CtfField *field = node->field;
 	bool is_header = compiler->scope <= CTF_EVENT_HEADER;
 	if (field->clock_name && field->role == CTF_ROLE_NONE)
-		return ctf_fail(compiler->error, TD_ERROR_INPUT, field->line,
+		return ctf_fail(compiler->error, CTF_DECLINED, field->line,
 		                "the direct reader declines a clock's value outside the headers");
 	bool names_cpu =
 	        compiler->scope == CTF_PACKET_CONTEXT && node->parent == node->root && is_cpu(node->member);
@@ -305,6 +305,7 @@ static bool compile_choice(Compiler *compiler, Node *node, bool is_shown)
 	Binding selector;
 	if (!bind(compiler, node, &selector))
 		return false;
+	g_assert(selector.field);
 	g_autoptr(GArray) choices = g_array_new(false, false, sizeof(Choice));
 	uint32_t index = add_lone_step(compiler, STEP_CHOICE, field, is_shown);
 	Choice present = { .index = 1 };

@@ -6,10 +6,10 @@
 
 #define REPLACEMENT_CHARACTER 0xfffd
 
-static uint64_t reverse_bits(uint64_t value, unsigned bits)
+static uint64_t reverse_bits(uint64_t value)
 {
 	uint64_t reversed = 0;
-	for (unsigned i = 0; i < bits; i++, value >>= 1)
+	for (unsigned i = 0; i < 64; i++, value >>= 1)
 		reversed = reversed << 1 | (value & 1);
 	return reversed;
 }
@@ -32,7 +32,7 @@ static inline uint64_t load(const Step *step, const uint8_t *bytes, uint64_t off
 	unsigned spare = 64 - step->bits;
 	uint64_t high = load_high(step, bytes + offset / 8, offset % 8);
 	if (G_UNLIKELY(step->has_reversed_bits))
-		high = reverse_bits(high >> spare, step->bits) << spare;
+		high = reverse_bits(high >> spare);
 	return step->is_signed ? (uint64_t)((int64_t)high >> spare) : high >> spare;
 }
 

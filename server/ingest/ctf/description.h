@@ -10,6 +10,8 @@
 #define CTF_MAX_TYPE_WEIGHT 200000 /* fields and labels in one type, with every alias spelled out */
 #define CTF_MAX_PARTS 500000       /* declared in one metadata file; and again once spelled out */
 
+#define CTF_DECLINED TD_ERROR_USAGE /* the error for valid metadata that needs the other reader */
+
 typedef enum {
 	CTF_INTEGER,
 	CTF_BOOL,

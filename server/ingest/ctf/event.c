@@ -57,9 +57,10 @@ static bool try_events(Bench *bench, const Packet *packet, Spot spot, GString *o
 	Decoder *decoder = &bench->decoder;
 	packet_show(bench, packet, spot.at, TRIAL_BYTES);
 	unsigned evidence = 0;
+	bool is_blind = spot.clock == 0 && spot.end_clock == NO_END; /* the first time then proves nothing */
 	for (unsigned count = 0; count < CONVINCING_EVENTS && evidence < CONVINCING_BITS; count++) {
 		if (spot.at + 8 > packet->content_bits)
-			return count > 0;
+			return count > is_blind;
 		Spot next = spot;
 		const EventPlan *event;
 		DecodeStatus status =
@@ -96,21 +97,29 @@ bool events_start_at(Bench *bench, const Packet *packet, Spot spot)
 	return has_times(packet) && try_events(bench, packet, spot, out, &(unsigned){ 0 });
 }
 
+static uint64_t search(Bench *bench, const Packet *packet, Spot spot)
+{
+	g_autoptr(GString) out = g_string_new(NULL);
+	uint64_t stride = MAX(packet->plan->class->event_header->align_bits, 8);
+	uint64_t stop = MIN(spot.at + 8 * (uint64_t)SEARCH_BYTES, packet->content_bits);
+	for (unsigned trials = 0; (spot.at += stride - spot.at % stride) < stop && trials < MAX_TRIALS;)
+		if (try_events(bench, packet, spot, out, &trials))
+			return spot.at;
+	return packet->content_bits;
+}
+
 uint64_t events_find(Bench *bench, const Packet *packet, Spot spot)
 {
 	if (!has_times(packet))
 		return packet->content_bits;
-	g_autoptr(GString) out = g_string_new(NULL);
-	uint64_t stride = MAX(packet->plan->class->event_header->align_bits, 8);
-	uint64_t stop = MIN(spot.at + 8 * (uint64_t)SEARCH_BYTES, packet->content_bits);
 	size_t ahead = bench->window.ahead;
 	bench->window.ahead = 4 * TRIAL_BYTES;
-	unsigned trials = 0;
-	do
-		spot.at += stride - spot.at % stride;
-	while (spot.at < stop && trials < MAX_TRIALS && !try_events(bench, packet, spot, out, &trials));
+	uint64_t at = search(bench, packet, spot);
+	/* With no end time to check it by, the last event's time may itself have been part of the damage. */
+	if (at == packet->content_bits && spot.end_clock == NO_END && spot.clock > 0)
+		at = search(bench, packet, (Spot){ .at = spot.at, .end_clock = NO_END });
 	bench->window.ahead = ahead;
-	return spot.at < stop && trials < MAX_TRIALS ? spot.at : packet->content_bits;
+	return at;
 }
 
 static bool events_start_at_byte(Bench *bench, Packet packet, uint64_t offset)

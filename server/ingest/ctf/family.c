@@ -41,12 +41,14 @@ static bool compile(Family *family, PlanSet *set, GError **error)
 
 static void refuse(const Family *family, const GError *cause, GArray *refusals)
 {
+	bool is_declined = cause->code == CTF_DECLINED;
+	const char *remedy = is_declined                     ? "leave out --reader direct"
+	                     : cause->code == TD_ERROR_LIMIT ? "that is past one of tracedeck's limits"
+	                                                     : "mend that file or copy the trace again";
 	for (unsigned i = 0; i < family->traces->len; i++) {
-		Refusal refusal = { family->traces->pdata[i], NULL };
-		td_fail(&refusal.error, cause->code, "cannot read %s (%s); %s", family->metadata_path,
-		        cause->message,
-		        cause->code == TD_ERROR_LIMIT ? "that is past one of tracedeck's limits"
-		                                      : "mend that file or copy the trace again");
+		Refusal refusal = { family->traces->pdata[i], NULL, is_declined };
+		td_fail(&refusal.error, is_declined ? TD_ERROR_INPUT : cause->code, "cannot read %s (%s); %s",
+		        family->metadata_path, cause->message, remedy);
 		g_array_append_val(refusals, refusal);
 	}
 }

@@ -36,7 +36,7 @@ static char read_escape(Tsdl *tsdl)
 		value = value * base + digit;
 	if (digits)
 		return (char)value;
-	const char *letter = memchr(letters, *tsdl->at++, strlen(letters));
+	const char *letter = strchr(letters, *tsdl->at++);
 	return letter ? meanings[letter - letters] : tsdl->at[-1];
 }
 
