@@ -85,6 +85,14 @@ test('our call graph is a flame chart, with interrupts apart', () =>
     assert.equal((await point(`i${timer.cpu}.2`, timer.time)).label, 'hrtimer_wakeup');
   }));
 
+test('a function whose first return comes long after indexing began is paired all the same', () => {
+  const uris = { f_entry: 'tracedeck:function-entry?symbol=f', f_return: 'tracedeck:function-return?symbol=f' };
+  const work = Array.from({ length: 150_000 }, (_, i) => [2 + i, 'work']);
+  const steps = [[0, switchTo(0, 1)], [1, 'f_entry'], ...work, [200_000, 'f_return'], [200_001, 'work']];
+  const trace = writeTrace({ env: { domain: 'kernel' }, classes: { ...kernelClasses, f_entry: {}, f_return: {}, work: {} }, uris, events: story(steps) });
+  return withLanes(trace, async ({ items }) => assert.deepEqual(await items('k1'), ['1-200000 f']));
+});
+
 function userTrace(addresses, extra = []) {
   const [enter, leave] = ['lttng_ust_cyg_profile:func_entry', 'lttng_ust_cyg_profile:func_exit'];
   const { outer, inner } = addresses;
