@@ -101,7 +101,7 @@ Reply route_timeline(const Subject *subject)
 	        read_grid(subject, &request.grid, &error) ? read_lanes(subject, &error) : NULL;
 	bool has_filter = lane_ids && request.filter_text && *request.filter_text;
 	g_autoptr(Filter) filter = has_filter ? filter_parse(request.filter_text, NULL, &error) : NULL;
-	if (error)
+	if (!lane_ids || error)
 		return reply_error(error, NULL);
 	request.lane_ids = (const char *const *)lane_ids;
 	request.filter = filter;

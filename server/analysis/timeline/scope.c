@@ -292,7 +292,7 @@ static uint32_t cut_block(const Tallies *tallies, const Block *block, uint32_t *
 
 static void tally_blocks(const Tallies *tallies, uint64_t first_rank, uint64_t last_rank)
 {
-	g_autofree Part *parts = g_new(Part, BLOCK_MAX_EVENTS);
+	g_autofree Part *parts = g_new0(Part, BLOCK_MAX_EVENTS);
 	uint32_t x = 0, last = store_block_of(tallies->store, last_rank);
 	for (uint32_t index = store_block_of(tallies->store, first_rank); index <= last; index++) {
 		Block block = store_block(tallies->store, index);

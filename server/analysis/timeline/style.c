@@ -63,7 +63,7 @@ Style style_of(const Model *model, const Lane *lane, uint64_t value)
 		return (Style){ 0 };
 	if (fixed[activity].label)
 		return (Style){ g_strdup(fixed[activity].label), fixed[activity].tone };
-	if (activity == ACTIVITY_OWN || activity == ACTIVITY_OWN_QUIET)
+	if (lane->series)
 		return style_of_own(lane, activity_detail(value));
 	if (activity != ACTIVITY_THREAD)
 		return style_of_callee(model, activity, activity_detail(value));

@@ -332,5 +332,5 @@ void track_walk(const Track *track, const Heap *heap, int64_t last_ns, const Tra
 		          i + 1 < top.count ? top.roots[i + 1].begin_ns : track->tail_begin_ns, walk);
 	Change changes[TRACK_LEAF_CHANGES];
 	unsigned count = read_tail(track, &top, changes);
-	walk->changes(changes, count, MAX(last_ns, changes[count - 1].time_ns), walk->data);
+	walk->changes(changes, count, last_ns, walk->data);
 }

@@ -121,5 +121,5 @@ typedef struct {
 	void *data;
 } TrackWalk;
 
-/* The last value lasts until last_ns. */
+/* The last value lasts until last_ns, which is not before it begins. */
 void track_walk(const Track *track, const Heap *heap, int64_t last_ns, const TrackWalk *walk);
