@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #define MAX_FIELDS 20000
+#define MAX_UNFOLDED_KEYS 4
 
 typedef struct {
 	Timeline *timeline;
@@ -207,7 +208,8 @@ static void list_defined(const Listing *listing, const LaneDefinition *definitio
 		g_autofree char *states_id = lane_id_join("u", definition->id, entry->key, NULL);
 		g_autofree char *counter_id = lane_id_join("v", definition->id, entry->key, NULL);
 		if (entry->states.count)
-			add_lane(listing, states_id, group_id, LANE_STATES, title->str);
+			fold(add_lane(listing, states_id, group_id, LANE_STATES, title->str),
+			     entry->counter.count && entries->len > MAX_UNFOLDED_KEYS);
 		if (entry->counter.count)
 			add_counter(listing, counter_id, entry->states.count ? states_id : group_id,
 			            title->str, definition->unit);
