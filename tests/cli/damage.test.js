@@ -105,8 +105,10 @@ test('the events after an undeclared one are found again', () => {
   const others = range(0, 30).filter((n) => n !== 12);
   reads({ s: around(packet(1, { body })) }, others, /^in s at byte 226: the event id 77 is not in the metadata, so 12 bytes were skipped/);
   reads({ metadata: packetless, s: Buffer.concat([bare(range(0, 10)), body, bare(range(20, 30))]) }, others, /^in s at byte 108: the event id 77/);
-  const wildBefore = Buffer.concat([bare(range(0, 5)), event(5, 2e9), stranger, bare(range(6, 20))]);
-  reads({ metadata: packetless, s: wildBefore }, range(0, 20), /^in s at byte 54: the event id 77/);
+
+  // Out of step by a few bytes, these also decode as a row of events, but later ones.
+  const alike = Buffer.concat([bare(range(0, 5)), Buffer.from([77, 0, 0, 0, 14, 0]), bare(range(6, 40))]);
+  reads({ metadata: packetless, s: alike }, [...range(0, 5), ...range(6, 40)], /^in s at byte 45: the event id 77 .* 6 bytes/);
 });
 
 test('console text before a capture is skipped', () => {

@@ -8,6 +8,7 @@
 
 #define SEARCH_BYTES (4 << 20)
 #define TRIAL_BYTES (16 << 10)
+#define RIVAL_BYTES 512
 #define MAX_TRIALS 20000
 #define CONVINCING_BITS 40
 #define MAX_BITS_PER_EVENT 16
@@ -57,10 +58,9 @@ static bool try_events(Bench *bench, const Packet *packet, Spot spot, GString *o
 	Decoder *decoder = &bench->decoder;
 	packet_show(bench, packet, spot.at, TRIAL_BYTES);
 	unsigned evidence = 0;
-	bool is_blind = spot.clock == 0 && spot.end_clock == NO_END; /* the first time then proves nothing */
 	for (unsigned count = 0; count < CONVINCING_EVENTS && evidence < CONVINCING_BITS; count++) {
 		if (spot.at + 8 > packet->content_bits)
-			return count > is_blind;
+			return count > 0;
 		Spot next = spot;
 		const EventPlan *event;
 		DecodeStatus status =
@@ -97,29 +97,36 @@ bool events_start_at(Bench *bench, const Packet *packet, Spot spot)
 	return has_times(packet) && try_events(bench, packet, spot, out, &(unsigned){ 0 });
 }
 
-static uint64_t search(Bench *bench, const Packet *packet, Spot spot)
+static uint64_t clock_at(Bench *bench, const Packet *packet, Spot spot, GString *out)
 {
-	g_autoptr(GString) out = g_string_new(NULL);
-	uint64_t stride = MAX(packet->plan->class->event_header->align_bits, 8);
-	uint64_t stop = MIN(spot.at + 8 * (uint64_t)SEARCH_BYTES, packet->content_bits);
-	for (unsigned trials = 0; (spot.at += stride - spot.at % stride) < stop && trials < MAX_TRIALS;)
-		if (try_events(bench, packet, spot, out, &trials))
-			return spot.at;
-	return packet->content_bits;
+	const EventPlan *event;
+	packet_show(bench, packet, spot.at, TRIAL_BYTES);
+	event_read_header(&bench->decoder, packet->plan, &spot, out, &event);
+	return spot.clock;
 }
 
+/* A row of like events can also decode out of step, but then with times further off. So the earliest wins. */
 uint64_t events_find(Bench *bench, const Packet *packet, Spot spot)
 {
 	if (!has_times(packet))
 		return packet->content_bits;
+	g_autoptr(GString) out = g_string_new(NULL);
+	uint64_t stride = MAX(packet->plan->class->event_header->align_bits, 8);
+	uint64_t stop = MIN(spot.at + 8 * (uint64_t)SEARCH_BYTES, packet->content_bits);
+	Spot best = { .at = packet->content_bits, .clock = UINT64_MAX };
 	size_t ahead = bench->window.ahead;
 	bench->window.ahead = 4 * TRIAL_BYTES;
-	uint64_t at = search(bench, packet, spot);
-	/* With no end time to check it by, the last event's time may itself have been part of the damage. */
-	if (at == packet->content_bits && spot.end_clock == NO_END && spot.clock > 0)
-		at = search(bench, packet, (Spot){ .at = spot.at, .end_clock = NO_END });
+	for (unsigned trials = 0; (spot.at += stride - spot.at % stride) < stop && trials < MAX_TRIALS;) {
+		uint64_t clock = try_events(bench, packet, spot, out, &trials)
+		                         ? clock_at(bench, packet, spot, out)
+		                         : UINT64_MAX;
+		if (clock >= best.clock)
+			continue;
+		best = (Spot){ .at = spot.at, .clock = clock };
+		stop = MIN(stop, spot.at + 8 * (uint64_t)RIVAL_BYTES);
+	}
 	bench->window.ahead = ahead;
-	return at;
+	return best.at;
 }
 
 static bool events_start_at_byte(Bench *bench, Packet packet, uint64_t offset)
