@@ -55,6 +55,13 @@ function refill(part, ...children) {
   if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
 }
 
+/** Replaces the chart, which stays scrolled as it was. @param {HTMLElement} figure */
+function redraw(figure) {
+  const { scrollLeft = 0, scrollTop = 0 } = chart.firstElementChild?.lastElementChild ?? {};
+  refill(chart, figure);
+  figure.lastElementChild?.scrollTo(scrollLeft, scrollTop);
+}
+
 /** @param {HTMLElement | null} content */
 function showInstead(content) {
   show(cover, content);
@@ -111,7 +118,7 @@ function showReport(report, rows) {
   };
   showChoice = () => {
     const index = rows.findIndex((row) => choosing(row).row === state.value.row);
-    refill(chart, kind.chart({ ...subject, chosen: rows[index] ?? rows[0] }));
+    redraw(kind.chart({ ...subject, chosen: rows[index] ?? rows[0] }));
     table.mark(index);
     showFooter(report, rows[index]);
   };
@@ -162,7 +169,10 @@ async function load(id, signal) {
   if (!report.answer.total) return showInstead(nothing(report.answer));
   const rows = await sortedRows(report.name, report.query, report.answer, signal).catch(refusal);
   if (rows instanceof ApiError) return showInstead(refused(rows));
-  if (report !== loaded) guests.set(report.name === 'critical-path' ? pathLanes(report.drawn) : null);
+  if (report !== loaded) {
+    guests.set(report.name === 'critical-path' ? pathLanes(report.drawn) : null);
+    fill(chart);
+  }
   loaded = report;
   showReport(report, rows);
   if (state.value.row === null) rowsBox.scrollTop = 0;
