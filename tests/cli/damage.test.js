@@ -80,6 +80,8 @@ test('zeros give no events', () => {
   const zeros = Buffer.alloc(5000);
   reads({ s: Buffer.concat([packets(0, 2), zeros]) }, range(0, 20), /^in s at byte 320: 5000 bytes of zeros/);
   reads({ s: packets(0, 2).fill(0, PACKET_BYTES + HEADER_BYTES + 4 * EVENT_BYTES) }, range(0, 14), /^in s at byte 244: zeros stand where an event should be/);
+  const halfZeroed = packet(1).fill(0, HEADER_BYTES + 2 * EVENT_BYTES + 3, HEADER_BYTES + 6 * EVENT_BYTES);
+  reads({ s: around(halfZeroed) }, [...range(0, 12), ...range(16, 30)], /^in s at byte 226: zeros/);
   reads({ metadata: packetless, s: Buffer.concat([bare(range(0, 7)), zeros]) }, range(0, 7), /^in s at byte 63: zeros/);
 });
 

@@ -19,7 +19,7 @@ typedef struct {
 	bool needs_place;
 	uint64_t wild_clock;
 
-	/* After the last event within the packet's times. If damage follows, what came since is part of it.
+	/* After the last event whose time was in order. If damage follows, what came since is part of it.
 	 */
 	Spot sure;
 	size_t sure_length;
@@ -59,7 +59,8 @@ static bool ends_wild_run(const Reading *reading, Spot next)
 	if (bits == 64 || reading->wild_clock == UINT64_MAX || reading->unsure_count > MAX_WILD_EVENTS)
 		return false;
 	uint64_t far = (uint64_t)1 << bits >> WILD_SHARE_BITS, end = next.end_clock;
-	return reading->walk->spot.clock - end > far && end - reading->sure.clock < far &&
+	uint64_t last_clock = reading->walk->spot.clock;
+	return last_clock > end && last_clock - end > far && end - reading->sure.clock < far &&
 	       clock_extend(reading->sure.clock, next.clock, bits) <= end;
 }
 
@@ -131,15 +132,17 @@ static DecodeStatus read_events(Reading *reading, size_t length)
 {
 	Walk *walk = reading->walk;
 	while (walk->spot.at < walk->packet.content_bits && reading->batch->len < length) {
+		uint64_t last_clock = walk->spot.clock;
 		DecodeStatus status =
 		        walk->spot.at <= reading->bench->decoder.end ? read_event(reading) : DECODE_SHORT;
 		if (G_UNLIKELY(status != DECODE_OK))
 			return status;
-		if (!reading->needs_place && reading->batch->len < length)
+		bool steps_back = walk->spot.clock < last_clock;
+		if (!steps_back && !reading->needs_place && reading->batch->len < length)
 			plain_read(reading->bench, walk->packet.plan, walk->first_class_number, &walk->spot,
 			           &reading->base_ns, reading->batch, length);
 		reading->unsure_count++;
-		if (G_LIKELY(walk->spot.clock <= walk->spot.end_clock)) {
+		if (G_LIKELY(!steps_back && walk->spot.clock <= walk->spot.end_clock)) {
 			reading->unsure_count = 0;
 			reading->sure = walk->spot;
 			reading->sure_length = reading->batch->len;
