@@ -86,7 +86,7 @@ export function mountHeader() {
   trace.watch((shown) => shown && showFacts(shown));
   const notices = () => ({
     warnings: trace.value?.warnings ?? [],
-    losses: trace.value?.losses ?? [],
+    losses: (trace.value?.losses ?? []).filter((loss) => loss.kind !== 'time'),
     lost: trace.value?.lost_events ?? 0,
   });
   react([trace], notices, showNotices);

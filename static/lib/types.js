@@ -21,7 +21,7 @@
  */
 
 /** @typedef {{name: string, count: number, fields: string[]}} EventClass */
-/** @typedef {{rank: number, cpu: number | null, events: number | null, packets: number | null}} Loss */
+/** @typedef {{kind: 'tracer' | 'damage' | 'time', rank: number, cpu: number | null, events: number | null, packets: number | null}} Loss */
 /** @typedef {{folders: string[], parts: number[], begin: string, end: string, offset: string}} Clock */
 /** @typedef {TraceSummary & {clocks?: Clock[], warnings: string[], emulated: boolean, classes: EventClass[], losses: Loss[]}} Trace */
 
