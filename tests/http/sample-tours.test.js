@@ -46,7 +46,7 @@ const CLAIMS = {
     722: ['$comm == "cat" && filename == "/etc/passwd"', /openat\(dfd=AT_FDCWD, filename="\/etc\/passwd"[^|]*$/],
     725: ['$name == "alloc_fd_return" && ret == 3', /› alloc_fd\|/],
     727: ['$name == "do_filp_open_return"', /alloc_fd\(.*do_filp_open\(pathname="\/etc\/passwd"\)/],
-    728: ['$name == "fd_install_entry" && fd == 3 && path == "/etc/passwd"', /do_filp_open\(.*fd_install\(/],
+    728: ['$name == "fd_install_entry" && fd == 3 && path == "/etc/passwd"', /fd_install.*\/etc\/passwd/],
     731: ['$name == "syscall_exit_openat" && ret == 3', /fd_install\(fd=3/],
     2715: ['$comm == "cat" && filename == "/no/such/file"', /no\/such\/file/],
     2736: ['$name == "syscall_exit_openat" && ret == -2', /^(?!.*fd_install).*alloc_fd\([^|]*\|3 .*-ENOENT/],
@@ -54,7 +54,7 @@ const CLAIMS = {
   'lttng-pipeline': {
     4698: ['$tid == 160 && $name == "syscall_exit_pipe2"', /\[4, 5\]/],
     4734: ['$tid == 161 && $comm == "bash" && oldfd == 5 && newfd == 1', /dup2/],
-    5043: ['child_tid == 164', /bash\|161.*bash\|162.*bash\|163.*bash\|164/],
+    5043: ['child_tid == 164', /bash\|161\|asleep in execve.*bash\|162\|asleep in execve.*bash\|163.*bash\|164/],
     5242: ['filename == "/usr/bin/sort"', /inferred/i],
     5478: ['filename == "/usr/bin/wc"', /seq\|161.*sort\|162.*gzip\|163.*wc\|164/],
     6133: ['prev_comm == "sort" && next_comm == "gzip"', /goes to sleep\|in read/],
