@@ -1,9 +1,10 @@
 // Makes a guest's explorer mirror the presenter's, until the guest goes elsewhere.
+import { getJson, refusal } from '../../lib/api.js';
 import { byId } from '../../lib/dom.js';
 import { tail } from '../model.js';
 import { amend, state } from '../store.js';
 import { stateFromQuery } from '../url.js';
-import { following, goTo, startFollowing } from './presenter.js';
+import { following, goTo, presenter, startFollowing } from './presenter.js';
 
 /** @import { State } from '../url.js' */
 /** @import { Place } from './presenter.js' */
@@ -30,19 +31,28 @@ let mirrored = null;
 
 /** @param {Place} place */
 function mirror(place) {
-  if (place.trace !== traceId()) return goTo(place);
   const before = mirrored;
   const next = (mirrored = stateFromQuery(place.query));
   // On a live trace, the presenter's page does the chasing.
   if (tail.value && next.event !== null) tail.set(false);
   /** @param {keyof State} key */
   function isTaken(key) {
+    if (key === 'event') return next.event !== null;
     if (isPhone() && FOR_WIDE_SCREENS.includes(key)) return !before && !next[key];
     return !before || SUBJECT.includes(key) || JSON.stringify(before[key]) !== JSON.stringify(next[key]);
   }
   const keys = /** @type {(keyof State)[]} */ (Object.keys(next));
   amend(Object.fromEntries(keys.filter(isTaken).map((key) => [key, next[key]])));
   if (isPhone() && (!before || layoutOf(before) !== layoutOf(next))) byId(mainPane(next)).scrollIntoView();
+}
+
+/** The presenter may still know this very trace by its provisional ID. @param {Place} place */
+async function goAlong(place) {
+  if (place.trace === traceId()) return mirror(place);
+  const { id } = await getJson(`api/traces/${encodeURIComponent(place.trace)}`).catch(refusal);
+  if (!following.value || place !== presenter.value) return;
+  if (id === traceId()) mirror(place);
+  else goTo(place);
 }
 
 /** The page also changes its state by itself, as when it picks an event to open at. @param {State} now */
@@ -54,7 +64,7 @@ function noticeWandering(now) {
 
 export function mountFollowing() {
   following.watch(() => (mirrored = null));
-  startFollowing(mirror);
+  startFollowing(goAlong);
   state.watch(noticeWandering);
   addEventListener('popstate', () => mirrored && following.set(false));
 }

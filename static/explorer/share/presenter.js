@@ -20,7 +20,10 @@ export const presenter = new Signal(/** @type {Place | null} */ (null));
 export const following = new Signal(false);
 
 const isGuest = () => isShared.value && !isOwner.value;
-/** @param {string} value */
+/**
+ * The query at which this tab was following. Not the path, since a trace's provisional ID gives way to another.
+ * @param {string} value
+ */
 const remember = (value) => withStorage(() => sessionStorage.setItem(RESUME_KEY, value));
 const remembered = () => withStorage(() => sessionStorage.getItem(RESUME_KEY));
 
@@ -86,7 +89,7 @@ function stayConnected() {
 export function goTo({ trace, query }) {
   const url = Object.assign(new URL(serverUrl(`t/${encodeURIComponent(trace)}`)), { search: query });
   following.value = false;
-  remember(url.href);
+  remember(url.search);
   location.replace(url);
 }
 
@@ -123,9 +126,9 @@ function rejoinButton(hasFollowed) {
  */
 export function startFollowing(mirror) {
   const last = remembered();
-  following.set(last === location.href || (last === null && !location.search));
+  following.set((last ?? '') === location.search);
   following.watch((isFollowing) => isFollowing || remember(WANDERED));
-  addEventListener('pagehide', () => isGuest() && following.value && remember(location.href));
+  addEventListener('pagehide', () => isGuest() && following.value && remember(location.search));
   byId('theme').parentElement?.querySelector('.grow')?.after(followButton());
   document.body.append(rejoinButton(last !== null));
   react([presenter, following], () => following.value && presenter.value, (place) => place && mirror(place));
