@@ -8,6 +8,7 @@ import { formatTime } from '../../lib/format.js';
 const MAX_VALUES = 4;
 const MAX_VALUE_CHARACTERS = 40;
 const ADDRESS = /^(0x[0-9a-f]{5,}|\d{14,})$/i;
+const NULL_POINTER = '0x0';
 const BOOKKEEPING = /^(user_program|common_\w+|perf_\w+)$/;
 /** @type {Record<string, string>} */
 const INTERRUPTS = { hardirq: 'an interrupt', softirq: 'a soft interrupt', nmi: 'a non-maskable interrupt' };
@@ -40,12 +41,16 @@ function actor({ comm, tid, cpu, context }) {
   return cpu === null ? say`the system` : say`CPU ${cpu}`;
 }
 
-/** "a = 1 and b = 2". Addresses tell a reader least, so they are left out. @param {Detail[]} fields */
+/** Pointers tell a reader least, unless the address is what the event is about. @param {Detail} field */
+function isTelling({ name, text, note }) {
+  if (!text || BOOKKEEPING.test(name)) return false;
+  return Boolean(note) || name === 'address' || !(text === NULL_POINTER || ADDRESS.test(text));
+}
+
+/** "a = 1 and b = 2". @param {Detail[]} fields */
 function listValues(fields) {
-  const telling = fields.filter(
-    ({ name, text, note }) => text && !BOOKKEEPING.test(name) && (note || !ADDRESS.test(text)),
-  );
-  const values = telling
+  const values = fields
+    .filter(isTelling)
     .slice(0, MAX_VALUES)
     .map(({ name, text, note }) => say`${name}\u00a0=\u00a0${code(shortened(note ?? text ?? ''))}`);
   return values.flatMap((value, index) => say`${index > 0 && (index === values.length - 1 ? ' and ' : ', ')}${value}`);
