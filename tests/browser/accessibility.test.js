@@ -7,27 +7,33 @@ import axe from 'axe-core';
 import { settled } from '../support/browser.js';
 import { ownData } from '../support/tours.js';
 import { output, sample, scratch } from '../support/tracedeck.js';
-import { press, session } from './fixtures.js';
+import { press } from './fixtures.js';
+import { fileSession, restate } from './one-page.js';
 
 const LAPTOP = { width: 1366, height: 768, reducedMotion: 'reduce' };
 
+const trace = sample('client-server');
+const { server, traces, open } = await fileSession([trace, '--share', '--listen', '127.0.0.1'], ownData());
+const page = await open(server.ownerLink(`/t/${traces[0].id}?e=421&timeline=40`), LAPTOP);
+
 /** A view's frame runs no script, so axe cannot look into it. */
-async function seriousFindings(page, within) {
+async function check(within) {
   await settled(page);
   if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(
-    (part) => window.axe.run(part, { iframes: false, resultTypes: ['violations'] }),
-    within,
+  const findings = await page.evaluate(
+    async ([part, options]) => {
+      const { violations } = await window.axe.run(part, options);
+      return violations
+        .filter(({ impact }) => ['serious', 'critical'].includes(impact))
+        .flatMap(({ id, nodes }) => nodes.slice(0, 3).map((node) => `${id} at ${node.html}: ${node.failureSummary}`));
+    },
+    [within, { iframes: false, resultTypes: ['violations'], selectors: false }],
   );
-  return violations
-    .filter(({ impact }) => ['serious', 'critical'].includes(impact))
-    .flatMap(({ id, nodes }) =>
-      nodes.slice(0, 3).map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`),
-    );
+  assert.deepEqual(findings, []);
 }
 
 /** What Tab reaches before it comes round or leaves the page. */
-async function tabStops(page) {
+async function tabStops() {
   const names = [];
   await page.evaluate(() => (window.seen = new Set()));
   for (;;) {
@@ -44,43 +50,44 @@ async function tabStops(page) {
   }
 }
 
-test('axe-core finds nothing serious on any screen', async (t) => {
-  const trace = sample('client-server');
-  const { server, traces, open } = await session(t, [trace, '--share', '--listen', '127.0.0.1'], ownData());
-  const handout = join(scratch(), 'tour.html');
-  output(['export', trace, '-o', handout]);
-  const explorer = (query) => server.ownerLink(`/t/${traces[0].id}?${query}`);
-  const findings = [];
-  /** Checks a page, and then the part of it that each key opens. */
-  async function check(url, options, parts = {}) {
-    const page = await open(url, { ...LAPTOP, ...options });
-    findings.push(...(await seriousFindings(page, 'html')));
-    for (const [key, part] of Object.entries(parts)) {
-      await press(page, key);
-      await page.locator(part).waitFor();
-      findings.push(...(await seriousFindings(page, part)));
-      await press(page, 'Escape');
-    }
-    await page.close();
+test('axe-core finds nothing serious in the explorer and what its keys open', async () => {
+  await check('html');
+  const parts = { '?': '#help', 'q': 'dialog[open]', 'v': '#view-list', 'r': '#reports', 'e': '#tours' };
+  for (const [key, part] of Object.entries(parts)) {
+    await press(page, key);
+    await page.locator(part).waitFor();
+    await check(part);
+    await press(page, 'Escape');
   }
-  await check(server.ownerLink('/'), { width: 390 });
-  const dialogs = { '?': '#help', 'q': 'dialog[open]', 'v': '#view-list', 'r': '#reports', 'e': '#tours' };
-  await check(explorer('e=421&timeline=40'), {}, dialogs);
-  await check(
-    explorer('e=421&report=critical-path&tid=101&tour=slow-request&stop=2'),
-    { theme: 'dark' },
-    { e: '#tours' },
-  );
-  await check(explorer('tour=slow-request&stop=3&present=1'), { width: 1024 }, { o: '#source' });
-  await check(pathToFileURL(handout).href, {});
-  assert.deepEqual([...new Set(findings)], []);
 });
 
-test('Tab reaches every control of projector mode, and none of them outside it', async (t) => {
-  const { open } = await session(t, [sample('client-server')], ownData());
-  const page = await open('?tour=slow-request&stop=2&present=1', LAPTOP);
-  const reached = (await tabStops(page)).join('|');
+test('nor in the dark, with a report and a tour', async () => {
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await restate(page, '?e=421&report=critical-path&tid=101&tour=slow-request&stop=2');
+  await press(page, 'e');
+  await page.locator('#tours').waitFor();
+  await check('html');
+  await press(page, 'Escape');
+  await page.emulateMedia({ colorScheme: 'light' });
+});
+
+test('nor in projector mode, where Tab reaches every control', async () => {
+  await restate(page, '?e=415&max=timeline&source=1&tour=slow-request&stop=3&present=1');
+  await check('html');
+  await restate(page, '?e=421&tour=slow-request&stop=2&present=1');
+  await page.locator('.tour-text').focus();
+  const reached = (await tabStops()).join('|');
   assert.match(reached, /Leave the tour\|Previous stop.*\|Next.*\|Play.*\|Pace\|View\|Source\|.*Leave projector mode/);
   await press(page, 'Escape');
   assert.equal(await page.locator('#projector-controls').isVisible(), false);
+});
+
+test('nor in an exported tour, or on the start page of a phone', async () => {
+  const handout = join(scratch(), 'tour.html');
+  output(['export', trace, '-o', handout]);
+  await page.goto(pathToFileURL(handout).href);
+  await check('html');
+  await page.setViewportSize({ width: 390, height: 768 });
+  await page.goto(server.url);
+  await check('html');
 });

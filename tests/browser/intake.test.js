@@ -1,32 +1,38 @@
 // Dropped archives, clock offsets and live traces in the page.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { formatOffset, idWithOffsets, parseOffset } from '../../static/explorer/events/offset.js';
-import { launch, newPage } from '../support/browser.js';
 import { counting, pack, regrow, twoClocks } from '../support/intake.js';
-import { info, seeded, serve } from '../support/tracedeck.js';
-import { enter, isSelected, press, session, writeFiles } from './fixtures.js';
+import { moveTo, share } from '../support/sharing.js';
+import { info, seeded } from '../support/tracedeck.js';
+import { enter, isSelected, press, writeFiles } from './fixtures.js';
+import { fileSession } from './one-page.js';
 
-async function drop(page, name, bytes) {
-  const dataTransfer = await page.evaluateHandle(([fileName, content]) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([Uint8Array.from(content)], fileName));
-    return transfer;
-  }, [name, [...bytes]]);
-  for (const type of ['dragenter', 'drop']) await page.dispatchEvent('body', type, { dataTransfer });
+const { server, traces, open } = await fileSession([twoClocks()]);
+const page = await open('/', { width: 1280, height: 720, reducedMotion: 'reduce' });
+
+/** As from a file manager: the browser itself makes the events. */
+async function drop(path) {
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: [path], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop']) await browser.send('Input.dispatchDragEvent', { type, x: 300, y: 300, data });
 }
 
-test('a dropped archive opens, and what is none is explained', async (t) => {
-  const { open } = await session(t, [counting(1)]);
-  const page = await open('/');
-  await drop(page, 'trace.dat', Buffer.from('\x17\x08\x44tracing6'));
-  await page.getByRole('alert').getByText(/^trace\.dat is an ftrace recording/).waitFor();
-  await page.getByRole('button', { name: 'Close' }).click();
-  const folder = counting(42);
-  await drop(page, 'é t.tar.zst', readFileSync(pack(folder, 't.tar.zst')));
+test('a dropped folder or foreign file is explained, and an archive opens, here of events without a clock', async () => {
+  const metadata = `/* CTF 1.8 */ trace { major = 1; minor = 8; byte_order = le; };
+    event { name = "e"; fields := struct { integer { size = 8; } n; }; };`;
+  const folder = writeFiles({ metadata, stream: Buffer.of(200, 201, 202) });
+  const foreign = join(writeFiles({ 'trace.dat': '\x17\x08\x44tracing6' }), 'trace.dat');
+  for (const [path, reason] of [[folder, /cannot hand over a folder/], [foreign, /^trace\.dat is an ftrace recording/]]) {
+    await drop(path);
+    await page.getByRole('alert').getByText(reason).waitFor();
+    await page.getByRole('button', { name: 'Close' }).click();
+  }
+  await drop(pack(folder, 'é t.tar.zst'));
   await page.waitForURL(new RegExp(`/t/${info(folder).id}`));
-  await page.getByText('42 events').waitFor();
+  await page.locator('#event-2').waitFor();
+  assert.deepEqual(await page.locator('#table-rows .gap').allTextContents(), ['', '', '']);
 });
 
 test('offsets are written exactly, and read back', () => {
@@ -40,17 +46,16 @@ test('offsets are written exactly, and read back', () => {
   assert.equal(idWithOffsets('a~1_5', [{ parts: [0, 1, 3] }, { parts: [2] }], [-7n, 0n]), 'a~0-1_-7~3_-7');
 });
 
-test('unrelated clocks are lined up in the page, and the link keeps the offset', async (t) => {
-  const { open, traces } = await session(t, [twoClocks()]);
-  const page = await open('');
-  const order = async (where) => {
-    await where.locator('#event-5').waitFor();
-    return (await where.locator('#table-rows .name').allTextContents()).map((name) => name[0]).join('');
+test('unrelated clocks are lined up in the page, and the link keeps the offset', async () => {
+  await page.goto(`${server.url}/t/${traces[0].id}`);
+  const order = async () => {
+    await page.locator('#event-5').waitFor();
+    return (await page.locator('#table-rows .name').allTextContents()).map((name) => name[0]).join('');
   };
   await page.getByRole('button', { name: 'Unrelated clocks' }).click();
   await page.getByRole('button', { name: 'Start together' }).click();
   await page.getByRole('button', { name: 'Clock offsets' }).click();
-  assert.equal(await order(page), 'bhbhbh');
+  assert.equal(await order(), 'bhbhbh');
   const field = page.getByLabel('Offset of board');
   await field.fill('later');
   await field.press('Enter');
@@ -58,23 +63,13 @@ test('unrelated clocks are lined up in the page, and the link keeps the offset',
   await field.fill('4.99999915 s');
   await field.press('Enter');
   await page.waitForURL(new RegExp(`/t/${traces[0].id}~0_4999999150`));
-  assert.equal(await order(await open(page.url())), 'hhbhbb');
-});
-
-test('events without a clock are listed without times', async (t) => {
-  const metadata = `/* CTF 1.8 */ trace { major = 1; minor = 8; byte_order = le; };
-    event { name = "e"; fields := struct { integer { size = 8; } n; }; };`;
-  const { open } = await session(t, [writeFiles({ metadata, stream: Buffer.of(200, 201, 202) })]);
-  const page = await open('');
-  await page.locator('#event-2').waitFor();
-  assert.deepEqual(await page.locator('#table-rows .gap').allTextContents(), ['', '', '']);
+  assert.equal(await order(), 'hhbhbb');
 });
 
 test('the page follows a live trace until the user scrolls or selects, and goes back on request', async (t) => {
   const { folder, grow } = regrow(counting(700, { packetEvents: 100 }));
-  const [server, browser] = await Promise.all([serve(['--follow', folder]), launch()]);
-  t.after(() => Promise.all([server.stop(), browser.close()]));
-  const page = await newPage(browser);
+  const live = await share(['--follow', folder]);
+  t.after(live.stop);
   const mark = (name) => page.locator('#live').getByRole('button', { name, exact: true });
   async function growUnfollowed(count, selectedRank) {
     await mark('Go live').waitFor();
@@ -83,12 +78,18 @@ test('the page follows a live trace until the user scrolls or selects, and goes 
     assert.equal(new URL(page.url()).searchParams.get('e'), String(selectedRank));
     assert.equal(await page.locator(`#event-${count - 1}`).count(), 0);
   }
-  await page.goto(`${server.url}/t/pending-1`);
-  await page.getByText('Waiting for the recording to begin').waitFor();
-  for (const rank of [99, 199]) {
-    grow();
-    await isSelected(page, rank);
-  }
+  // A guest who comes before the recording begins, and is the first to hear of that, must not be left behind.
+  await moveTo(live, 'pending-1', '?v=1');
+  const guest = await open('about:blank', { width: 390, height: 800, reducedMotion: 'reduce' });
+  await guest.goto(live.link, { waitUntil: 'commit' });
+  await guest.getByText('Waiting for the recording to begin').waitFor();
+  await guest.getByRole('button', { name: 'Following' }).waitFor();
+  grow();
+  await guest.locator('#event-99').waitFor();
+  await page.goto(live.ownerLink(new URL(guest.url()).pathname));
+  await isSelected(page, 99);
+  grow();
+  for (const each of [page, guest]) await isSelected(each, 199);
   await page.locator('#table').hover();
   await page.mouse.wheel(0, -400);
   await growUnfollowed(300, 199);
@@ -96,6 +97,8 @@ test('the page follows a live trace until the user scrolls or selects, and goes 
   await isSelected(page, 299);
   await press(page, 'ArrowUp');
   await growUnfollowed(400, 298);
+  await isSelected(guest, 298);
+  await guest.close();
   await press(page, 'End');
   await isSelected(page, 399);
   await enter(page, 'Filter', '!(n & 1)');
@@ -103,5 +106,4 @@ test('the page follows a live trace until the user scrolls or selects, and goes 
   grow();
   await isSelected(page, 498);
   await mark('Live').waitFor();
-  assert.deepEqual(page.problems, []);
 });

@@ -1,21 +1,27 @@
 // Projector mode: the sentence, the clicker, and playing.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { settled } from '../support/browser.js';
 import { sample } from '../support/tracedeck.js';
-import { kitchenTrace, picture, press, query, reaches, session, viewFiles, writeFiles } from './fixtures.js';
+import { kitchenTrace, picture, press, query, reaches, viewFiles, writeFiles } from './fixtures.js';
+import { fileSession, restate } from './one-page.js';
 
 const PROJECTOR = { width: 1024, height: 768, reducedMotion: 'reduce' };
 
-const kitchen = (t) =>
-  session(t, [
-    kitchenTrace(300),
-    '--views',
-    writeFiles(viewFiles('pot', '<text y="20"><xsl:value-of select="$n"/></text>', { priority: 1 })),
-  ]);
+const views = writeFiles(viewFiles('pot', '<text y="20"><xsl:value-of select="$n"/></text>', { priority: 1 }));
+const { server, traces, open } = await fileSession([kitchenTrace(300), sample('pipe-calls'), '--views', views]);
+const page = await open('about:blank', PROJECTOR);
 
-test('one key projects the view, and a clicker steps through its events wherever the focus is', async (t) => {
-  const page = await (await kitchen(t)).open('?e=3', PROJECTOR);
+test('requests that fail are named in a banner, and the page catches up by itself', async () => {
+  await page.route('**/api/traces/**', (route) => route.fulfill({ status: 500, json: { error: 'the disk is full' } }));
+  await page.goto(`${server.url}/t/${traces[0].id}?e=3`);
+  await page.getByRole('alert').getByText('A request failed: the disk is full.').waitFor();
+  await page.unrouteAll({ behavior: 'wait' });
+  await picture(page).getByText('3', { exact: true }).waitFor();
+  await page.locator('#offline').waitFor({ state: 'hidden' });
+});
+
+test('one key projects the view, and a clicker steps through its events wherever the focus is', async () => {
+  await restate(page, '?e=3');
   await press(page, 'p', 'PageDown');
   await reaches(page, { e: '6', present: '1' });
   assert.equal(
@@ -39,8 +45,8 @@ test('one key projects the view, and a clicker steps through its events wherever
   assert.ok(await page.locator('#table').isVisible());
 });
 
-test('playing keeps a steady pace or the trace’s time, pauses, and stops at the end', async (t) => {
-  const page = await (await kitchen(t)).open('?e=0&present=1&pace=0.25s', PROJECTOR);
+test('playing keeps a steady pace or the trace’s time, pauses, and stops at the end', async () => {
+  await restate(page, '?e=0&present=1&pace=0.25s');
   await page.evaluate(async () => {
     const { state } = await import('/static/explorer/store.js');
     window.steps = [];
@@ -62,27 +68,27 @@ test('playing keeps a steady pace or the trace’s time, pauses, and stops at th
   assert.ok(steady[3].ms - steady[0].ms >= 740);
 
   // Event i is at i ms, so at this pace it is due after 10 i ms, and many must be skipped.
+  await restate(page, '?e=210&present=1');
+  await page.evaluate(() => window.steps.splice(0, Infinity, { event: 210, ms: performance.now() }));
   await controls.getByLabel('Pace', { exact: true }).selectOption('10x');
   await controls.getByRole('button', { name: 'Play' }).click();
   await page.getByText('This is the last event of this view.').waitFor();
   const [start, ...scaled] = await takeSteps();
   assert.equal(query(page).e, '297');
-  assert.ok(scaled.length < 60, `${scaled.length} steps`);
+  assert.ok(scaled.length < 20, `${scaled.length} steps`);
   for (const { event, ms } of scaled)
     assert.ok(event % 3 === 0 && ms - start.ms >= 10 * (event - start.event) - 5, `#${event}`);
 });
 
-test('events of each kind read as sentences', async (t) => {
-  const page = await (await session(t, [sample('pipe-calls')])).open('?e=0&present=1', PROJECTOR);
+test('events of each kind read as sentences', async () => {
   const sentences = await page.evaluate(
-    async (ranks) => {
+    async ([id, ranks]) => {
       const { sentenceOf } = await import('/static/explorer/present/sentence.js');
-      const events = location.pathname.replace('/t/', '/api/traces/');
       return Promise.all(
-        ranks.map(async (rank) => sentenceOf(await (await fetch(`${events}/events/${rank}`)).json()).textContent),
+        ranks.map(async (rank) => sentenceOf(await (await fetch(`/api/traces/${id}/events/${rank}`)).json()).textContent),
       );
     },
-    [97, 159, 70, 102, 129, 148, 125, 140, 91, 166],
+    [traces[1].id, [97, 159, 70, 102, 129, 148, 125, 140, 91, 166, 195]],
   );
   assert.deepEqual(
     sentences.map((sentence) => sentence.replaceAll('\u00a0', ' ')),
@@ -97,20 +103,13 @@ test('events of each kind read as sentences', async (t) => {
       'workload (101) joins the run queue of CPU 1.',
       'workload (101) creates workload (102).',
       'workload (102) exits.',
+      'In workload (101), the system call wait4 returns 102.',
     ],
   );
-  await settled(page);
-  assert.ok(await page.locator('#source').isVisible(), 'an event that no view draws shows its source');
 });
 
-test('requests that fail are named in a banner, and the page catches up by itself', async (t) => {
-  const page = await (await kitchen(t)).open('?e=3&present=1', PROJECTOR);
-  await page.route('**/api/traces/**', (route) => route.fulfill({ status: 500, json: { error: 'the disk is full' } }));
-  await page.reload();
-  await page.getByRole('alert').getByText('A request failed: the disk is full.').waitFor();
-  await page.unrouteAll({ behavior: 'wait' });
-  await picture(page).getByText('3', { exact: true }).waitFor();
-  await press(page, 'PageDown');
-  await reaches(page, { e: '6' });
-  await page.locator('#offline').waitFor({ state: 'hidden' });
+test('an event that no view draws shows its source', async () => {
+  await restate(page, '?e=1&present=1');
+  await page.locator('#source').waitFor();
+  assert.equal(await page.locator('#view').isVisible(), false);
 });

@@ -3,28 +3,21 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { after, before, test } from 'node:test';
-import { launch, newPage, settled } from '../support/browser.js';
-import { reverseProxy, share, until } from '../support/sharing.js';
+import { test } from 'node:test';
+import { settled } from '../support/browser.js';
+import { moveTo, reverseProxy, share, until } from '../support/sharing.js';
 import { output, sample, scratch, serve } from '../support/tracedeck.js';
+import { fileSession, restate } from './one-page.js';
 
 const trace = sample('fd-tables');
 const PHONE = { width: 390, height: 800, hasTouch: true, isMobile: true };
 
-let browser, server, id, otherId;
-before(async () => {
-  [browser, server] = await Promise.all([launch(), share([trace, sample('pipe-calls')])]);
-  [{ id }, { id: otherId }] = await server.indexed();
-});
-after(() => Promise.all([browser.close(), server.stop()]));
+const session = await fileSession([trace, sample('ring-driver'), '--share', '--listen', '127.0.0.1']);
+const { server, traces: [{ id }, { id: otherId }] } = session;
 
 async function open(t, url, options) {
-  const page = await newPage(browser, { reducedMotion: 'reduce', ...options });
-  t.after(async () => {
-    await page.context().close();
-    assert.deepEqual(page.problems, []);
-  });
-  await page.goto(url);
+  const page = await session.open(url, { reducedMotion: 'reduce', width: 1024, height: 768, ...options });
+  t.after(() => page.close());
   return page;
 }
 
@@ -41,68 +34,72 @@ async function step(page, from) {
   await shows(page, from + 1);
 }
 
-test('guests come by the QR code, follow, wander off and rejoin with one tap', async (t) => {
-  const presenter = await open(t, server.ownerLink(`/t/${id}?e=10`), { width: 1024, height: 768 });
-  await shows(presenter, 10);
-  assert.doesNotMatch(presenter.url(), /owner/);
-  await presenter.click('#share-button');
-  const path = join(scratch(), 'qr.png');
-  await presenter.locator('.qr').screenshot({ path });
-  const scanned = execFileSync('zbarimg', ['--quiet', '--raw', '--nodbus', path], { encoding: 'utf8' }).trim();
-  assert.equal(scanned, server.link);
-
-  const guests = await Promise.all([open(t, scanned), open(t, scanned, PHONE)]);
-  const [laptop, phone] = guests;
-  await presenter.getByText('2 guests connected').waitFor();
-  await presenter.keyboard.press('Escape');
-  await step(presenter, 10);
-  for (const guest of guests) await shows(guest, 11);
-  for (const guest of guests) assert.doesNotMatch(guest.url(), /token/);
-
-  await settled(phone);
-  await phone.tap('#view-previous');
-  await phone.locator('#rejoin button').waitFor();
-  await laptop.keyboard.press('+');
-  await step(presenter, 11);
-  await shows(laptop, 12);
-  assert.match(laptop.url(), /zoom=/);
-  assert.doesNotMatch(phone.url(), /e=12/);
-  await phone.tap('#rejoin button');
-  await shows(phone, 12);
-
-  await laptop.reload();
-  await presenter.goto(`${server.url}/t/${otherId}?e=20`);
-  for (const guest of guests) await shows(guest, 20);
-
-  await presenter.click('#share-button');
-  await presenter.getByLabel('Guests can follow me').uncheck();
-  await laptop.locator('#follow').waitFor({ state: 'hidden' });
-});
-
-test('a copied link lets a colleague in at exactly that state, wherever the presenter is by then', async (t) => {
+test('a presenter, a colleague with a laptop and a guest with a phone', async (t) => {
   const query = '?e=13&view=call&filter=ret+%3E%3D+0&max=view&v=1';
-  const owner = await open(t, server.ownerLink(`/t/${id}${query}`), { permissions: ['clipboard-read', 'clipboard-write'] });
-  await owner.click('#share-button');
-  await owner.locator('.qr').waitFor();
-  await owner.keyboard.press('Escape');
-  await owner.click('#copy-link');
-  await owner.getByText('Link copied').waitFor();
-  const link = await owner.evaluate(() => navigator.clipboard.readText());
-  assert.equal(link, `${server.url}/t/${id}${query}&token=${server.token}`);
+  const presenter = await open(t, server.ownerLink(`/t/${id}${query}`), { permissions: ['clipboard-read', 'clipboard-write'] });
+  const [laptop, phone] = [await open(t, 'about:blank'), await open(t, 'about:blank', PHONE)];
 
-  await owner.goto(`${server.url}/t/${id}?e=30`);
-  await until(async () => (await server.json('/api/presenter')).place?.query.includes('e=30'));
-  const colleague = await open(t, link);
-  await colleague.locator('#follow').waitFor();
-  await shows(colleague, 13);
-  const parameters = (url) => Object.fromEntries(new URL(url, server.url).searchParams);
-  assert.deepEqual(parameters(colleague.url()), parameters(query));
-  assert.equal(await isOwner(colleague, server.url), false);
+  await t.test('the QR code leads a guest to where the presenter is', async () => {
+    assert.doesNotMatch(presenter.url(), /owner/);
+    await presenter.click('#share-button');
+    const path = join(scratch(), 'qr.png');
+    await presenter.locator('.qr').screenshot({ path });
+    const scanned = execFileSync('zbarimg', ['--quiet', '--raw', '--nodbus', path], { encoding: 'utf8' }).trim();
+    assert.equal(scanned, server.link);
+    await phone.goto(scanned, { waitUntil: 'commit' });
+    await shows(phone, 13);
+    assert.doesNotMatch(phone.url(), /token/);
+    await presenter.getByText('1 guest connected').waitFor();
+    await presenter.keyboard.press('Escape');
+  });
 
-  await colleague.keyboard.press('Escape');
-  await colleague.click('[popovertarget=table-save]');
-  const [download] = await Promise.all([colleague.waitForEvent('download'), colleague.getByText(/matching events as CSV/).click()]);
-  assert.equal(readFileSync(await download.path(), 'utf8'), output(['events', trace, '--filter', 'ret >= 0', '--format', 'csv']));
+  await t.test('a copied link lets a colleague in at exactly that state, wherever the presenter is by then', async () => {
+    await presenter.click('#copy-link');
+    await presenter.getByText('Link copied').waitFor();
+    const link = await presenter.evaluate(() => navigator.clipboard.readText());
+    assert.equal(link, `${server.url}/t/${id}${query}&token=${server.token}`);
+    await restate(presenter, '?e=10');
+    await until(async () => (await server.json('/api/presenter')).place?.query.includes('e=10'));
+
+    await laptop.goto(link);
+    await laptop.locator('#follow').waitFor();
+    await shows(laptop, 13);
+    const parameters = (url) => Object.fromEntries(new URL(url, server.url).searchParams);
+    assert.deepEqual(parameters(laptop.url()), parameters(query));
+    assert.equal(await isOwner(laptop, server.url), false);
+
+    await laptop.keyboard.press('Escape');
+    await laptop.click('[popovertarget=table-save]');
+    const [download] = await Promise.all([laptop.waitForEvent('download'), laptop.getByText(/matching events as CSV/).click()]);
+    assert.equal(readFileSync(await download.path(), 'utf8'), output(['events', trace, '--filter', 'ret >= 0', '--format', 'csv']));
+  });
+
+  await t.test('guests follow, wander off and rejoin with one tap', async () => {
+    await laptop.click('#follow');
+    await presenter.focus('#table');
+    await step(presenter, 10);
+    for (const guest of [laptop, phone]) await shows(guest, 11);
+    for (const guest of [laptop, phone]) await settled(guest);
+    await phone.tap('#view-previous');
+    await phone.locator('#rejoin button').waitFor();
+    await laptop.keyboard.press('+');
+    await step(presenter, 11);
+    await shows(laptop, 12);
+    assert.match(laptop.url(), /zoom=/);
+    assert.doesNotMatch(phone.url(), /e=12/);
+    await phone.tap('#rejoin button');
+    await shows(phone, 12);
+  });
+
+  await t.test('they are let go when the presenter says so, and go along to another trace', async () => {
+    await presenter.click('#share-button');
+    await presenter.getByLabel('Guests can follow me').uncheck();
+    await laptop.locator('#follow').waitFor({ state: 'hidden' });
+    await Promise.all([presenter.close(), laptop.close()]);
+    await moveTo(server, otherId, '?e=20');
+    await shows(phone, 20);
+    assert.ok(phone.url().includes(otherId));
+  });
 });
 
 test("behind a proxy no secret reaches its log, and following survives the server's restart", async (t) => {
@@ -113,7 +110,8 @@ test("behind a proxy no secret reaches its log, and following survives the serve
   proxy.target = own.url;
   const outside = (link) => link.replace(own.url, `${proxy.url}/lab`);
   const presenter = await open(t, outside(own.ownerLink(`/t/${id}?e=10`)));
-  const guest = await open(t, outside(own.link));
+  const guest = await open(t, 'about:blank');
+  await guest.goto(outside(own.link), { waitUntil: 'commit' });
   await shows(guest, 10);
 
   await own.stop();

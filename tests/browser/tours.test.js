@@ -6,18 +6,9 @@ import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { settled } from '../support/browser.js';
 import { ownData, tourOf } from '../support/tours.js';
-import { output, sample, scratch } from '../support/tracedeck.js';
-import {
-  kitchenTrace,
-  markedLine,
-  picture,
-  press,
-  query,
-  reaches,
-  session,
-  viewFiles,
-  writeFiles,
-} from './fixtures.js';
+import { output, scratch } from '../support/tracedeck.js';
+import { kitchenTrace, markedLine, picture, press, reaches, viewFiles, writeFiles } from './fixtures.js';
+import { fileSession, restate } from './one-page.js';
 
 const STILL = { reducedMotion: 'reduce' };
 const HOSTILE = '</script><img src=x onerror="throw 1"> @TITLE@';
@@ -30,14 +21,13 @@ const LESSON = tourOf(
   { title: HOSTILE, later: { kept: true } },
 );
 
-const potView = () => viewFiles('pot', '<text y="20">pot <xsl:value-of select="$n"/></text>', { priority: 1 });
-const lessonTrace = () => writeFiles({ 'tours/lesson.json': JSON.stringify(LESSON) }, withPot());
+const trace = writeFiles({ 'tours/lesson.json': JSON.stringify(LESSON) }, kitchenTrace(60));
+writeFiles(viewFiles('pot', '<text y="20">pot <xsl:value-of select="$n"/></text>', { priority: 1 }), join(trace, 'views'));
 
-function withPot() {
-  const trace = kitchenTrace(60);
-  writeFiles(potView(), join(trace, 'views'));
-  return trace;
-}
+// The tests take turns with the owner's page, and each leaves its tours behind.
+const { server, traces, open } = await fileSession([trace, '--share', '--listen', '127.0.0.1'], ownData());
+const owner = await open(server.ownerLink('/'), STILL);
+const stored = (path) => server.json(`/api/traces/${traces[0].id}/tours${path}`);
 
 const button = (page, name) => page.getByRole('button', { name, exact: true });
 const draws = (page, text) => picture(page).getByText(text, { exact: true }).waitFor();
@@ -50,26 +40,22 @@ async function downloaded(page, name) {
   return path;
 }
 
-test('a newcomer goes from a card with a picture into the tour', async (t) => {
-  const page = await (await session(t, [sample('fd-tables')], ownData())).open('/', STILL);
-  await page.waitForFunction(() => document.querySelector('.card img')?.naturalWidth > 0);
-  await page.getByRole('link', { name: 'Take the tour' }).click();
-  await draws(page, 'open("notes.txt") = 3');
-  await press(page, 'PageDown', 'PageDown');
-  await draws(page, 'open("notes.txt") = 4');
-  await page.goBack();
-  await reaches(page, { e: '3', stop: '2', ask: '1', present: '1' });
+test('a newcomer goes from a card with a picture into the tour, and Back goes back a stop', async () => {
+  await owner.waitForFunction(() => document.querySelector('.card img')?.naturalWidth > 0);
+  await owner.getByRole('link', { name: 'Take the tour' }).click();
+  await owner.getByText('Ready?').waitFor();
+  assert.equal(await owner.locator('#view').isVisible(), false);
+  await press(owner, 'PageDown', 'PageDown', 'PageDown');
+  await draws(owner, 'pot 30');
+  await owner.goBack();
+  await reaches(owner, { e: '3', stop: '2', ask: '1', present: '1' });
 });
 
 test('a question hides its stop, also from a follower, until the presenter reveals it', async (t) => {
-  const { server, traces, open } = await session(t, [lessonTrace(), '--share', '--listen', '127.0.0.1'], ownData());
-  const presenter = await open(server.ownerLink(`/t/${traces[0].id}?tour=lesson&present=1`), STILL);
-  await presenter.getByText('Ready?').waitFor();
-  assert.equal(await presenter.locator('#view').isVisible(), false);
-  await press(presenter, 'PageDown', 'PageDown');
-  await presenter.bringToFront();
-  const guest = await open(server.link, { ...STILL, width: 390, height: 800 });
-  for (const page of [presenter, guest]) {
+  const guest = await open('about:blank', { ...STILL, width: 390, height: 800 });
+  t.after(() => guest.close());
+  await guest.goto(server.link, { waitUntil: 'commit' });
+  for (const page of [owner, guest]) {
     await page.getByText('What next?').waitFor();
     await draws(page, 'pot 3');
     await reaches(page, { e: '3', ask: '1' });
@@ -80,63 +66,47 @@ test('a question hides its stop, also from a follower, until the presenter revea
   assert.equal(await button(guest, 'Reveal').count(), 0);
   await button(guest, 'Rejoin the presenter').click();
 
-  await button(presenter, 'Reveal').click();
-  for (const page of [presenter, guest]) {
+  await button(owner, 'Reveal').click();
+  for (const page of [owner, guest]) {
     await page.getByText(`Secret note ${HOSTILE}`).waitFor();
     await draws(page, 'pot 30');
   }
 });
 
-test('the owner builds a tour, reorders it by keyboard, exports it and imports it', async (t) => {
-  const { server, traces, open } = await session(t, [withPot()], ownData());
-  const stored = async (id) => (await server.json(`/api/traces/${traces[0].id}/tours/${id}`)).tour;
-  const page = await open('?e=3&filter=n+present', STILL);
-  await press(page, 'e');
-  await button(page, 'New tour').click();
-  await page.getByLabel('Name', { exact: true }).fill('Pouring');
-  await button(page, 'Add what the page shows').click();
-  await page.getByLabel('Title', { exact: true }).fill('Tea');
-  await page.locator('#event-6').click();
-  await reaches(page, { e: '6' });
-  await button(page, 'Add what the page shows').click();
-  await page.getByLabel('Question to ask').fill('Why milk?');
-  await button(page, 'Move stop 2 up').press('Enter');
-  assert.equal(await page.evaluate(() => document.activeElement.ariaLabel), 'Move stop 1 up');
-  await button(page, 'Remove stop 2').click();
-  await button(page, 'Undo').click();
-  await isSaved(page);
-  const tour = await stored('new-tour');
-  assert.deepEqual(
-    tour.stops.map(({ question, state }) => [question, state.e, state.view, state.filter, state.tour]),
-    [
-      ['Why milk?', 6, 'pot', 'n present', undefined],
-      [undefined, 3, 'pot', 'n present', undefined],
-    ],
-  );
-  await page.locator('.stop-head').last().dragTo(page.locator('.stop-head').first());
-  await page.locator('.stop-link').first().getByText('Tea').waitFor();
+test('an exported tour or range works from a file, offline, with its views and source', async (t) => {
+  await restate(owner, '?e=10&view=pot');
+  await press(owner, 'e');
+  await owner.getByLabel('Up to').fill('4');
+  const range = await downloaded(owner, 'Export as HTML');
+  await owner.getByText('kernel addresses').waitFor();
+  await press(owner, 'Escape');
+  const lesson = join(scratch(), 'lesson.html');
+  writeFileSync(lesson, output(['export', trace, '--format', 'html', '-o', '-']));
 
-  const file = await downloaded(page, 'Tour file');
-  await button(page, 'All tours').click();
-  await page
-    .locator('#tours [type=file]')
-    .setInputFiles({ name: 'x.json', mimeType: 'text/plain', buffer: Buffer.from('{') });
-  await page.getByText('x.json was not imported').waitFor();
-  await page.locator('#tours [type=file]').setInputFiles(file);
-  await isSaved(page);
-  assert.deepEqual(await stored('pouring'), JSON.parse(readFileSync(file, 'utf8')));
-  assert.deepEqual(await stored('pouring'), { ...tour, stops: [...tour.stops].reverse() });
-  page.once('dialog', (dialog) => dialog.accept());
-  await button(page, 'Delete').click();
-  await button(page, 'Start “Pouring”').click();
-  await reaches(page, { tour: 'new-tour', e: '3' });
-  assert.equal(await page.locator('#tours').isVisible(), false);
+  const page = await open(pathToFileURL(lesson).href, { ...STILL, offline: true });
+  t.after(() => page.close());
+  assert.equal(await page.title(), HOSTILE);
+  assert.equal(await page.locator('#view').isVisible(), false);
+  await button(page, 'Reveal').click();
+  await draws(page, 'pot 3');
+  assert.match(await markedLine(page), /static int pour/);
+  assert.ok((await page.locator('.token-keyword').count()) > 0);
+  await press(page, 'ArrowRight');
+  assert.doesNotMatch(await page.locator('body').innerText(), /Secret/);
+  await press(page, 'ArrowRight');
+  await page.getByText(`Secret note ${HOSTILE}`).waitFor();
+  await draws(page, 'pot 30');
+
+  await page.goto(`${pathToFileURL(range)}#4`);
+  await settled(page);
+  assert.deepEqual(await page.locator('.stop-number').allInnerTexts(), ['#12', '#15', '#18', '#21']);
+  await draws(page, 'pot 21');
 });
 
 test('a second tab neither overwrites nor loses anything, and a failed save recovers', async (t) => {
-  const { server, traces, open } = await session(t, [lessonTrace()], ownData());
-  const stored = (path) => server.json(`/api/traces/${traces[0].id}/tours${path}`);
-  const [first, second] = [await open('?tour=lesson', STILL), await open('?e=9&tour=lesson', STILL)];
+  const [first, second] = [owner, await open(server.ownerLink(`/t/${traces[0].id}?e=9&tour=lesson`), STILL)];
+  t.after(() => second.close());
+  await restate(first, '?e=3&tour=lesson');
   for (const page of [first, second]) await press(page, 'e');
   await second.getByLabel('Name', { exact: true }).focus();
   await first.getByLabel('Name', { exact: true }).fill('First’s');
@@ -168,35 +138,50 @@ test('a second tab neither overwrites nor loses anything, and a failed save reco
     await page.getByText('Bookmarked').waitFor();
   }
   const { tour } = await stored('/bookmarks');
-  assert.deepEqual([tour.ordered, tour.stops.map(({ state }) => state.e)], [false, [9, Number(query(first).e)]]);
+  assert.deepEqual([tour.ordered, tour.stops.map(({ state }) => state.e)], [false, [9, 3]]);
 });
 
-test('an exported tour or range works from a file, offline, with its views and source', async (t) => {
-  const trace = lessonTrace();
-  const { open } = await session(t, [trace], ownData());
-  const explorer = await open('?e=10&view=pot', STILL);
-  await press(explorer, 'e');
-  await explorer.getByLabel('Up to').fill('4');
-  const range = await downloaded(explorer, 'Export as HTML');
-  await explorer.getByText('kernel addresses').waitFor();
-  const lesson = join(scratch(), 'lesson.html');
-  writeFileSync(lesson, output(['export', trace, '--format', 'html', '-o', '-']));
+test('the owner builds a tour, reorders it by keyboard, exports it and imports it', async () => {
+  const tourCalled = async (id) => (await stored(`/${id}`)).tour;
+  await restate(owner, '?e=3&filter=n+present');
+  await button(owner, 'All tours').click();
+  await button(owner, 'New tour').click();
+  await owner.getByLabel('Name', { exact: true }).fill('Pouring');
+  await button(owner, 'Add what the page shows').click();
+  await owner.getByLabel('Title', { exact: true }).fill('Tea');
+  await owner.locator('#event-6').click();
+  await reaches(owner, { e: '6' });
+  await button(owner, 'Add what the page shows').click();
+  await owner.getByLabel('Question to ask').fill('Why milk?');
+  await button(owner, 'Move stop 2 up').press('Enter');
+  assert.equal(await owner.evaluate(() => document.activeElement.ariaLabel), 'Move stop 1 up');
+  await button(owner, 'Remove stop 2').click();
+  await button(owner, 'Undo').click();
+  await isSaved(owner);
+  const tour = await tourCalled('new-tour');
+  assert.deepEqual(
+    tour.stops.map(({ question, state }) => [question, state.e, state.view, state.filter, state.tour]),
+    [
+      ['Why milk?', 6, 'pot', 'n present', undefined],
+      [undefined, 3, 'pot', 'n present', undefined],
+    ],
+  );
+  await owner.locator('.stop-head').last().dragTo(owner.locator('.stop-head').first());
+  await owner.locator('.stop-link').first().getByText('Tea').waitFor();
 
-  const page = await open(pathToFileURL(lesson).href, { ...STILL, offline: true });
-  assert.equal(await page.title(), HOSTILE);
-  assert.equal(await page.locator('#view').isVisible(), false);
-  await button(page, 'Reveal').click();
-  await draws(page, 'pot 3');
-  assert.match(await markedLine(page), /static int pour/);
-  assert.ok((await page.locator('.token-keyword').count()) > 0);
-  await press(page, 'ArrowRight');
-  assert.doesNotMatch(await page.locator('body').innerText(), /Secret/);
-  await press(page, 'ArrowRight');
-  await page.getByText(`Secret note ${HOSTILE}`).waitFor();
-  await draws(page, 'pot 30');
-
-  await page.goto(`${pathToFileURL(range)}#4`);
-  await settled(page);
-  assert.deepEqual(await page.locator('.stop-number').allInnerTexts(), ['#12', '#15', '#18', '#21']);
-  await draws(page, 'pot 21');
+  const file = await downloaded(owner, 'Tour file');
+  await button(owner, 'All tours').click();
+  await owner
+    .locator('#tours [type=file]')
+    .setInputFiles({ name: 'x.json', mimeType: 'text/plain', buffer: Buffer.from('{') });
+  await owner.getByText('x.json was not imported').waitFor();
+  await owner.locator('#tours [type=file]').setInputFiles(file);
+  await isSaved(owner);
+  assert.deepEqual(await tourCalled('pouring'), JSON.parse(readFileSync(file, 'utf8')));
+  assert.deepEqual(await tourCalled('pouring'), { ...tour, stops: [...tour.stops].reverse() });
+  owner.once('dialog', (dialog) => dialog.accept());
+  await button(owner, 'Delete').click();
+  await button(owner, 'Start “Pouring”').click();
+  await reaches(owner, { tour: 'new-tour', e: '3' });
+  assert.equal(await owner.locator('#tours').isVisible(), false);
 });

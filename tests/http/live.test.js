@@ -66,6 +66,27 @@ test('new streams, declarations, chunks and whole traces are taken up', async (t
   assert.deepEqual(read, ['tick 0', 'tock 1', 'tick 2', 'tick 3', 'user 4']);
 });
 
+test('a silent stream holds nobody up for long, and what it delivers late changes no rank that was shown', async (t) => {
+  const tick = ([time, cpu]) => ({ name: 'tick', time, cpu, fields: { n: time } });
+  const events = [[10, 0], [11, 1], [20, 0], [21, 1], [30, 0], [41, 1]].map(tick);
+  const whole = writeTrace({ classes: { tick: { n: u32 } }, events, packetEvents: 1 });
+  const { folder, grow } = regrow(whole);
+  grow();
+  const deliver = (name) => appendFileSync(join(folder, name), Buffer.concat(packetsOf(join(whole, name)).slice(1)));
+  deliver('cpu_0');
+  const server = await serve(['--follow', folder]);
+  t.after(server.stop);
+  const { id } = await listedWhen(server, (trace) => trace.events === 4);
+  const list = async () => (await server.json(`/api/traces/${id}/events`)).events;
+  const shown = await list();
+  deliver('cpu_1');
+  await listedWhen(server, (trace) => trace.events === 6);
+  const all = await list();
+  assert.deepEqual(all.slice(0, 4), shown);
+  assert.deepEqual(all.map(({ time, fields }) => `${fields.n}@${time}`), ['10@10', '11@11', '20@20', '30@30', '21@30', '41@41']);
+  assert.equal((await server.json(`/api/traces/${id}/events/4`)).time_clamped, true);
+});
+
 test('events, filters, the model and views agree with the finished trace, whenever they were first asked for', async (t) => {
   // One stream, so that no pause of this test can change the order. Its rarer classes appear late.
   const story = simulate(6000).story.map((event) => ({ ...event, cpu: 0 }));

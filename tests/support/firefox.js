@@ -22,5 +22,6 @@ export const launchFirefox = () =>
     executablePath: findProgram('firefox-esr', 'firefox'),
     extraPrefsFirefox: QUIET,
     defaultViewport: { width: 1280, height: 800 },
+    networkEnabled: false,
     timeout: 120_000,
   });
