@@ -60,7 +60,22 @@ const RELEASED_URLS = {
     stop: 3,
     asking: true,
   },
+  '?report=latency&tid=7&whole=1&by=thread&sort=-max&row=a&starts=n+%3E+1&stops=ret+present&key=fd&key2=%24tid&v=1': {
+    report: 'latency',
+    tid: 7,
+    wholeTrace: true,
+    by: 'thread',
+    sort: '-max',
+    row: 'a',
+    latency: { start: 'n > 1', stop: 'ret present', key: 'fd', stop_key: '$tid' },
+  },
+  '?report=profile&profile=samples&frame=main%3Bwork&v=1': { report: 'profile', profileFrom: 'samples', frame: 'main;work' },
 };
+
+test('every part of the state is in a released URL', () => {
+  const released = Object.assign({}, ...Object.values(RELEASED_URLS));
+  assert.deepEqual(Object.keys(released).sort(), Object.keys(DEFAULT_STATE).sort());
+});
 
 test('released URLs keep their meaning, also when written again', () => {
   for (const [query, change] of Object.entries(RELEASED_URLS)) {
