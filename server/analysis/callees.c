@@ -50,15 +50,23 @@ static Cause cause_of_interrupt(const Event *entry, CallKind kind)
 	return CAUSE_INTERRUPT;
 }
 
+static bool may_send(const char *syscall)
+{
+	static const char *const others[] = { "write",    "writev", "splice", "connect",
+		                              "shutdown", "close",  NULL };
+	return g_str_has_prefix(syscall, "send") || g_strv_contains(others, syscall);
+}
+
 static uint32_t add_callee(Chronicle *chronicle, const Frame *frame, const Event *entry)
 {
-	const char *syscall = frame->kind == CALL_SYSCALL ? entry->class->site.symbol : NULL;
+	const char *syscall = frame->kind == CALL_SYSCALL ? calls_syscall_name(entry) : NULL;
 	Callee callee = {
 		.rank = entry->rank,
 		.address = frame->address,
 		.class_index = frame->class_index,
 		.kind = frame->kind,
 		.is_sleep = syscall && g_str_has_suffix(syscall, "nanosleep"),
+		.may_send = syscall && may_send(syscall),
 		.never_returns = syscall && g_str_has_suffix(syscall, "sigreturn"),
 		.cause = frame->kind > CALL_SYSCALL ? cause_of_interrupt(entry, frame->kind) : CAUSE_UNKNOWN,
 	};
@@ -72,8 +80,8 @@ static CalleeKey key_of_function(const Frame *frame, const Thread *thread)
 	return (CalleeKey){ process << 32 | (thread->comm ? g_str_hash(thread->comm) : 0), frame->address };
 }
 
-/* Devices that share a line differ in name. */
-static CalleeKey key_of_interrupt(const Event *entry)
+/* Of an interrupt or a system call. Devices that share a line differ in name. */
+static CalleeKey key_of_numbered(const Event *entry)
 {
 	Slots slots;
 	slots_read(&slots, &entry->class->meaning.role_slots, entry->fields);
@@ -87,13 +95,13 @@ static CalleeKey key_of_interrupt(const Event *entry)
 
 uint32_t callees_look_up(Callees *callees, Chronicle *chronicle, const Frame *frame, const Event *entry)
 {
-	if (frame->kind <= CALL_SYSCALL && !frame->address) {
+	if (frame->kind <= CALL_SYSCALL && !frame->address && !calls_are_numbered(entry->class)) {
 		if (callees->by_class->len <= frame->class_index)
 			g_array_set_size(callees->by_class, frame->class_index + 1);
 		return g_array_index(callees->by_class, uint32_t, frame->class_index) =
 		               add_callee(chronicle, frame, entry);
 	}
-	CalleeKey key = frame->address ? key_of_function(frame, entry->thread) : key_of_interrupt(entry);
+	CalleeKey key = frame->address ? key_of_function(frame, entry->thread) : key_of_numbered(entry);
 	uint32_t callee = GPOINTER_TO_UINT(g_hash_table_lookup(callees->by_fields, &key));
 	if (!callee)
 		g_hash_table_insert(callees->by_fields, g_memdup2(&key, sizeof key),

@@ -1,5 +1,7 @@
 #include "analysis/calls.h"
 
+#include "store/syscall_numbers.h"
+
 static CallRule rule_for(bool enters, CallKind kind)
 {
 	return (CallRule){ .step = enters ? CALL_STEP_ENTER : CALL_STEP_LEAVE, .kind = kind };
@@ -162,6 +164,17 @@ static char *vector_name(const char *event_name)
 	return g_strndup(start, MAX(strrchr(event_name, '_') - start, 0));
 }
 
+const char *calls_syscall_name(const Event *event)
+{
+	const EventClass *class = event->class;
+	if (!calls_are_numbered(class))
+		return class->site.symbol;
+	Slots slots;
+	slots_read(&slots, &class->meaning.role_slots, event->fields);
+	return syscall_number_name(slot_integer(&slots, SLOT_NUMBER, -1),
+	                           json_string_value(json_object_get(class->environment, "machine")));
+}
+
 char *calls_name(const Event *event, CallKind kind)
 {
 	static const char *const softirqs[] = { "HI",       "TIMER",   "NET_TX", "NET_RX",  "BLOCK",
@@ -170,7 +183,7 @@ char *calls_name(const Event *event, CallKind kind)
 	if (role == ROLE_USER_ENTRY || role == ROLE_USER_RETURN)
 		return address_of(event) ? g_strdup_printf("0x%jx", (uintmax_t)address_of(event)) : NULL;
 	if (kind <= CALL_SYSCALL)
-		return g_strdup(event->class->site.symbol);
+		return g_strdup(kind == CALL_SYSCALL ? calls_syscall_name(event) : event->class->site.symbol);
 	Slots slots;
 	slots_read(&slots, &event->class->meaning.role_slots, event->fields);
 	size_t length;

@@ -55,6 +55,15 @@ void calls_apply(State *state, uint32_t task, const CallRule *rule, const Event 
 
 const char *call_kind_name(CallKind kind);
 
+/* Whether the class stands for many system calls, which each event tells apart by a number. */
+static inline bool calls_are_numbered(const EventClass *class)
+{
+	return !class->site.symbol && class->meaning.role == ROLE_NUMBERED_SYSCALL;
+}
+
+/* The system call that the event enters or leaves; NULL if it does not say. Lives as long as the store. */
+const char *calls_syscall_name(const Event *event);
+
 /* The function, system call or interrupt that the event enters or leaves; NULL if it does not say. A
  * user-space function is given as its address, which source/names.h can name. The caller frees it. */
 char *calls_name(const Event *event, CallKind kind);

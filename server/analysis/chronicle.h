@@ -35,6 +35,7 @@ typedef struct {
 	uint32_t class_index;
 	CallKind kind;
 	bool is_sleep;
+	bool may_send;      /* a packet */
 	bool never_returns; /* it is back in user mode at once, with no event */
 	Cause cause;        /* what a wake-up from within this interrupt is put down to */
 } Callee;

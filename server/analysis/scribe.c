@@ -1,5 +1,9 @@
 #include "analysis/scribe.h"
 
+/* Bits of the flags that ftrace gives each event, and perf passes on. */
+#define FTRACE_HARDIRQ 0x08
+#define FTRACE_SOFTIRQ 0x10
+
 /* What the chronicle calls an open frame. */
 typedef struct {
 	uint32_t callee, row;
@@ -24,7 +28,8 @@ struct Scribe {
 	Touched *touched;
 	uint32_t touched_count, touched_room;
 	bool interrupts_changed;
-	GArray *shown_tasks; /* by CPU: the task that its track was last made from */
+	GArray *shown_tasks;  /* by CPU: the task that its track was last made from */
+	GArray *device_ranks; /* by CPU: the entry to its last interrupt, other than a timer's */
 	GArray *stream_counts;
 };
 
@@ -48,13 +53,25 @@ static inline Lifetime *lifetime_of(const Scribe *scribe, uint32_t serial)
 	return chronicle_lifetime(scribe->chronicle, serial);
 }
 
-static inline CpuRecord *record_of(const Scribe *scribe, int32_t cpu)
+static inline void meet_cpu(const Scribe *scribe, int32_t cpu)
 {
 	if (G_UNLIKELY(scribe->shown_tasks->len <= (unsigned)cpu)) {
 		g_array_set_size(scribe->shown_tasks, cpu + 1);
+		g_array_set_size(scribe->device_ranks, cpu + 1);
 		g_array_set_size(scribe->chronicle->tables[TABLE_CPUS], cpu + 1);
 	}
+}
+
+static inline CpuRecord *record_of(const Scribe *scribe, int32_t cpu)
+{
+	meet_cpu(scribe, cpu);
 	return chronicle_cpu(scribe->chronicle, cpu);
+}
+
+static inline uint64_t *device_rank_of(const Scribe *scribe, int32_t cpu)
+{
+	meet_cpu(scribe, cpu);
+	return &g_array_index(scribe->device_ranks, uint64_t, cpu);
 }
 
 static void note_names(const Scribe *scribe, const Task *task)
@@ -205,24 +222,48 @@ static void write_touched(Scribe *scribe, int32_t own_cpu)
 	scribe->touched_count = 0;
 }
 
+static Context context_of_waking(State *state, const Event *event)
+{
+	Context context = calls_context(state, &(CallRule){ 0 }, event);
+	const SlotMap *map = &event->class->meaning.role_slots;
+	if (context != CONTEXT_TASK || map->members[SLOT_STATE] < 0)
+		return context;
+	uint64_t flags = value_bits(value_member_at(event->fields, map->members[SLOT_STATE]));
+	return flags & FTRACE_HARDIRQ   ? CONTEXT_HARDIRQ
+	       : flags & FTRACE_SOFTIRQ ? CONTEXT_SOFTIRQ
+	                                : CONTEXT_TASK;
+}
+
+/*
+ * Over the loopback device, the sender itself runs the soft interrupt that receives: within the call that
+ * sends, and with no device's interrupt to raise it.
+ */
+static bool is_sending(const Scribe *scribe, const Task *task, int32_t cpu)
+{
+	return chronicle_callee(scribe->chronicle, syscall_of(scribe, task))->may_send &&
+	       *device_rank_of(scribe, cpu) <= state_open_syscall(scribe->state, task)->entry_rank;
+}
+
 static Waking waking_by(const Scribe *scribe, const Event *event)
 {
 	State *state = scribe->state;
-	Context context = calls_context(state, &(CallRule){ 0 }, event);
 	const Cpu *cpu = event->cpu == ID_NONE ? NULL : state_cpu(state, event->cpu);
 	if (cpu && cpu->in_timer)
 		return (Waking){ CAUSE_TIMER, event->cpu };
-	/* The idle task itself wakes nobody. */
-	if (context != CONTEXT_TASK || event->thread->tid == 0) {
-		Cause cause =
-		        chronicle_callee(scribe->chronicle, cpu ? interrupt_in(scribe, cpu, context) : 0)
-		                ->cause;
-		return (Waking){ cause == CAUSE_UNKNOWN ? CAUSE_INTERRUPT : cause, event->cpu };
-	}
 	const Task *waker = cpu ? runner_of(scribe, cpu, event->cpu) : NULL;
 	if (!waker || waker->tid != event->thread->tid)
 		waker = state_known_task(state, event->thread->tid);
-	return waker ? (Waking){ CAUSE_THREAD, waker->serial } : (Waking){ CAUSE_UNKNOWN, INDEX_NONE };
+	Context context = context_of_waking(state, event);
+	/* The idle task itself wakes nobody. */
+	if (context == CONTEXT_TASK && event->thread->tid != 0)
+		return waker ? (Waking){ CAUSE_THREAD, waker->serial }
+		             : (Waking){ CAUSE_UNKNOWN, INDEX_NONE };
+	Cause cause =
+	        chronicle_callee(scribe->chronicle, cpu ? interrupt_in(scribe, cpu, context) : 0)->cause;
+	bool may_receive = context == CONTEXT_SOFTIRQ && (cause == CAUSE_NETWORK || cause == CAUSE_UNKNOWN);
+	if (may_receive && cpu && waker && is_sending(scribe, waker, event->cpu))
+		return (Waking){ CAUSE_THREAD, waker->serial };
+	return (Waking){ cause == CAUSE_UNKNOWN ? CAUSE_INTERRUPT : cause, event->cpu };
 }
 
 /* A running thread is known to have run until its last event. */
@@ -282,6 +323,8 @@ static void on_call_begun(State *state, const Frame *frame, Context context, uin
 	*note = (FrameNote){ callees_find(&scribe->callees, chronicle, frame, entry), 0,
 		             context != CONTEXT_TASK };
 	scribe->interrupts_changed |= note->is_of_cpu;
+	if (frame->kind == CALL_IRQ && chronicle_callee(chronicle, note->callee)->cause != CAUSE_TIMER)
+		*device_rank_of(scribe, entry->cpu) = entry->rank;
 	if (!frame->height)
 		return;
 	uint32_t *link = link_to_row(scribe, frame, context, task, entry->cpu);
@@ -316,6 +359,7 @@ Scribe *scribe_new(Chronicle *chronicle, State *state)
 		.begin_ns = TIME_NONE,
 		.notes = g_array_new(false, false, sizeof(FrameNote)),
 		.shown_tasks = g_array_new(false, true, sizeof(uint32_t)),
+		.device_ranks = g_array_new(false, true, sizeof(uint64_t)),
 		.stream_counts = g_array_new(false, true, sizeof(uint32_t)),
 	};
 	callees_init(&scribe->callees);
@@ -330,6 +374,7 @@ void scribe_free(Scribe *scribe)
 	callees_clear(&scribe->callees);
 	g_array_unref(scribe->notes);
 	g_array_unref(scribe->shown_tasks);
+	g_array_unref(scribe->device_ranks);
 	g_array_unref(scribe->stream_counts);
 	g_free(scribe->touched);
 	g_free(scribe);

@@ -1,5 +1,7 @@
 #include "analysis/spans.h"
 
+#include "analysis/calls.h"
+
 const char *cause_name(Cause cause)
 {
 	static const char *const names[] = { NULL, "thread", "timer", "interrupt", "disk", "network" };
@@ -32,10 +34,14 @@ SpanCursor spans_from(const Model *model, uint32_t serial, int64_t time_ns)
 
 static const char *syscall_name(const Model *model, uint32_t callee)
 {
-	return callee ? store_class(model_store(model),
-	                            chronicle_callee(model_chronicle(model), callee)->class_index)
-	                        ->site.symbol
-	              : NULL;
+	if (!callee)
+		return NULL;
+	const Callee *known = chronicle_callee(model_chronicle(model), callee);
+	const EventClass *class = store_class(model_store(model), known->class_index);
+	if (!calls_are_numbered(class))
+		return class->site.symbol;
+	Event entry = store_event(model_store(model), known->rank);
+	return calls_syscall_name(&entry);
 }
 
 /* Whether the system call returns 0 without blocking again. index is of the change that ends the wait. */

@@ -11,10 +11,11 @@ static Reply no_such_route(void)
 
 json_t *route_describe_view(const View *view)
 {
-	return json_pack("{so so so so ss ss? so si}", "id", text_to_json(view->id), "title",
+	return json_pack("{so so so so so ss ss? so si}", "id", text_to_json(view->id), "title",
 	                 text_to_json(view->title), "description", text_to_json(view->description), "filter",
-	                 text_to_json(view->filter), "origin", view->origin, "revision", view->revision,
-	                 "error", text_to_json(view->error), "priority", view->priority);
+	                 text_to_json(view->filter), "leading_filter", text_to_json(view->leading_filter),
+	                 "origin", view->origin, "revision", view->revision, "error",
+	                 text_to_json(view->error), "priority", view->priority);
 }
 
 static Reply route_views(const Subject *subject)

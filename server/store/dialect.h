@@ -6,7 +6,7 @@
 typedef enum {
 	ROLE_NONE,
 	ROLE_SWITCH,  /* the subject, left in STATE, gives the CPU to the other */
-	ROLE_WAKEUP,  /* the subject becomes runnable on CPU */
+	ROLE_WAKEUP,  /* the subject becomes runnable on CPU; STATE has the flags of ftrace, if any */
 	ROLE_MIGRATE, /* the subject moves to CPU */
 	ROLE_FORK,    /* the subject creates the other */
 	ROLE_EXEC,    /* the subject runs the program NAME */
@@ -18,11 +18,12 @@ typedef enum {
 	ROLE_SOFTIRQ_EXIT,
 	ROLE_TIMER_ENTRY, /* to the function of a timer that has expired */
 	ROLE_TIMER_EXIT,
-	ROLE_DESCRIPTOR_DUMP, /* descriptor NUMBER, of PID or of TABLE, is the file NAME with the flags STATE
-	                       */
-	ROLE_SIGNAL,          /* the subject is sent signal NUMBER */
-	ROLE_SAMPLE,          /* a timer or counter found the CPU at ADDRESS */
-	ROLE_USER_ENTRY,      /* to the user-space function at ADDRESS */
+	ROLE_DESCRIPTOR_DUMP,  /* descriptor NUMBER, of PID or of TABLE, is the file NAME with the flags STATE
+	                        */
+	ROLE_SIGNAL,           /* the subject is sent signal NUMBER */
+	ROLE_SAMPLE,           /* a timer or counter found the CPU at ADDRESS */
+	ROLE_NUMBERED_SYSCALL, /* an entry to or exit from system call NUMBER */
+	ROLE_USER_ENTRY,       /* to the user-space function at ADDRESS */
 	ROLE_USER_RETURN,
 	ROLE_KERNEL_MEMORY, /* CALLER frees FREED, or gets NUMBER bytes at ADDRESS */
 	ROLE_KERNEL_PAGES,  /* the same, but NUMBER is the order of the pages */

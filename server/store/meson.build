@@ -1,1 +1,11 @@
-library_sources += files('catalog.c', 'class.c', 'dialect.c', 'site.c', 'store.c', 'type.c', 'value.c', 'writer.c')
+library_sources += files(
+  'catalog.c',
+  'class.c',
+  'dialect.c',
+  'site.c',
+  'store.c',
+  'syscall_numbers.c',
+  'type.c',
+  'value.c',
+  'writer.c',
+)

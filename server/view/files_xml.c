@@ -2,6 +2,7 @@
 
 #include "analysis/files/checkpoints.h"
 #include "analysis/model.h"
+#include "base/order.h"
 
 #define MAX_TABLES 16
 #define MAX_DESCRIPTORS 256
@@ -25,8 +26,6 @@ static const Descriptor *descriptor_at(const FileTable *table, unsigned index)
 {
 	return &g_array_index(table->descriptors, Descriptor, index);
 }
-
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 static int by_tid(const void *a, const void *b)
 {

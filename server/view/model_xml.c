@@ -1,6 +1,7 @@
 #include "view/model_xml.h"
 
 #include "analysis/calls.h"
+#include "base/order.h"
 #include "view/files_xml.h"
 
 #define MAX_THREADS 400
@@ -60,7 +61,10 @@ static void write_calls(DataWriter *writer, uint64_t rank)
 static const char *open_syscall(const Store *store, const State *state, const Task *task)
 {
 	const Frame *syscall = state_open_syscall(state, task);
-	return syscall ? store_class(store, syscall->class_index)->site.symbol : NULL;
+	if (!syscall)
+		return NULL;
+	Event entry = store_event(store, syscall->entry_rank);
+	return calls_syscall_name(&entry);
 }
 
 static void write_life(DataWriter *writer, const Task *task, uint64_t active_rank)
@@ -98,8 +102,6 @@ static int64_t process_of(const Task *task)
 {
 	return task->pid == ID_NONE ? task->tid : task->pid;
 }
-
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* Adding 1 wraps RANK_NONE round to the front. */
 static int by_latest_activity(const void *a, const void *b)

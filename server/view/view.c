@@ -74,6 +74,12 @@ static void match_clear(void *match)
 	filter_free(((ViewMatch *)match)->filter);
 }
 
+static void add_alternative(char **filter, const char *text)
+{
+	g_autofree char *earlier = *filter;
+	*filter = earlier ? g_strdup_printf("(%s) or (%s)", earlier, text) : g_strdup(text);
+}
+
 static bool add_match(View *view, const xmlNode *element, GError **error)
 {
 	if (view->matches->len == MAX_MATCHES)
@@ -82,10 +88,11 @@ static bool add_match(View *view, const xmlNode *element, GError **error)
 	if (!match.filter)
 		return false;
 	g_array_append_val(view->matches, match);
-	g_autofree char *earlier = view->filter;
 	const char *text = dom_get(element, "filter");
-	view->priority = earlier ? MAX(view->priority, match.priority) : match.priority;
-	view->filter = earlier ? g_strdup_printf("(%s) or (%s)", earlier, text) : g_strdup(text);
+	view->priority = view->filter ? MAX(view->priority, match.priority) : match.priority;
+	add_alternative(&view->filter, text);
+	if (match.priority > 0)
+		add_alternative(&view->leading_filter, text);
 	g_clear_pointer(&view->match, filter_free);
 	view->match = filter_parse(view->filter, NULL, NULL);
 	return view->match ||
@@ -148,6 +155,7 @@ View *view_load(const char *folder, const char *origin)
 	if (!read_definition(view, &error)) {
 		view->error = g_utf8_make_valid(error->message, -1);
 		g_clear_pointer(&view->filter, g_free);
+		g_clear_pointer(&view->leading_filter, g_free);
 		g_clear_pointer(&view->match, filter_free);
 	}
 	if (!view->id)
@@ -169,6 +177,7 @@ static void clear_view(void *data)
 	g_free(view->title);
 	g_free(view->description);
 	g_free(view->filter);
+	g_free(view->leading_filter);
 	g_free(view->folder);
 	g_free(view->revision);
 	g_free(view->error);

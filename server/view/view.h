@@ -17,9 +17,10 @@ typedef struct {
 typedef struct {
 	char *id;
 	char *title;
-	char *description;  /* NULL if it has none */
-	char *filter;       /* the text of its match filter; NULL if it did not load */
-	const char *origin; /* "bundled", "trace", "user" or "option" */
+	char *description;    /* NULL if it has none */
+	char *filter;         /* the text of its match filter; NULL if it did not load */
+	char *leading_filter; /* the same for its matches of priority above 0; NULL if it has none */
+	const char *origin;   /* "bundled", "trace", "user" or "option" */
 	char *folder;
 	char *revision; /* changes when one of its files is saved */
 	char *error;    /* NULL, or why view.xml did not load */

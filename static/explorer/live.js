@@ -14,7 +14,7 @@ let ownRank = state.value.event;
 
 /** A filter decides what is followed; else the view on show; else the best view that has any events. */
 function followed() {
-  const view = state.value.filter ? undefined : leadingViews().find(({ id }) => matchesOf(id)?.total);
+  const view = state.value.filter ? undefined : leadingViews().find(({ events }) => events?.total);
   return { view: view?.id, source: matchesOf(view?.id) ?? matches.value };
 }
 

@@ -1,35 +1,43 @@
 // Where a link that names no event opens.
-import { getJson, refusal } from '../lib/api.js';
+import { refusal } from '../lib/api.js';
 import { loader } from '../lib/loader.js';
 import { react } from '../lib/signal.js';
-import { eventPath, matches, tail, trace, views, viewsListed } from './model.js';
+import { matches, tail, trace, views, viewsListed } from './model.js';
 import { amend, state } from './store.js';
-import { matchesOf } from './views/catalogue.js';
+import { matchesOf, matchesOfFilter } from './views/catalogue.js';
 
-const LOOK_AHEAD_EVENTS = 8;
+/** @import { Matches } from './matches.js' */
 
-/** The view that the link names, or else those of priority above 0, the best first. */
+/** The view that the link names, or else those of priority above 0, the best first. Each has the events that it leads at. */
 export function leadingViews() {
   const named = state.value.view;
   const leading = views.value.filter(({ id, priority }) => (named ? id === named : priority > 0));
-  return leading.sort((a, b) => b.priority - a.priority);
+  return leading
+    .sort((a, b) => b.priority - a.priority)
+    .map((view) => ({ id: view.id, events: matchesOfFilter(named ? view.filter : view.leading_filter) }));
+}
+
+/** @param {Matches | null} events */
+async function firstOf(events) {
+  const rank = await events?.nearest({ from: 0 }).catch(refusal);
+  return typeof rank === 'number' ? rank : null;
 }
 
 /** The first event of the best leading view that has any. */
 async function firstPicture() {
   await viewsListed;
-  for (const { id } of leadingViews()) {
-    const event = await matchesOf(id)?.nearest({ from: 0 }).catch(refusal);
-    if (typeof event === 'number') return { event, view: id };
+  for (const { id, events } of leadingViews()) {
+    const event = await firstOf(events);
+    if (event !== null) return { event, view: id };
   }
   return null;
 }
 
-/** A trace begins with the tracer's own events, so this prefers one of the first few that some view draws. */
+/** A trace begins with the tracer's own events and its state dump, so this prefers the first that some view draws. */
 async function firstEvent() {
-  const ranks = Array.from({ length: Math.min(LOOK_AHEAD_EVENTS, matches.value.total) }, (_, rank) => rank);
-  const events = await Promise.all(ranks.map((rank) => getJson(eventPath(rank)).catch(refusal)));
-  return { event: events.find((event) => event.views?.length)?.rank ?? 0 };
+  const firsts = await Promise.all(views.value.map(({ id }) => firstOf(matchesOf(id))));
+  const ranks = firsts.filter((rank) => rank !== null);
+  return { event: ranks.length ? Math.min(...ranks) : 0 };
 }
 
 async function open() {

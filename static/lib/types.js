@@ -54,7 +54,7 @@
 /**
  * @typedef {{id: string, title: string, description: string | null, revision: string, priority: number}} ViewSummary
  */
-/** @typedef {ViewSummary & {filter: string | null, error: string | null}} View */
+/** @typedef {ViewSummary & {filter: string | null, leading_filter: string | null, error: string | null}} View */
 
 /**
  * @typedef {object} EventExtras

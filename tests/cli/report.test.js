@@ -78,6 +78,7 @@ const kernel = (story) =>
       sched_process_fork: { parent_tid: s32, parent_pid: s32, child_tid: s32, child_pid: s32 },
       irq_softirq_entry: { vec: s32 }, irq_softirq_exit: { vec: s32 },
       timer_hrtimer_expire_entry: {}, timer_hrtimer_expire_exit: {}, work: {},
+      irq_handler_entry: {}, irq_handler_exit: {}, syscall_entry_sendto: {}, syscall_exit_sendto: {},
     },
     events: story.map(([time, event]) => ({ ...(typeof event === 'string' ? { name: event } : event), time })),
   });
@@ -102,6 +103,38 @@ test('a wake-up by a timer or the network is not charged to the thread that it i
     [20, softirq('entry', 3)], [21, waking(2)], [22, softirq('exit', 3)],
   ]);
   assert.deepEqual(report('blocking', trace).map((row) => [row.tid, row.waker, row.waker_tid]), [[2, 'network', null], [1, 'timer', null]]);
+});
+
+test("a packet over loopback is its sender's doing, and one from a device is not", () => {
+  const receive = (tid) => [softirq('entry', 3), waking(tid), softirq('exit', 3)];
+  const story = [
+    switchTo(0, 1), switchTo(1, 2, 1), switchTo(2, 3, 1), 'irq_handler_entry', 'irq_handler_exit',
+    'syscall_entry_sendto', ...receive(1), 'irq_handler_entry', 'irq_handler_exit', ...receive(2), 'syscall_exit_sendto',
+  ];
+  const trace = kernel([...story.entries()]);
+  assert.deepEqual(report('blocking', trace).map((row) => [row.tid, row.waker, row.waker_tid]), [[2, 'network', null], [1, 'thread', 3]]);
+  assert.equal(report('critical-path', trace, '--tid', 1).find((row) => row.tid === 3).running_ns, 5);
+});
+
+test("perf's numbered system calls get their names, and its flags tell of an interrupt", () => {
+  const classes = {
+    'sched:sched_switch': { perf_tid: s32, prev_pid: s32, prev_state: s32, next_pid: s32 },
+    'sched:sched_wakeup': { perf_tid: s32, common_flags: s32, pid: s32 },
+    'raw_syscalls:sys_enter': { perf_tid: s32, id: s64 },
+    'raw_syscalls:sys_exit': { perf_tid: s32, id: s64, ret: s64 },
+  };
+  const enter = (id) => ['raw_syscalls:sys_enter', { perf_tid: 1, id }];
+  const leave = (id) => ['raw_syscalls:sys_exit', { perf_tid: 1, id, ret: 0 }];
+  const change = (prev_pid, next_pid, prev_state) => ['sched:sched_switch', { perf_tid: prev_pid, prev_pid, prev_state, next_pid }];
+  const wait = (id, common_flags) => [enter(id), change(1, 2, 1), ['sched:sched_wakeup', { perf_tid: 2, common_flags, pid: 1 }], change(2, 1, 0), leave(id)];
+  const events = [change(0, 1, 0), ...wait(3, 0x01), ...wait(436, 0x09), ...wait(1000, 0x11)].map(([name, fields], time) => ({ name, fields, time }));
+  for (const [machine, first] of [['x86_64', 'close'], ['armv7l', 'read'], ['other', 'syscall_3']]) {
+    const trace = writeTrace({ env: { tracer_name: 'perf', machine }, classes, events });
+    const names = [first, 'close_range', 'syscall_1000'];
+    assert.deepEqual(report('blocking', trace, '--sort', 'rank').map((row) => [row.syscall, row.waker]), names.map((name, i) => [name, i ? 'interrupt' : 'thread']));
+    for (const kind of ['syscalls', 'profile']) assert.deepEqual(report(kind, trace).map((row) => row.name).sort(), [...names].sort());
+    assert.equal(report('syscalls', trace, '--sort', 'worst_rank')[1].filter, '$name == "raw_syscalls:sys_enter" && id == 0x1b4');
+  }
 });
 
 test('a gap of lost events is charged to nobody, and a reused tid is another thread', () => {

@@ -72,11 +72,14 @@ export function events(trace, ...args) {
 
 const OWNER_SECRET = 'the-owner-of-the-tests';
 
+const servers = new Set();
+process.on('exit', () => servers.forEach((child) => child.kill()));
+
 /** Starts `tracedeck serve` on a free loopback port. Call stop() when done. */
 export async function serve(args, { env } = {}) {
   const child = spawn(program, ['serve', '--port', '0', ...args], { env: environment({ TRACEDECK_OWNER_SECRET: OWNER_SECRET, ...env }) });
   const exited = once(child, 'exit');
-  process.on('exit', () => child.kill());
+  servers.add(child.once('exit', () => servers.delete(child)));
   let stderr = '';
   child.stderr.on('data', (text) => (stderr += text));
   const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), exited]);

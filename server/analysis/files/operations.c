@@ -98,8 +98,8 @@ OperationRule operation_rule(const EventClass *class)
 	OperationRule rule = {
 		.step = site->kind == SITE_SYSCALL_ENTRY ? STEP_ENTER : STEP_LEAVE,
 		.operation = site->symbol ? operation_called(site->symbol) : NULL,
-		.is_numbered = find_member(class->fields, "id", TYPE_INTEGER) == 0 &&
-		               g_strcmp0(site->symbol, "unknown") == 0,
+		.is_numbered = class->meaning.role == ROLE_NUMBERED_SYSCALL &&
+		               class->meaning.role_slots.members[SLOT_NUMBER] == 0,
 		.result_member = find_member(class->fields, "ret", TYPE_INTEGER),
 	};
 	for (Argument i = 0; i < ARGUMENT_NAME; i++)

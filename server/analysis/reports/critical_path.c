@@ -230,6 +230,7 @@ static bool fill(const Store *store, const ReportRequest *request, Table *table,
 	}
 	for (unsigned i = 0; i < shares->len; i++)
 		add_row(&path, shares->pdata[i], table);
+	rows_note_unseen_interrupts(store, table);
 	return true;
 }
 

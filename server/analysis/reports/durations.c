@@ -10,7 +10,7 @@ typedef struct {
 	const ReportRequest *request;
 	bool of_syscalls;        /* else of interrupts */
 	GTree *by_name;          /* "KIND NAME" */
-	Distribution **by_class; /* for system calls, whose class tells their name */
+	Distribution **by_class; /* for the system calls whose class tells their name */
 } Tally;
 
 static Distribution *distribution_of(const Tally *tally, const Frame *frame)
@@ -27,7 +27,7 @@ static Distribution *distribution_of(const Tally *tally, const Frame *frame)
 		        rows_filter_for_call(tally->store, &entry));
 		g_tree_insert(tally->by_name, g_steal_pointer(&key), distribution);
 	}
-	if (tally->of_syscalls)
+	if (tally->of_syscalls && !calls_are_numbered(entry.class))
 		tally->by_class[frame->class_index] = distribution;
 	return distribution;
 }

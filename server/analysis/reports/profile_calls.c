@@ -31,7 +31,7 @@ static const Function *function_of(const Builder *builder, const Frame *frame)
 	Function *function = call_tree_function(builder->tree, name, false);
 	if (!function->filter)
 		function->filter = rows_filter_for_call(store, &entry);
-	if (frame->kind <= CALL_SYSCALL && !frame->address)
+	if (frame->kind <= CALL_SYSCALL && !frame->address && !calls_are_numbered(entry.class))
 		builder->by_class[frame->class_index] = function;
 	return function;
 }

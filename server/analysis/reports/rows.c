@@ -121,6 +121,19 @@ bool rows_have_calls(const Store *store, CallKind kind)
 	return enters && leaves && store_begin_ns(store) != TIME_NONE;
 }
 
+void rows_note_unseen_interrupts(const Store *store, Table *table)
+{
+	for (uint32_t i = 0; i < store_class_count(store); i++) {
+		const Meaning *meaning = &store_class(store, i)->meaning;
+		if (meaning->role == ROLE_IRQ_ENTRY || meaning->role == ROLE_SOFTIRQ_ENTRY ||
+		    (meaning->role == ROLE_WAKEUP && (meaning->role_slots.members[SLOT_STATE] >= 0 ||
+		                                      meaning->runner_slots.members[SLOT_STATE] >= 0)))
+			return;
+	}
+	table_note(table, "a wake-up by an interrupt looks like one by the thread that it interrupted; "
+	                  "record irq_handler_* and irq_softirq_* too");
+}
+
 bool rows_lack_events(const char *names, const char *options, GError **error)
 {
 	return td_fail(error, TD_ERROR_INPUT,

@@ -72,6 +72,9 @@ bool rows_have_role(const Store *store, Role role);
 /* Whether the trace has times, and both the entries and the exits of such calls. */
 bool rows_have_calls(const Store *store, CallKind kind);
 
+/* Notes it if nothing in the trace tells a wake-up by an interrupt from one by a thread. */
+void rows_note_unseen_interrupts(const Store *store, Table *table);
+
 /* Fails with the events to record: by their names, and as options of our recorder. */
 bool rows_lack_events(const char *names, const char *options, GError **error);
 

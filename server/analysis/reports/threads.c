@@ -253,6 +253,7 @@ static bool fill_blocking(const Store *store, const ReportRequest *request, Tabl
 			if (span.state == TASK_BLOCKED && span.end_ns >= request->begin_ns)
 				add_wait(table, model, thread, &span);
 	}
+	rows_note_unseen_interrupts(store, table);
 	if (!rows_have_calls(store, CALL_SYSCALL))
 		table_note(
 		        table,

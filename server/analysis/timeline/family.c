@@ -1,5 +1,7 @@
 #include "analysis/timeline/family.h"
 
+#include "base/order.h"
+
 /* How far up a thread's line is searched for one that has a lane. */
 #define MAX_UNSHOWN_ANCESTORS 64
 
@@ -13,8 +15,6 @@ typedef struct {
 	const Chronicle *chronicle;
 	Kin *members;
 } Family;
-
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 static bool is_shown(const Lifetime *lifetime, bool with_states)
 {

@@ -14,8 +14,10 @@ const known = new Map();
 export const counted = new Signal(null);
 
 /** The events of a view. Counting starts on the first call. @param {string | undefined} id */
-export function matchesOf(id) {
-  const filter = views.value.find((view) => view.id === id)?.filter;
+export const matchesOf = (id) => matchesOfFilter(views.value.find((view) => view.id === id)?.filter);
+
+/** @param {string | null | undefined} filter */
+export function matchesOfFilter(filter) {
   if (typeof filter !== 'string') return null;
   if (!known.has(filter)) known.set(filter, new Matches(tracePath, filter, () => counted.set(null)));
   return known.get(filter) ?? null;
