@@ -253,6 +253,13 @@ static bool choose_tour(const Store *store, const HandoutRequest *request, json_
 	return *tour || !request->tour;
 }
 
+/* An ID may go on with clock offsets, or with the number of a served copy. */
+static bool is_for_another_trace(const json_t *tour, const Store *store)
+{
+	const char *id = json_string_value(json_object_get(tour, "trace"));
+	return id && *id && strncmp(id, store_trace_id(store), strcspn(id, "~-")) != 0;
+}
+
 GBytes *handout_make(HandoutTools tools, const Store *store, const HandoutRequest *request, char **warning,
                      GError **error)
 {
@@ -266,7 +273,11 @@ GBytes *handout_make(HandoutTools tools, const Store *store, const HandoutReques
 	if (handout.without_source)
 		g_string_append_printf(omitted, "%sno kernel source was found for %u of its events",
 		                       omitted->len ? ", and " : "", handout.without_source);
-	*warning = omitted->len ? g_strdup_printf("the file is not complete: %s", omitted->str) : NULL;
+	if (is_for_another_trace(tour, store))
+		*warning =
+		        g_strdup("the tour was made for another trace, so its stops may show other events");
+	else if (omitted->len)
+		*warning = g_strdup_printf("the file is not complete: %s", omitted->str);
 
 	const char *title = json_string_value(json_object_get(tour, "title"));
 	g_autoptr(json_t) content = json_pack("{so so sb sO sO}", "name", text_to_json(request->name),

@@ -23,7 +23,7 @@ typedef struct {
 	const char *filter, *from, *begin, *end, *limit;
 } HandoutRequest;
 
-/* The HTML. *warning becomes a sentence about what was left out, for the caller to free, or NULL. Any thread.
+/* The HTML. *warning becomes a sentence about what is amiss, for the caller to free, or NULL. Any thread.
  */
 GBytes *handout_make(HandoutTools tools, const Store *store, const HandoutRequest *request, char **warning,
                      GError **error);

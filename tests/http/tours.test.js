@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { u32, writeTrace } from '../support/ctf.js';
 import { ownData, tourOf } from '../support/tours.js';
-import { info, refuses, scratch, seeded, serve } from '../support/tracedeck.js';
+import { info, refuses, run, scratch, seeded, serve } from '../support/tracedeck.js';
 
 const STOP = { title: 'First', state: { e: 1 } };
 
@@ -196,4 +196,13 @@ test('the HTML export refuses what it cannot make, and writes no file then', () 
   refuses(exporting('--limit', '1001'), 2, /1000/);
   refuses(exporting('--filter', 'n > 9'), 1, /no event is in this range/);
   assert.deepEqual(readdirSync(folder), ['far.json']);
+});
+
+test('the HTML export warns of a tour that was made for another trace', () => {
+  const [trace, file] = [smallTrace(), join(scratch(), 'tour.json')];
+  for (const [id, warns] of [[`${info(trace).id}-2`, false], ['0123456789abcdef', true]]) {
+    writeFileSync(file, JSON.stringify(tourOf([STOP], { trace: id })));
+    const { status, stderr } = run(['export', trace, '--format', 'html', '-o', '-', '--tour', file]);
+    assert.deepEqual([status, stderr.includes('made for another trace')], [0, warns]);
+  }
 });
