@@ -6,7 +6,7 @@ import { u32, writeTrace } from '../support/ctf.js';
 import { counting, listedWhen, regrow } from '../support/intake.js';
 import { switchTo, write } from '../support/system.js';
 import { sample } from '../support/tracedeck.js';
-import { enter, isSelected, kitchenTrace, press, query, reaches, session } from './fixtures.js';
+import { enter, isSelected, kitchenTrace, press, query, reaches, session, writeFiles } from './fixtures.js';
 
 const lane = (page, name) => page.getByRole('treeitem', { name, exact: true }).first();
 const status = (page) => page.locator('#timeline-status');
@@ -291,12 +291,27 @@ test('the timeline grows with a live trace, and holds still once it is moved', a
   assert.ok(Number(query(page).range.split('_')[1]) <= 1.9e9);
 });
 
-test('a lesson, and a link to a picture, open with the timeline folded', async (t) => {
-  const { open, traces } = await session(t, [sample('fd-tables'), sample('lttng-pipeline')]);
-  const [lesson, pipeline] = traces.map(({ id }) => `/t/${id}`);
-  for (const link of [lesson, `${pipeline}?e=7502&view=call`]) {
-    const page = await open(link);
+test('a lesson and a picture open with the timeline folded, a kernel trace on its processes, and no clock gives none', async (t) => {
+  const clockless = writeFiles({
+    metadata: '/* CTF 1.8 */ trace { major = 1; minor = 8; byte_order = le; }; event { name = say; fields := struct { string text; }; };',
+    stream: 'one\0two\0',
+  });
+  const { open, server, traces } = await session(t, [sample('fd-tables'), sample('client-server'), clockless]);
+  const [lesson, kernel, plain] = traces.map(({ id }) => `${server.url}/t/${id}`);
+  const page = await open(lesson);
+  async function isFolded() {
+    await settled(page);
     assert.equal(await page.getByRole('tree').isVisible(), false);
     assert.ok((await page.locator('#view').boundingBox()).height > 440);
   }
+  await isFolded();
+  await page.goto(`${kernel}?e=421&view=task-states`);
+  await isFolded();
+  await page.goto(kernel);
+  await reaches(page, { e: '103', view: 'process-tree' });
+
+  await page.goto(`${plain}?timeline=44&range=1_5&selection=2_3`);
+  await isSelected(page, 0);
+  await press(page, 'w', 'f', 'm', 'l');
+  assert.equal(await page.locator('#timeline').isVisible(), false);
 });

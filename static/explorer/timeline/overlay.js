@@ -31,7 +31,7 @@ export function paintAxis(surface, ticks, slice) {
   const { width, hair } = surface;
   const height = axisHeight(surface);
   surface.box('background', 0, 0, width, height);
-  paintGaps(surface, slice, height);
+  paintGaps(surface, slice, height, height >> 2);
   surface.box('border', 0, height - hair, width, hair);
   const taken = takenOnAxis(surface);
   for (const { x, label } of ticks) {
@@ -52,16 +52,20 @@ function takenOnAxis(surface) {
   return selection ? [...stretches, [surface.x(selection.begin), surface.x(selection.end)]] : stretches;
 }
 
-/** A tint under a bar: solid for lost events, hatched for damage. @param {Surface} surface @param {Slice | null | undefined} slice @param {number} bottom */
-export function paintGaps(surface, slice, bottom) {
+/**
+ * A tint under a bar: solid for lost events, hatched for damage.
+ * @param {Surface} surface @param {Slice | null | undefined} slice @param {number} bottom
+ * @param {number} flagBottom how far down the hatching and a narrow gap's bar reach
+ */
+export function paintGaps(surface, slice, bottom, flagBottom = bottom >> 1) {
   const gaps = placedGaps(surface, slice);
   for (const { x, width } of gaps) surface.box('red-soft', x, 0, width, bottom);
   for (const { gap, x, width } of gaps) {
     const isLoss = gap.kind === 'lost';
     const colour = isLoss ? 'red' : 'purple';
     const isNarrow = width < surface.dots(NARROW_GAP_PX);
-    if (!isLoss) surface.hatch(colour, x, 0, width, bottom >> 1);
-    surface.box(colour, x, 0, width, isNarrow ? bottom >> 1 : surface.dots(3));
+    if (!isLoss) surface.hatch(colour, x, 0, width, flagBottom);
+    surface.box(colour, x, 0, width, isNarrow ? flagBottom : surface.dots(3));
   }
 }
 

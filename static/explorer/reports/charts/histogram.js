@@ -38,7 +38,7 @@ function bars(given) {
 function worstCase(one) {
   const title = `At ${sinceStart(one.begin)}, event ${one.rank}${one.tid ? `, thread ${one.tid}` : ''}`;
   const onclick = () => showInterval(spanOf(one), one);
-  return make('button', { title, onclick }, duration(one.duration_ns), make('span', 'faint', one.tid ? ` ${one.tid}` : ''));
+  return make('button', { title, onclick }, duration(one.duration_ns), make('span', 'faint', one.tid ? ` tid ${one.tid}` : ''));
 }
 
 /** @param {import('../types.js').Subject} subject */
