@@ -117,7 +117,9 @@ char *text_hex_before(char *end, uint64_t value)
 	do
 		*--end = "0123456789abcdef"[value & 15];
 	while (value >>= 4);
-	return memcpy(end - 2, "0x", 2);
+	*--end = 'x';
+	*--end = '0';
+	return end;
 }
 
 static unsigned count_digits(uint64_t value)

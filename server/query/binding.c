@@ -86,7 +86,8 @@ static Node *as_range(GPtrArray *kept, const Node *node, const EventClass *class
 {
 	const Node *field = node->left, *bound = node->right;
 	if (node->kind < NODE_EQUAL || node->kind > NODE_AT_LEAST || field->kind != NODE_FIELD ||
-	    !field->is_always_there || !is_constant(bound) || bound->constant.kind != OPERAND_INTEGER)
+	    !field->is_always_there || !bound || bound->kind != NODE_CONSTANT ||
+	    bound->constant.kind != OPERAND_INTEGER)
 		return NULL;
 	const Type *type = class->fields->members[field->steps[0].position].type;
 	if (type->kind != TYPE_INTEGER)
