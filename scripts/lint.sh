@@ -22,10 +22,11 @@ check() {
 }
 
 # Kernel code needs the kernel's own flags: the guest tests build it with W=1 and sparse instead.
+# One file at a time, since the analyzer misjudges va_list in all but the first.
 # shellcheck disable=SC2317
 clang_tidy() {
 	grep -L -E '^#include <linux/(module|kernel)\.h>' "$@" | grep -v '^kernel/module/' |
-		xargs -r -n 4 -P "$(nproc)" clang-tidy -p build --quiet --extra-arg="-I$PWD/kernel/include" 2>&1 | { grep -v 'warnings\? generated' || true; }
+		xargs -r -n 1 -P "$(nproc)" clang-tidy -p build --quiet --extra-arg="-I$PWD/kernel/include" 2>&1 | { grep -v 'warnings\? generated' || true; }
 }
 
 # shellcheck disable=SC2317

@@ -145,20 +145,21 @@ static inline bool test_at(const Matcher *matcher, const Block *block, uint32_t 
 }
 
 /* The events that neither a gate nor their class rules out. */
-static Selection select_candidates(const Matcher *matcher, const Block *block, Census census, uint16_t *hits)
+static uint32_t select_candidates(const Matcher *matcher, const Block *block, Census census, uint16_t *hits)
 {
-	Selection selection = { hits, block->event_count, true };
+	Selection selection = { .count = block->event_count, .is_whole = true };
+	selection.positions = hits;
 	gates_sift(&matcher->gates, block, &selection);
 	if (census.events[VERDICT_NEVER] || selection.is_whole)
 		selection_sift(&selection, block->classes, matcher->verdicts, matcher->class_count);
-	return selection;
+	return selection.count;
 }
 
 static uint32_t scan(const Matcher *matcher, const Block *block, Census census, uint16_t *hits)
 {
 	if (rules_out(census))
 		return 0;
-	uint32_t candidates = select_candidates(matcher, block, census, hits).count, count = 0;
+	uint32_t candidates = select_candidates(matcher, block, census, hits), count = 0;
 	if (!census.events[VERDICT_DEPENDS])
 		return candidates;
 	for (uint32_t i = 0; i < candidates; i++) {
@@ -191,8 +192,7 @@ static bool find(const Matcher *matcher, uint64_t rank, int direction, Event *ev
 		Block block = store_block(matcher->store, store_block_of(matcher->store, rank));
 		Census census = take_census(matcher, &block);
 		uint16_t hits[BLOCK_MAX_EVENTS];
-		uint32_t count =
-		        rules_out(census) ? 0 : select_candidates(matcher, &block, census, hits).count;
+		uint32_t count = rules_out(census) ? 0 : select_candidates(matcher, &block, census, hits);
 		for (uint32_t i = 0; i < count; i++) {
 			uint32_t at = hits[direction > 0 ? i : count - 1 - i];
 			bool is_beyond =
