@@ -199,7 +199,8 @@ test('past a limit, the refusal takes little memory', () => {
     [nested(200_000), /nested more than 100 deep/],
     [`${metadata}struct t0 { uint8_t x; };${doubling}`, /more than 200000 fields and labels/],
     [`${metadata}struct t { uint8_t ${'a,'.repeat(2e6)}b; };`, /more than 500000 types/],
-    [metadata.padEnd((32 << 20) + 1), /larger than 32 MiB/],
+    [metadata.padEnd((16 << 20) + 1), /larger than 16 MiB/],
+    [metadata.padEnd(16 << 20, ';'), /more than 500000 types/],
     [`\x1e${'['.repeat(100_000)}`, /nested more than 100 deep/],
     [`\x1e[${'0,'.repeat(1 << 19)}0]`, /a fragment is larger than 1 MiB/],
   ];

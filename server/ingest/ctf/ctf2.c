@@ -8,6 +8,7 @@
 
 #define SEPARATOR '\x1e'
 #define MAX_FRAGMENT_MIB 1
+#define SIGNS_PER_PART 8
 #define INT64_DIGITS 19
 
 static bool read_scope(Ctf2 *ctf2, const json_t *fragment, const char *key, const CtfField **field)
@@ -148,12 +149,22 @@ static GString *with_signed_integers(const char *at, const char *end)
 	return json;
 }
 
+/* JSON that declares nothing still takes time to parse. */
+static unsigned weight_of(const GString *json)
+{
+	unsigned signs = 0;
+	for (const char *at = json->str; *at; at++)
+		signs += *at == ',' || *at == '{' || *at == '[';
+	return signs / SIGNS_PER_PART;
+}
+
 static bool read_record(Ctf2 *ctf2, const char *at, const char *end, bool is_first, bool is_last)
 {
 	if (end - at > MAX_FRAGMENT_MIB << 20)
 		return ctf_fail(ctf2->error, TD_ERROR_LIMIT, ctf2->line, "a fragment is larger than %d MiB",
 		                MAX_FRAGMENT_MIB);
 	g_autoptr(GString) text = with_signed_integers(at, end);
+	ctf2->description->part_count += weight_of(text);
 	json_error_t fault;
 	g_autoptr(json_t) fragment =
 	        json_loadb(text->str, text->len, is_last ? JSON_DISABLE_EOF_CHECK : 0, &fault);

@@ -9,8 +9,12 @@
 #define SEARCH_BYTES (4 << 20)
 #define TRIAL_BYTES (16 << 10)
 #define RIVAL_BYTES 512
+#define WORTHWHILE_BYTES 64
+#define HOLDING_BYTES (1 << 20)
+#define HOLDING_EVENTS 32
 #define MAX_TRIALS 20000
 #define CONVINCING_BITS 40
+#define LIKELY_BITS 16 /* enough where the row ends in more damage */
 #define MAX_BITS_PER_EVENT 16
 #define CONVINCING_EVENTS 12
 #define LONGEST_PAUSE_SECONDS 3600
@@ -68,16 +72,21 @@ static bool try_events(Bench *bench, const Packet *packet, Spot spot, GString *o
 		unsigned more = status == DECODE_OK
 		                        ? evidence_of(decoder, packet->plan->class->clock, spot, next)
 		                        : 0;
-		if (more > 0) {
+		/* Any time may have passed during the damage, if the packet's end leaves room for it. */
+		bool is_plausible =
+		        more > 0 || (status == DECODE_OK && count == 0 && spot.end_clock != NO_END &&
+		                     range_holds(spot.clock, spot.end_clock, next.clock));
+		if (is_plausible) {
 			*trials += count == 0;
 			status = event_read_body(bench, event);
 		}
+		bool is_likely = count >= 2 && evidence >= LIKELY_BITS;
 		if (status == DECODE_SHORT)
-			return count >= 2 &&
+			return is_likely &&
 			       (packet->state != PACKET_WHOLE || decoder->end < packet->content_bits);
 		if (event_is_zeros(decoder, spot.at) && (count > 0 || spot.clock > 0))
-			return count >= 2;
-		if (status != DECODE_OK || more == 0)
+			return is_likely;
+		if (status != DECODE_OK || !is_plausible)
 			return false;
 		evidence += more;
 		spot = next;
@@ -106,7 +115,7 @@ static uint64_t clock_at(Bench *bench, const Packet *packet, Spot spot, GString 
 }
 
 /* A row of like events can also decode out of step, but then with times further off. So the earliest wins. */
-uint64_t events_find(Bench *bench, const Packet *packet, Spot spot)
+static uint64_t events_find(Bench *bench, const Packet *packet, Spot spot)
 {
 	if (!has_times(packet))
 		return packet->content_bits;
@@ -126,6 +135,65 @@ uint64_t events_find(Bench *bench, const Packet *packet, Spot spot)
 		stop = MIN(stop, spot.at + 8 * (uint64_t)RIVAL_BYTES);
 	}
 	bench->window.ahead = ahead;
+	return best.at;
+}
+
+/* Whether events go on from spot to well past the bit `trouble`, and agree with the next time that is sure.
+ */
+static bool events_hold(Bench *bench, const Packet *packet, Spot spot, uint64_t trouble)
+{
+	g_autoptr(GString) out = g_string_new(NULL);
+	Decoder *decoder = &bench->decoder;
+	packet_show(bench, packet, spot.at, HOLDING_BYTES);
+	uint64_t start = spot.at;
+	unsigned count = 0;
+	for (bool is_anchored = false; !is_anchored || count<HOLDING_EVENTS; count += spot.at> trouble) {
+		if (spot.at + 8 > packet->content_bits)
+			return spot.at > start;
+		Spot next = spot;
+		const EventPlan *event;
+		if (spot.at > decoder->end ||
+		    event_read_header(decoder, packet->plan, &next, g_string_truncate(out, 0), &event) !=
+		            DECODE_OK ||
+		    event_read_body(bench, event) != DECODE_OK || event_is_zeros(decoder, spot.at))
+			break;
+		if (next.clock > next.end_clock || next.clock < spot.clock)
+			return false;
+		is_anchored |= decoder->role_bits[CTF_ROLE_CLOCK] == 64 ||
+		               (spot.end_clock == NO_END &&
+		                packet->plan->event_header.role_bits[CTF_ROLE_CLOCK] < 64);
+		spot = next;
+		spot.at = decoder->at;
+	}
+	return count >= HOLDING_EVENTS;
+}
+
+static Spot find_past_zeros(Bench *bench, const Packet *packet, Spot spot)
+{
+	uint64_t offset = packet->offset + spot.at / 8;
+	uint64_t zeros = window_skip_zeros(&bench->window, offset) - offset;
+	if (zeros > ZERO_TAIL_BYTES)
+		spot.at += (zeros - ZERO_TAIL_BYTES) * 8;
+	spot.at = events_find(bench, packet, spot);
+	return spot;
+}
+
+uint64_t events_resume(Bench *bench, const Packet *packet, const Spot *doubts, unsigned count,
+                       unsigned *chosen)
+{
+	*chosen = 0;
+	Spot best = find_past_zeros(bench, packet, doubts[0]);
+	bool holds = count > 1 && events_hold(bench, packet, best, doubts[0].at);
+	for (unsigned i = 1; i < count; i++) {
+		Spot rival = find_past_zeros(bench, packet, doubts[i]);
+		bool is_nearer = holds ? rival.at + 8 * (uint64_t)WORTHWHILE_BYTES < best.at
+		                       : rival.at < best.at + 8 * (uint64_t)RIVAL_BYTES;
+		if (!is_nearer || !events_hold(bench, packet, rival, doubts[0].at))
+			continue;
+		best = rival;
+		holds = true;
+		*chosen = i;
+	}
 	return best.at;
 }
 

@@ -4,6 +4,7 @@
 #include "ingest/ctf/packet.h"
 
 #define NO_END UINT64_MAX
+#define ZERO_TAIL_BYTES 512
 
 /* A place among a packet's events. */
 typedef struct {
@@ -67,8 +68,13 @@ bool event_is_zeros(const Decoder *decoder, uint64_t at);
 /* Whether several events in a row can be read from spot on, with times that chance would not give. */
 bool events_start_at(Bench *bench, const Packet *packet, Spot spot);
 
-/* The first later place where they do; the end of the content if there is none. */
-uint64_t events_find(Bench *bench, const Packet *packet, Spot spot);
+/*
+ * The first place after damage where they do; the end of the content if there is none. Corrupt bytes may
+ * have decoded as events and led the clock astray, so doubts lists where the damage may begin, latest first.
+ * *chosen is the one that the events after it bear out.
+ */
+uint64_t events_resume(Bench *bench, const Packet *packet, const Spot *doubts, unsigned count,
+                       unsigned *chosen);
 
 /*
  * Where the events of a file without packets begin, given that `text` bytes at its start could be a

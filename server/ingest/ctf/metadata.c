@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-#define MAX_METADATA_MIB 32
+#define MAX_METADATA_MIB 16
 #define PACKET_MAGIC 0x75d11d57
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 

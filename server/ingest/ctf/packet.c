@@ -1,6 +1,7 @@
 #include "ingest/ctf/packet.h"
 
 #define USUAL_HEADER_BYTES 256
+#define USUAL_PADDING_BYTES 4096
 #define MAX_HEADER_BYTES (1 << 20)
 
 Bench *bench_new(void)
@@ -125,10 +126,24 @@ static bool is_followed_well(Bench *bench, const TracePlan *trace, const Packet 
 	                                             trace->magic, sizeof trace->magic)));
 }
 
+/* A size that is too large may end just where a later packet starts. Then the next one is in its padding. */
+static bool hides_packet(Bench *bench, const TracePlan *trace, const Packet *packet)
+{
+	uint64_t content = packet->content_bits / 8, start = packet->offset + content;
+	if (!trace->has_magic || packet->size - content < content)
+		return false;
+	uint64_t stop = MIN(start + USUAL_PADDING_BYTES + 1, packet->offset + packet->size);
+	uint64_t offset = packet_find(bench, trace, packet, start, stop);
+	Packet hidden;
+	return offset < stop && packet_read(bench, trace, offset, &hidden) == HEADER_OK &&
+	       packet_compare(&hidden, packet) > 0;
+}
+
 void packet_bound(Bench *bench, const TracePlan *trace, const Packet *previous, Packet *packet)
 {
 	if (packet->state == PACKET_UNSIZED ||
-	    (packet->state == PACKET_WHOLE && is_followed_well(bench, trace, packet)))
+	    (packet->state == PACKET_WHOLE && is_followed_well(bench, trace, packet) &&
+	     !hides_packet(bench, trace, packet)))
 		return;
 	uint64_t rest = bench->window.file->size - packet->offset;
 	uint64_t stop = packet->offset + (packet->state == PACKET_WHOLE ? MIN(packet->size, rest) : rest);

@@ -161,7 +161,8 @@ static bool read_statement(Tsdl *tsdl)
 		return read_block(tsdl);
 	if (tsdl_at_declaration(tsdl))
 		return tsdl_declaration(tsdl, NULL);
-	return tsdl_take(tsdl, ";") || tsdl_unexpected(tsdl, "a block or a declaration");
+	return tsdl_take(tsdl, ";") ? ctf_count_part(tsdl->description, tsdl->line, tsdl->error)
+	                            : tsdl_unexpected(tsdl, "a block or a declaration");
 }
 
 static bool read_statements(Tsdl *tsdl, GError **error)

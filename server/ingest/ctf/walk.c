@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #define SKIP_READ_BYTES 256
+#define LONG_GAP_SECONDS 60
 
 static const StreamFile *file_of(const Walk *walk)
 {
@@ -43,8 +44,47 @@ bool walk_can_split(const Packet *first)
 	       (!first->plan->class->clock || first->bits[CTF_ROLE_CLOCK] == 64);
 }
 
+/* The begin time of the packet after this one in its file, or NO_END. */
+static uint64_t next_begin(const Walk *walk, Bench *bench)
+{
+	Packet next;
+	return packet_read(bench, walk->trace, walk->offset, &next) == HEADER_OK && next.state == PACKET_WHOLE
+	               ? next.values[CTF_ROLE_CLOCK]
+	               : NO_END;
+}
+
+/* The longest span that its timestamps can tell apart. */
+static uint64_t turn_of(const StreamPlan *plan)
+{
+	unsigned bits = plan->event_header.role_bits[CTF_ROLE_CLOCK];
+	return bits == 64 ? UINT64_MAX : ((uint64_t)1 << bits) - 1;
+}
+
+/* Judges a 64-bit begin time that is out of line by the packet's end, and by the packets on either side. */
+static bool has_wrong_begin(const Walk *walk, Bench *bench, const Packet *previous, uint64_t last_end,
+                            uint64_t end)
+{
+	const CtfClock *clock = walk->packet.plan->class->clock;
+	uint64_t begin = walk->packet.values[CTF_ROLE_CLOCK], last_begin = previous->values[CTF_ROLE_CLOCK];
+	if (!clock || end == NO_END)
+		return false;
+	if (!previous->plan)
+		return begin > end && end > 0 && next_begin(walk, bench) < begin;
+	if (last_end == NO_END || last_begin > last_end)
+		return false;
+	if (end >= last_end && (begin > end || begin < last_begin))
+		return true;
+	bool is_far = begin > last_end && (begin - last_end) / LONG_GAP_SECONDS > clock->frequency;
+	if (begin >= last_begin && !is_far)
+		return false;
+	uint64_t next = next_begin(walk, bench);
+	if (next == NO_END)
+		return begin == 0 || walk->packet.state == PACKET_BAD_SIZE;
+	return next >= last_end && (!is_far || next < begin);
+}
+
 /* Sets the clock for a new packet. Short timestamps count from its begin time, so a wrong one is not used. */
-static void set_clock(Walk *walk, const Packet *previous, GString *batch)
+static void set_clock(Walk *walk, Bench *bench, const Packet *previous, GString *batch)
 {
 	const Packet *packet = &walk->packet;
 	Spot *spot = &walk->spot;
@@ -54,15 +94,18 @@ static void set_clock(Walk *walk, const Packet *previous, GString *batch)
 	                 : last_end != NO_END ? MAX(last_end, spot->clock)
 	                                      : spot->clock;
 	uint64_t end = end_bits ? clock_extend(begin, packet->values[CTF_ROLE_END_CLOCK], end_bits) : NO_END;
-	bool is_begin_wrong = begin_bits == 64 && last_end != NO_END && end != NO_END && end >= last_end &&
-	                      (begin > end || begin < previous->values[CTF_ROLE_CLOCK]) &&
-	                      previous->values[CTF_ROLE_CLOCK] <= last_end;
+	bool is_begin_wrong = begin_bits == 64 && has_wrong_begin(walk, bench, previous, last_end, end);
 	if (begin_bits && (is_begin_wrong || end < begin))
 		walk_add_damage(walk, packet->offset, LOSS_TIME, batch,
 		                "the packet's %s time is wrong, and was not used",
 		                is_begin_wrong ? "begin" : "end");
-	spot->clock = spot->begin_clock = is_begin_wrong ? last_end : begin;
-	spot->end_clock = end >= spot->clock ? end : NO_END;
+	if (is_begin_wrong) {
+		begin = previous->plan ? last_end : end - MIN(end, turn_of(packet->plan));
+		uint64_t next = next_begin(walk, bench);
+		end = end < begin || (next >= begin && next < end) ? next : end;
+	}
+	spot->clock = spot->begin_clock = begin;
+	spot->end_clock = end >= begin ? end : NO_END;
 }
 
 static uint64_t growth_of(const Packet *previous, const Packet *packet, CtfRole counter)
@@ -102,7 +145,7 @@ static void add_losses(const Walk *walk, const Packet *previous, GString *batch)
 		batch_add_loss(batch, 0, packets - 1, MIN(last_end, begin), begin);
 }
 
-static void begin_packet(Walk *walk, const Packet *packet, GString *batch)
+static void begin_packet(Walk *walk, Bench *bench, const Packet *packet, GString *batch)
 {
 	Packet previous = walk->packet;
 	walk->packet = *packet;
@@ -112,7 +155,7 @@ static void begin_packet(Walk *walk, const Packet *packet, GString *batch)
 		pack_count(batch, BATCH_CPU);
 		pack_integer(batch, packet->values[CTF_ROLE_CPU]);
 	}
-	set_clock(walk, &previous, batch);
+	set_clock(walk, bench, &previous, batch);
 	add_losses(walk, &previous, batch);
 }
 
@@ -203,7 +246,7 @@ static WalkStatus enter_packet(Walk *walk, Bench *bench, GString *batch)
 	} while (order < 0 || (order == 0 && packet.content_bits <= walk->packet.content_bits));
 	walk->repeated_bits = order == 0 ? walk->packet.content_bits : 0;
 	walk->packets_left--;
-	begin_packet(walk, &packet, batch);
+	begin_packet(walk, bench, &packet, batch);
 	return WALK_PAUSED;
 }
 

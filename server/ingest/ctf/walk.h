@@ -20,6 +20,7 @@ typedef struct {
 	Packet packet; /* the present one, or the last */
 	bool is_in_packet;
 	Spot spot;
+	uint8_t clock_bits;     /* in the timestamp of an event that was read lately */
 	uint64_t repeated_bits; /* of the packet, which were read from an earlier file */
 	bool has_overflowed;
 } Walk;

@@ -6,10 +6,17 @@
 
 #define WILD_SECONDS 3600 /* past the end of its packet, an event's time is no longer believed */
 #define MAX_WILD_EVENTS 8
-#define WILD_SHARE_BITS                                                                                      \
-	4 /* nor is it, past a sixteenth of a short timestamp's turn, if the next one comes back */
-#define ZERO_TAIL_BYTES 512
+/* Nor is it, past a sixteenth of a short timestamp's turn, if the next one comes back. */
+#define WILD_SHARE_BITS 4
+#define MAX_LEAPS 16 /* the last events that moved the clock as far are doubted when damage shows */
+#define EVENTS_PER_RARE_LEAP 8
 #define MIN_TELLING_CLOCK_BITS 16
+
+/* A place that the reading can go back to. */
+typedef struct {
+	Spot spot;
+	size_t batch_length;
+} Milestone;
 
 typedef struct {
 	Walk *walk;
@@ -19,12 +26,23 @@ typedef struct {
 	bool needs_place;
 	uint64_t wild_clock;
 
-	/* After the last event whose time was in order. If damage follows, what came since is part of it.
-	 */
-	Spot sure;
-	size_t sure_length;
+	Milestone start;
+	Milestone sure; /* after the last event in order; if damage follows, what came since is part of it */
 	unsigned unsure_count;
 } Reading;
+
+static Milestone milestone_of(const Reading *reading)
+{
+	return (Milestone){ reading->walk->spot, reading->batch->len };
+}
+
+static void go_back(Reading *reading, Milestone milestone)
+{
+	reading->walk->spot = milestone.spot;
+	reading->batch->len = milestone.batch_length;
+	reading->needs_place = true;
+	reading->unsure_count = 0;
+}
 
 static uint64_t offset_of(const Walk *walk)
 {
@@ -60,8 +78,8 @@ static bool ends_wild_run(const Reading *reading, Spot next)
 		return false;
 	uint64_t far = (uint64_t)1 << bits >> WILD_SHARE_BITS, end = next.end_clock;
 	uint64_t last_clock = reading->walk->spot.clock;
-	return last_clock > end && last_clock - end > far && end - reading->sure.clock < far &&
-	       clock_extend(reading->sure.clock, next.clock, bits) <= end;
+	return last_clock > end && last_clock - end > far && end - reading->sure.spot.clock < far &&
+	       clock_extend(reading->sure.spot.clock, next.clock, bits) <= end;
 }
 
 static inline DecodeStatus check_event(const Reading *reading, Spot next)
@@ -86,6 +104,7 @@ static void note_overflow(Reading *reading)
 	        "times do not fit 64 bits of nanoseconds, and were cut down; correct the clock's offset or "
 	        "frequency in the metadata");
 	walk->has_overflowed = reading->needs_place = true;
+	reading->start.spot.at = UINT64_MAX; /* reading again would lose this warning */
 }
 
 static inline DecodeStatus read_event(Reading *reading)
@@ -119,6 +138,7 @@ static inline DecodeStatus read_event(Reading *reading)
 		pack_end_sized(batch, payload);
 		reading->base_ns = time_ns;
 		reading->needs_place = false;
+		walk->clock_bits = reading->bench->decoder.role_bits[CTF_ROLE_CLOCK];
 		if (G_UNLIKELY(time_ns == CTF_LATEST_NS && !walk->has_overflowed))
 			note_overflow(reading);
 	}
@@ -144,8 +164,7 @@ static DecodeStatus read_events(Reading *reading, size_t length)
 		reading->unsure_count++;
 		if (G_LIKELY(!steps_back && walk->spot.clock <= walk->spot.end_clock)) {
 			reading->unsure_count = 0;
-			reading->sure = walk->spot;
-			reading->sure_length = reading->batch->len;
+			reading->sure = milestone_of(reading);
 		}
 	}
 	return DECODE_OK;
@@ -188,27 +207,101 @@ static bool is_filler(const Walk *walk)
 	return ((walk->spot.at + mask) & ~mask) >= walk->packet.content_bits;
 }
 
+/* Where damage may have begun: the present place, then those of the last events that leapt in time. */
+typedef struct {
+	Spot spots[1 + MAX_LEAPS];
+	size_t batch_lengths[1 + MAX_LEAPS];
+	unsigned count;
+	bool are_leaps_rare;
+} Doubts;
+
+static void add_doubt(Doubts *doubts, Milestone milestone)
+{
+	doubts->spots[doubts->count] = milestone.spot;
+	doubts->batch_lengths[doubts->count++] = milestone.batch_length;
+}
+
+/* Reads again from the start, since the usual loop keeps no history. */
+static Doubts list_doubts(Reading *reading)
+{
+	Walk *walk = reading->walk;
+	uint64_t stop = walk->spot.at;
+	Milestone leaps[MAX_LEAPS];
+	unsigned event_count = 0, leap_count = 0;
+	if (reading->start.spot.at < stop)
+		go_back(reading, reading->start);
+	for (; walk->spot.at < stop; event_count++) {
+		Milestone before = milestone_of(reading);
+		packet_show(reading->bench, &walk->packet, walk->spot.at, stop / 8 - walk->spot.at / 8 + 1);
+		if (read_event(reading) != DECODE_OK)
+			break;
+		if (walk->spot.clock - before.spot.clock > (uint64_t)1 << MIN(walk->clock_bits, 32) >>
+		    WILD_SHARE_BITS)
+			leaps[leap_count++ % MAX_LEAPS] = before;
+	}
+	Doubts doubts = { .are_leaps_rare = leap_count <= event_count / EVENTS_PER_RARE_LEAP };
+	add_doubt(&doubts, milestone_of(reading));
+	for (unsigned back = 1; back <= MIN(leap_count, MAX_LEAPS); back++)
+		add_doubt(&doubts, leaps[(leap_count - back) % MAX_LEAPS]);
+	return doubts;
+}
+
+/* Goes back to where the damage begins, and returns where it ends. */
+static uint64_t bound_damage(Reading *reading, const Doubts *doubts)
+{
+	unsigned chosen;
+	uint64_t end =
+	        events_resume(reading->bench, &reading->walk->packet, doubts->spots, doubts->count, &chosen);
+	go_back(reading, (Milestone){ doubts->spots[chosen], doubts->batch_lengths[chosen] });
+	return end;
+}
+
+static void skip_to(Reading *reading, uint64_t next, const char *cause)
+{
+	Walk *walk = reading->walk;
+	walk_add_damage(walk, offset_of(walk), LOSS_DAMAGE, reading->batch,
+	                "%s, so %" PRIu64 " bytes were skipped", cause, next / 8 - walk->spot.at / 8);
+	walk->spot.at = next;
+}
+
 static void skip_damage(Reading *reading, DecodeStatus status)
 {
 	Walk *walk = reading->walk;
 	const Packet *packet = &walk->packet;
 	g_autofree char *cause = cause_of(reading, status);
-	if (packet->state == PACKET_WHOLE) {
-		walk->spot = reading->sure;
-		reading->batch->len = reading->sure_length;
-	}
-	Spot after_zeros = walk->spot;
-	uint64_t zeros = window_skip_zeros(&reading->bench->window, offset_of(walk)) - offset_of(walk);
-	if (zeros > ZERO_TAIL_BYTES)
-		after_zeros.at += (zeros - ZERO_TAIL_BYTES) * 8;
 	bool is_cut = status == DECODE_SHORT && packet->state == PACKET_UNSIZED;
-	uint64_t next = events_find(reading->bench, packet, after_zeros);
-	if (is_cut && next == packet->content_bits)
+	if (packet->state == PACKET_WHOLE)
+		go_back(reading, reading->sure);
+	Doubts doubts = list_doubts(reading);
+	uint64_t next = bound_damage(reading, &doubts);
+	if (is_cut && next == packet->content_bits) {
 		walk_add_damage(walk, offset_of(walk), LOSS_DAMAGE, reading->batch, "%s", cause);
-	else
-		walk_add_damage(walk, offset_of(walk), LOSS_DAMAGE, reading->batch,
-		                "%s, so %" PRIu64 " bytes were skipped", cause, next / 8 - walk->spot.at / 8);
-	walk->spot.at = next;
+		walk->spot.at = next;
+	} else {
+		skip_to(reading, next, cause);
+	}
+}
+
+/* Short timestamps count from one another, so one wrong time shifts the rest by whole turns. */
+static bool has_overshot(const Walk *walk)
+{
+	Spot spot = walk->spot;
+	return walk->clock_bits < 64 && spot.clock > spot.end_clock &&
+	       spot.clock - spot.end_clock > (uint64_t)1 << walk->clock_bits >> WILD_SHARE_BITS;
+}
+
+/* Corrupt bytes may decode as events and fall into step again. False if none can be blamed. */
+static bool skip_cause_of_overshoot(Reading *reading)
+{
+	uint64_t end = reading->walk->spot.at;
+	Doubts doubts = list_doubts(reading);
+	if (!doubts.are_leaps_rare)
+		return false;
+	uint64_t next = bound_damage(reading, &doubts);
+	if (reading->walk->spot.at == end)
+		return false;
+	skip_to(reading, next, "corrupt bytes would take the packet's events past its end time");
+	return true;
 }
 
 static WalkStatus end_packet(Walk *walk, GString *batch)
@@ -216,6 +309,10 @@ static WalkStatus end_packet(Walk *walk, GString *batch)
 	const Packet *packet = &walk->packet;
 	if (packet->state == PACKET_UNSIZED && walk->is_growing)
 		return WALK_WAITS;
+	if (has_overshot(walk))
+		walk_add_damage(
+		        walk, packet->offset, LOSS_TIME, batch,
+		        "the packet's events run past its end time, so either that or their times are wrong");
 	if (packet->state == PACKET_CUT)
 		walk_add_damage(walk, offset_of(walk), LOSS_DAMAGE, batch,
 		                "the packet that starts at byte %" PRIu64
@@ -244,7 +341,8 @@ static WalkStatus read_packet(Walk *walk, Bench *bench, size_t size, GString *ba
 {
 	const Packet *packet = &walk->packet;
 	const Decoder *decoder = &bench->decoder;
-	Reading reading = { walk, bench, batch, 0, true, wild_clock_of(walk), walk->spot, batch->len, 0 };
+	Reading reading = { walk, bench, batch, .needs_place = true, .wild_clock = wild_clock_of(walk) };
+	reading.start = reading.sure = milestone_of(&reading);
 	for (size_t wanted = 1; walk->spot.at < packet->content_bits;) {
 		packet_show(bench, packet, walk->spot.at, wanted);
 		bool has_file_ended = decoder->end / 8 - decoder->first_byte < wanted;
@@ -272,7 +370,8 @@ static WalkStatus read_packet(Walk *walk, Bench *bench, size_t size, GString *ba
 		skip_damage(&reading, is_beyond_window ? DECODE_TOO_LARGE : status);
 		return WALK_PAUSED;
 	}
-	return end_packet(walk, batch);
+	return has_overshot(walk) && skip_cause_of_overshoot(&reading) ? WALK_PAUSED
+	                                                               : end_packet(walk, batch);
 }
 
 WalkStatus walk_read_events(Walk *walk, Bench *bench, size_t size, GString *batch)

@@ -75,8 +75,8 @@ bool window_matches(Window *window, uint64_t offset, const uint8_t *bytes, size_
 uint64_t window_find(Window *window, uint64_t offset, uint64_t stop, const uint8_t *bytes, size_t size)
 {
 	for (size_t held; offset < stop; offset += held - size + 1) {
-		if ((held = window_show(window, offset, holds(window, offset, size) ? size : SEARCH_BYTES)) <
-		    size)
+		size_t wanted = holds(window, offset, size) ? size : MIN(SEARCH_BYTES, stop - offset + size);
+		if ((held = MIN(window_show(window, offset, wanted), stop - offset + size)) < size)
 			break;
 		const uint8_t *start = window_bytes_at(window, offset),
 		              *found = memmem(start, held, bytes, size);
