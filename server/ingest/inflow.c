@@ -9,6 +9,8 @@ void ledger_warn(Ledger *ledger, const char *sentence, bool is_failure)
 {
 	if (is_failure && !ledger->first_failure)
 		ledger->first_failure = g_strdup(sentence);
+	if (!ledger->first_failure && !ledger->first_remark)
+		ledger->first_remark = g_strdup(sentence);
 	if (ledger->warning_count++ < MAX_WARNINGS)
 		store_writer_add_warning(ledger->writer, sentence);
 }

@@ -12,6 +12,7 @@ typedef struct {
 	uint64_t bytes_read;
 	uint64_t lost_events, lost_packets, uncounted_losses;
 	uint64_t warning_count, mark_count;
+	char *first_remark;   /* a warning that came before the first failure, and may be its cause */
 	char *first_failure;  /* the first warning about something that could not be read */
 	GError *interruption; /* a reader's failure that is not the trace's fault */
 } Ledger;

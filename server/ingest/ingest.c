@@ -94,8 +94,8 @@ static bool write_index(Build *build, GError **error)
 	        store_writer_new(build->index_folder, files->id, files->fingerprint, error);
 	if (!writer)
 		return false;
-	if (files->unread_folder)
-		store_writer_add_warning(writer, files->unread_folder);
+	if (files->omission)
+		store_writer_add_warning(writer, files->omission);
 	bool is_merged = build->source
 	                         ? merge_reader(build->source, writer, report_progress, build, error)
 	                         : merge_trace(files, &build->options, writer, report_progress, build, error);

@@ -245,9 +245,10 @@ static bool write_all(Merge *merge, GError **error)
 
 static bool finish(Merge *merge, GError **error)
 {
-	if (merge->event_count == 0 && merge->ledger.first_failure)
-		return td_fail(error, TD_ERROR_INPUT, "no event can be read: %s",
-		               merge->ledger.first_failure);
+	const char *failure = merge->ledger.first_failure, *remark = merge->ledger.first_remark;
+	if (merge->event_count == 0 && failure)
+		return td_fail(error, TD_ERROR_INPUT, "no event can be read: %s%s%s", failure,
+		               remark ? "; " : "", remark ?: "");
 	for (unsigned i = 0; i < merge->inflows->len; i++)
 		inflow_close(&merge->ledger, merge->inflows->pdata[i]);
 	ledger_close(&merge->ledger);
@@ -285,6 +286,7 @@ static bool merge_readers(Reader **readers, unsigned count, GHashTable *offsets,
 	store_writer_set_reader(writer, count == 1 ? readers[0]->name : "both");
 	bool is_merged = write_all(&merge, error) && finish(&merge, error);
 	g_free(merge.ledger.first_failure);
+	g_free(merge.ledger.first_remark);
 	g_clear_error(&merge.ledger.interruption);
 	return is_merged;
 }

@@ -1,17 +1,20 @@
 #include "ingest/trace_files.h"
 
+#include "base/cleanup.h"
 #include "base/paths.h"
 #include "ingest/foreign.h"
 #include "ingest/identity.h"
 #include "ingest/relay.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #define MAX_DEPTH 32
 #define MAX_ENTRIES 200000
 #define MAX_STRANGERS 64
+#define PACKET_MAGIC 0xc1fc1fc1
 
 typedef struct {
 	TraceFiles *files;
@@ -57,23 +60,59 @@ static CtfTrace *add_trace(Search *search, const char *folder)
 	return trace;
 }
 
-/* A tracer that ran as root often leaves the kernel's folder closed to everyone else. */
-static bool can_search(Search *search, const char *folder)
+/* Takes the sentence. */
+static void omit(Search *search, char *sentence)
 {
-	if (access(folder, R_OK | X_OK) == 0)
+	g_checksum_update(search->fingerprint, (const uint8_t *)sentence, strlen(sentence) + 1);
+	if (search->files->omission)
+		g_free(sentence);
+	else
+		search->files->omission = sentence;
+}
+
+/* A tracer that ran as root often leaves the kernel's folder closed to everyone else. */
+static bool can_search(Search *search, const char *folder, unsigned depth)
+{
+	if (depth > MAX_DEPTH)
+		omit(search,
+		     g_strdup_printf("%s is more than %d folders deep; to look for traces there, name it",
+		                     folder, MAX_DEPTH));
+	else if (access(folder, R_OK | X_OK) != 0)
+		omit(search,
+		     g_strdup_printf("cannot look for traces in %s (%s); check its owner and permissions",
+		                     folder, g_strerror(errno)));
+	else
 		return true;
-	if (!search->files->unread_folder)
-		search->files->unread_folder =
-		        g_strdup_printf("cannot look for traces in %s (%s); check its owner and permissions",
-		                        folder, g_strerror(errno));
-	g_checksum_update(search->fingerprint, (const uint8_t *)folder, strlen(folder) + 1);
 	return false;
+}
+
+static bool starts_with_packet(const char *path)
+{
+	uint32_t magic;
+	g_auto(Fd) fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	return fd >= 0 && read(fd, &magic, sizeof magic) == sizeof magic &&
+	       (magic == PACKET_MAGIC || GUINT32_SWAP_LE_BE(magic) == PACKET_MAGIC);
+}
+
+/* Whether to take in an entry of a folder. One that may be a stream is not passed over in silence. */
+static bool admit(Search *search, const CtfTrace *trace, const char *path, struct stat *status)
+{
+	bool is_hidden = strrchr(path, '/')[1] == '.', is_there = stat(path, status) == 0;
+	const char *cause = g_strerror(errno);
+	if (trace && !is_hidden && !is_there && g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+		omit(search,
+		     g_strdup_printf("%s was left out: it is a link that leads nowhere (%s)", path, cause));
+	if (trace && is_hidden && is_there && S_ISREG(status->st_mode) && starts_with_packet(path))
+		omit(search,
+		     g_strdup_printf("%s was left out: it is hidden; to read it, take the dot off its name",
+		                     path));
+	return is_there && !is_hidden;
 }
 
 static bool search_folder(Search *search, const char *folder, unsigned depth, GError **error)
 {
 	char *real = realpath(folder, NULL);
-	if ((real && !g_hash_table_add(search->visited, real)) || !can_search(search, folder))
+	if ((real && !g_hash_table_add(search->visited, real)) || !can_search(search, folder, depth))
 		return true;
 	g_autoptr(GPtrArray) names = paths_list(folder, depth == 0 ? error : NULL);
 	if (!names)
@@ -88,7 +127,7 @@ static bool search_folder(Search *search, const char *folder, unsigned depth, GE
 		const char *name = names->pdata[i];
 		g_autofree char *path = g_build_filename(folder, name, NULL);
 		struct stat status;
-		if (name[0] == '.' || stat(path, &status) != 0)
+		if (!admit(search, trace, path, &status))
 			continue;
 		if (trace && S_ISREG(status.st_mode))
 			add_file(search, trace, path, &status);
@@ -96,7 +135,7 @@ static bool search_folder(Search *search, const char *folder, unsigned depth, GE
 			g_ptr_array_add(search->strangers, g_strdup(path));
 		bool may_hold_traces =
 		        S_ISDIR(status.st_mode) && !(trace && g_strv_contains(side_folders, name));
-		if (may_hold_traces && depth < MAX_DEPTH && !search_folder(search, path, depth + 1, error))
+		if (may_hold_traces && !search_folder(search, path, depth + 1, error))
 			return false;
 	}
 	return true;
@@ -133,8 +172,8 @@ static char *locate(const char *path, char **name, UnpackProgress progress, void
 static bool explain_absence(const Search *search, const char *path, GError **error)
 {
 	const TraceFiles *files = search->files;
-	if (files->unread_folder)
-		return td_fail(error, TD_ERROR_INPUT, "%s", files->unread_folder);
+	if (files->omission)
+		return td_fail(error, TD_ERROR_INPUT, "%s", files->omission);
 	for (unsigned i = 0; i < search->strangers->len; i++) {
 		const char *stranger = search->strangers->pdata[i];
 		if (!foreign_refuse(stranger, stranger, error))
@@ -202,7 +241,7 @@ void trace_files_free(TraceFiles *files)
 	g_free(files->folder);
 	g_ptr_array_unref(files->traces);
 	g_free(files->id);
-	g_free(files->unread_folder);
+	g_free(files->omission);
 	g_free(files->fingerprint);
 	g_free(files->offsets_ns);
 	g_free(files);

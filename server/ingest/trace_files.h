@@ -16,7 +16,7 @@ typedef struct {
 	uint64_t stream_bytes;
 	char *id;
 	char *fingerprint;   /* changes whenever a metadata or stream file does */
-	char *unread_folder; /* a sentence about the first folder that could not be searched, or NULL */
+	char *omission;      /* a sentence about the first folder or stream that was not taken in, or NULL */
 	int64_t *offsets_ns; /* for each of traces; 0 until ingest/offsets.h sets them */
 } TraceFiles;
 

@@ -12,6 +12,7 @@
 #include <inttypes.h>
 
 #define MAX_MEMBERS 200000
+#define MAX_LINK_BYTES 512 /* of its name and its aim, which are held in memory */
 #define READ_BYTES (16 << 10)
 #define PIECE_BYTES (64 << 10)
 #define PROGRESS_INTERVAL_US 100000
@@ -31,6 +32,7 @@ typedef struct {
 	int64_t member_count;
 	int64_t declared_bytes; /* of the members so far */
 	int64_t unpacked_bytes;
+	GPtrArray *links; /* pairs of paths: what a symbolic link names, and the hard link to make for it */
 
 	UnpackProgress progress;
 	void *data;
@@ -65,14 +67,18 @@ static bool too_large(const Pass *pass, GError **error)
 	        pass->path, MAX_MEMBERS, UNPACK_MAX_BYTES >> 30);
 }
 
+static bool cache_is_full(const char *path, const char *cause, GError **error)
+{
+	return td_fail(error, TD_ERROR_SYSTEM,
+	               "cannot unpack %s into the cache (%s); make room there or set XDG_CACHE_HOME to "
+	               "another folder",
+	               path, cause);
+}
+
 static bool cannot_write(const Pass *pass, GError **error)
 {
 	if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
-		return td_fail(
-		        error, TD_ERROR_SYSTEM,
-		        "cannot unpack %s into the cache (%s); make room there or set XDG_CACHE_HOME to "
-		        "another folder",
-		        pass->path, g_strerror(errno));
+		return cache_is_full(pass->path, g_strerror(errno), error);
 	return td_fail(error, TD_ERROR_INPUT,
 	               "cannot unpack %.200s from %s (%s); unpack the archive yourself",
 	               archive_entry_pathname(pass->member), pass->path, g_strerror(errno));
@@ -141,12 +147,16 @@ static ssize_t read_piece(Pass *pass, char piece[PIECE_BYTES], GError **error)
 	return is_read ? size : -1;
 }
 
-/* The share of a limit that the whole archive would take, if it went on as it began. */
+/* The share of the limit on size that the whole archive would take, if it went on as it began. */
 static double expected_load(const Pass *pass)
 {
-	double load = MAX((double)archive_filter_bytes(pass->archive, 0) / UNPACK_MAX_BYTES,
-	                  (double)pass->member_count / MAX_MEMBERS);
-	return load / share_read(pass);
+	return (double)archive_filter_bytes(pass->archive, 0) / UNPACK_MAX_BYTES / share_read(pass);
+}
+
+static bool seems_harmless(const Pass *pass)
+{
+	return archive_filter_bytes(pass->archive, -1) > SURVEY_PACKED_BYTES && expected_load(pass) < 0.5 &&
+	       pass->member_count < MAX_MEMBERS * share_read(pass) / 2;
 }
 
 /*
@@ -163,8 +173,7 @@ static bool survey(const char *path, GError **error)
 	while (pass.member) {
 		if (is_compressed && archive_filter_bytes(pass.archive, 0) > SURVEY_UNPACKED_BYTES)
 			return expected_load(&pass) <= 1 || too_large(&pass, error);
-		if (is_compressed && archive_filter_bytes(pass.archive, -1) > SURVEY_PACKED_BYTES &&
-		    expected_load(&pass) < 0.5)
+		if (is_compressed && seems_harmless(&pass))
 			return true;
 		ssize_t size = is_compressed ? archive_read_data(pass.archive, piece, sizeof piece) : 0;
 		if (size < 0)
@@ -210,11 +219,21 @@ static bool unpack_member(Pass *pass, const char *folder, GError **error)
 {
 	const char *name = archive_entry_pathname(pass->member);
 	const char *linked = archive_entry_hardlink(pass->member);
+	const char *aim = archive_entry_symlink(pass->member);
 	if (!name || strstr(name, "__MACOSX/") ||
-	    (!linked && archive_entry_filetype(pass->member) != AE_IFREG))
+	    (!linked && !aim && archive_entry_filetype(pass->member) != AE_IFREG))
 		return true;
 	g_autofree char *target = target_of(folder, name), *parent = g_path_get_dirname(target);
 	g_mkdir_with_parents(parent, 0700);
+	if (aim && !linked) {
+		if (strlen(aim) + strlen(name) > MAX_LINK_BYTES)
+			return true;
+		g_autofree char *beside = g_path_get_dirname(name),
+		                *member = g_build_filename(beside, aim, NULL);
+		g_ptr_array_add(pass->links, target_of(folder, g_path_is_absolute(aim) ? aim : member));
+		g_ptr_array_add(pass->links, g_steal_pointer(&target));
+		return true;
+	}
 	if (!linked) {
 		unlink(target);
 		return copy_member(pass, target, error);
@@ -227,12 +246,16 @@ static bool unpack_member(Pass *pass, const char *folder, GError **error)
 static bool unpack_into(const char *path, const char *folder, UnpackProgress progress, void *data,
                         GError **error)
 {
-	g_auto(Pass) pass = { .path = path, .progress = progress, .data = data };
+	g_autoptr(GPtrArray) links = g_ptr_array_new_with_free_func(g_free);
+	g_auto(Pass) pass = { .path = path, .links = links, .progress = progress, .data = data };
 	if (!survey(path, error) || !begin_pass(&pass, error))
 		return false;
 	while (pass.member)
 		if (!unpack_member(&pass, folder, error) || !next_member(&pass, error))
 			return false;
+	for (unsigned i = 0; i < links->len; i += 2)
+		if (link(links->pdata[i], links->pdata[i + 1]) != 0 && errno == ENOSPC)
+			return cannot_write(&pass, error);
 	return true;
 }
 
@@ -292,7 +315,10 @@ static char *fill_entry(const char *entry, const char *path, UnpackProgress prog
 	paths_remove_tree(folder);
 	mkdir(folder, 0700);
 	g_autofree char *stamp = unpack_into(path, folder, progress, data, error) ? stamp_of(folder) : NULL;
-	if (!stamp || !g_file_set_contents(stamp_path, stamp, -1, error)) {
+	g_autoptr(GError) cause = NULL;
+	if (stamp && !g_file_set_contents(stamp_path, stamp, -1, &cause))
+		cache_is_full(path, cause->message, error);
+	if (!stamp || cause) {
 		paths_remove_tree(folder);
 		trace_cache_discard(entry);
 		return NULL;

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
@@ -33,6 +33,15 @@ test('a read-only folder opens by its metadata, also where that is a link', (t) 
   assert.equal(info(join(folder, 'metadata')).events, 5);
   assert.equal(info('metadata', { cwd: folder }).events, 5);
   assert.deepEqual(readdirSync(folder), ['cpu_0', 'metadata']);
+});
+
+test('a stream that is a symbolic link within the archive is read', () => {
+  const [folder, tar] = [counting(5), join(scratch(), 't.tar')];
+  mkdirSync(join(folder, 'data'));
+  renameSync(join(folder, 'cpu_0'), join(folder, 'data', 'real'));
+  symlinkSync('data/real', join(folder, 'cpu_0'));
+  execFileSync('tar', ['-cf', tar, '--sort=name', '-C', folder, '.']);
+  assert.equal(info(tar).events, 5);
 });
 
 test('no name or link of a member leads out of the cache', () => {

@@ -57,6 +57,9 @@ test('stray files, empty streams, wrong indexes and odd names', () => {
   const strays = { 'README.md': '# A trace\n', 'notes.txt': 'to do: read it\n', 'shot.png': Buffer.from('89504e470d0a1a0a0000', 'hex'), empty: '', 'index/s.idx': 'wrong', 'old/x': 'x' };
   reads({ ...strays, 'é 1: (copy).bin': packets(0, 3) }, range(0, 30), /^shot.png was left out: it is not a stream/, /^notes.txt was left out: it is text/);
   reads({ metadata: packetless, s: bare(range(0, 9)), 'notes.txt': 'to do: read it\n' }, range(0, 9), /notes.txt/);
+  reads({ metadata: packetless, s: bare(range(0, 9)), 'app.elf': '\x7fELF'.padEnd(99, '\0') }, range(0, 9), /^app.elf was left out/);
+  reads({ s: packets(0, 1), '.s': packet(0, { cpu: 1 }), '.DS_Store': '\0\0\0\x01Bud1' }, range(0, 10), /\/\.s was left out: it is hidden/);
+  refuses(['info', writeFiles({ [`${'d/'.repeat(33)}metadata`]: metadata })], 1, /more than 32 folders deep/);
 
   const folder = writeFiles({ metadata, s: packets(0, 1) }, join(scratch(), 'à b'));
   chmodSync(folder, 0o555);
@@ -96,7 +99,7 @@ test('reading carries on after a corrupt packet', () => {
 });
 
 test('a wrong packet size loses nothing', () => {
-  for (const sizes of [{ total: 0 }, { total: 0, content: 0 }, { content: 0 }, { total: 12 }, { content: 2 ** 40 }, { total: 2 ** 40 }])
+  for (const sizes of [{ total: 0 }, { total: 0, content: 0 }, { content: 0 }, { total: 12 }, { content: 2 ** 40 }, { total: 2 ** 40 }, { total: 16 * PACKET_BYTES }])
     reads({ s: around(packet(1, sizes)) }, range(0, 30), /^in s at byte \d+: the packet/);
   reads({ s: packet(0, { total: 0, content: 0 }) }, range(0, 10), /^in s at byte 0: the packet's size is impossible \(0 bits/);
 });
@@ -111,6 +114,20 @@ test('the events after an undeclared one are found again', () => {
   // Out of step by a few bytes, these also decode as a row of events, but later ones.
   const alike = Buffer.concat([bare(range(0, 5)), Buffer.from([77, 0, 0, 0, 14, 0]), bare(range(6, 40))]);
   reads({ metadata: packetless, s: alike }, [...range(0, 5), ...range(6, 40)], /^in s at byte 45: the event id 77 .* 6 bytes/);
+});
+
+test('corrupt bytes that decode as events do not shift the later times', () => {
+  const [before, after, all] = [range(0, 60), range(60, 120), range(0, 120)];
+  const leaps = Buffer.concat([event(901, 2e9), event(902, 4e9)]);
+  for (const junk of [leaps, Buffer.concat([leaps, Buffer.from([77, 1, 2])])]) {
+    const s = packet(0, { body: Buffer.concat([bare(before), junk, bare(after)]), end: 3e9 + (junk === leaps ? 0 : 1e9) });
+    assert.deepEqual(reads({ s }, all, new RegExp(`^in s at byte 588: .* ${junk.length} bytes were skipped`)).times, all.map(timeOf));
+  }
+
+  const wide = Buffer.concat(all.flatMap((n) => [u8.bytes(0), u64.bytes(n === 9 ? 2 ** 60 : timeOf(n)), u32.bytes(n)]));
+  const others = all.filter((n) => n !== 9);
+  const files = { metadata: packetless.replace('uint32_t timestamp', 'uint64_t timestamp'), s: wide };
+  assert.deepEqual(reads(files, others, /^in s at byte 117: an event's time is far beyond the next one's/).times, others.map(timeOf));
 });
 
 test('console text before a capture is skipped', () => {
@@ -137,8 +154,11 @@ test('a time that steps back is told from a clock that wraps', () => {
 });
 
 test('wrong packet times leave the events their own', () => {
-  for (const times of [{ begin: 0 }, { begin: 2 ** 50 }, { end: 0 }])
+  for (const times of [{ begin: 0 }, { begin: 2 ** 50 }, { end: 0 }, { begin: 0, end: 0 }, { begin: 2 ** 50, end: 2 ** 60 }])
     assert.deepEqual(reads({ s: around(packet(1, times)) }, range(0, 30), /^in s at byte 160: the packet's (begin|end) time is wrong/).times, range(0, 30).map(timeOf));
+  const first = Buffer.concat([packet(0, { begin: 2 ** 50 }), packets(1, 3)]);
+  assert.deepEqual(reads({ s: first }, range(0, 30), /^in s at byte 0: the packet's begin time/).times, range(0, 30).map(timeOf));
+  reads({ s: packet(0, { body: event(0, 1e9) }) }, [0], /^in s at byte 0: the packet's events run past its end time/);
   for (const end of [timeOf(12), 2 ** 60]) assert.deepEqual(reads({ s: around(packet(1, { end })) }, range(0, 30)).times, range(0, 30).map(timeOf));
 });
 
@@ -155,6 +175,8 @@ test('odd metadata', () => {
   for (const junk of ['\xff\xfe"junk', 'ld; }; };', '\0x']) reads({ metadata: metadata + junk, s }, range(0, 10), /^in metadata at line 13: what follows the last declaration is not TSDL/);
   reads({ metadata: `${metadata}event { name = "cu`, s }, range(0, 10), /line 13: the last declaration is cut short/);
   reads({ metadata: metadata.replace(types, '').replace('uint64_t packet_size', 'size_t packet_size'), s }, range(0, 10), /uint32_t is not declared/, /uint8_t/, /uint64_t/, /size_t .* 64 bits/);
+  const json = ctf2({ type: 'preamble', version: 2 });
+  for (const junk of ['junk', '\x1ejunk', '\xff\x1e\x01\x1e\x02']) reads({ metadata: json + junk }, [], /what follows this last fragment is not JSON/);
 
   const mistakes = [
     [metadata.replace('freq = ', 'freq = = '), /metadata \(line 7: expected a value but found '='\); mend/],

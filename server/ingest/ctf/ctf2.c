@@ -195,9 +195,12 @@ bool ctf2_parse(CtfDescription *description, const char *text, size_t length, GE
 		const char *stop = memchr(at, SEPARATOR, end - at);
 		stop = stop ? stop : end;
 		if (at + strspn(at, " \t\r\n") < stop) {
-			if (!read_record(&ctf2, at, stop, is_first, stop == end))
+			bool is_last = !memmem(stop, end - stop, "\"type\"", strlen("\"type\""));
+			if (!read_record(&ctf2, at, is_last ? end : stop, is_first, is_last))
 				return false;
 			is_first = false;
+			if (is_last)
+				break;
 		}
 		for (; at < stop; at++)
 			ctf2.line += *at == '\n';

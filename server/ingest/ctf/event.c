@@ -11,6 +11,7 @@
 #define RIVAL_BYTES 512
 #define WORTHWHILE_BYTES 64
 #define HOLDING_BYTES (1 << 20)
+#define MAX_HOLDING_TRIALS 4
 #define HOLDING_EVENTS 32
 #define MAX_TRIALS 20000
 #define CONVINCING_BITS 40
@@ -115,7 +116,7 @@ static uint64_t clock_at(Bench *bench, const Packet *packet, Spot spot, GString 
 }
 
 /* A row of like events can also decode out of step, but then with times further off. So the earliest wins. */
-static uint64_t events_find(Bench *bench, const Packet *packet, Spot spot)
+static uint64_t events_find(Bench *bench, const Packet *packet, Spot spot, uint64_t least_clock)
 {
 	if (!has_times(packet))
 		return packet->content_bits;
@@ -129,7 +130,7 @@ static uint64_t events_find(Bench *bench, const Packet *packet, Spot spot)
 		uint64_t clock = try_events(bench, packet, spot, out, &trials)
 		                         ? clock_at(bench, packet, spot, out)
 		                         : UINT64_MAX;
-		if (clock >= best.clock)
+		if (clock >= best.clock || clock < least_clock)
 			continue;
 		best = (Spot){ .at = spot.at, .clock = clock };
 		stop = MIN(stop, spot.at + 8 * (uint64_t)RIVAL_BYTES);
@@ -168,27 +169,47 @@ static bool events_hold(Bench *bench, const Packet *packet, Spot spot, uint64_t 
 	return count >= HOLDING_EVENTS;
 }
 
-static Spot find_past_zeros(Bench *bench, const Packet *packet, Spot spot)
+static Spot find_past_zeros(Bench *bench, const Packet *packet, Spot spot, uint64_t least_clock)
 {
 	uint64_t offset = packet->offset + spot.at / 8;
 	uint64_t zeros = window_skip_zeros(&bench->window, offset) - offset;
 	if (zeros > ZERO_TAIL_BYTES)
 		spot.at += (zeros - ZERO_TAIL_BYTES) * 8;
-	spot.at = events_find(bench, packet, spot);
+	spot.at = events_find(bench, packet, spot, least_clock);
 	return spot;
+}
+
+/* Tries the likeliest few places after the doubt, since the very likeliest may be out of step. */
+static bool find_holding(Bench *bench, const Packet *packet, Spot doubt, uint64_t trouble, Spot *found)
+{
+	g_autoptr(GString) out = g_string_new(NULL);
+	uint64_t least_clock = 0;
+	for (unsigned i = 0; i < MAX_HOLDING_TRIALS; i++) {
+		*found = find_past_zeros(bench, packet, doubt, least_clock);
+		if (found->at == packet->content_bits)
+			break;
+		if (events_hold(bench, packet, *found, trouble))
+			return true;
+		least_clock = clock_at(bench, packet, *found, out) + 1;
+	}
+	return false;
 }
 
 uint64_t events_resume(Bench *bench, const Packet *packet, const Spot *doubts, unsigned count,
                        unsigned *chosen)
 {
 	*chosen = 0;
-	Spot best = find_past_zeros(bench, packet, doubts[0]);
-	bool holds = count > 1 && events_hold(bench, packet, best, doubts[0].at);
-	for (unsigned i = 1; i < count; i++) {
-		Spot rival = find_past_zeros(bench, packet, doubts[i]);
-		bool is_nearer = holds ? rival.at + 8 * (uint64_t)WORTHWHILE_BYTES < best.at
-		                       : rival.at < best.at + 8 * (uint64_t)RIVAL_BYTES;
-		if (!is_nearer || !events_hold(bench, packet, rival, doubts[0].at))
+	uint64_t trouble = doubts[0].at, worthwhile = 8 * (uint64_t)WORTHWHILE_BYTES;
+	Spot best = find_past_zeros(bench, packet, doubts[0], 0), rival;
+	bool holds = count > 1 && events_hold(bench, packet, best, trouble);
+	/* Where events go on at once and bear out the clock, there is nothing to gain. */
+	for (unsigned i = 1; i < count && !(holds && best.at <= doubts[*chosen].at + 2 * worthwhile); i++) {
+		if (!find_holding(bench, packet, doubts[i], trouble, &rival) ||
+		    (holds && rival.at + worthwhile >= best.at))
+			continue;
+		Spot undoubted = doubts[0];
+		undoubted.at = rival.at;
+		if (rival.at > best.at + worthwhile && events_hold(bench, packet, undoubted, trouble))
 			continue;
 		best = rival;
 		holds = true;

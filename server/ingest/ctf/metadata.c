@@ -45,6 +45,9 @@ static bool join_packets(CtfDescription *description, const uint8_t *bytes, size
 			               at);
 		if (content < header || total < content)
 			return td_fail(error, TD_ERROR_INPUT, "byte %zu: a packet has impossible sizes", at);
+		if (content > size - at)
+			g_ptr_array_add(description->remarks,
+			                g_strdup_printf("byte %zu: the last packet is cut short", at));
 		if (size - at > header)
 			g_string_append_len(text, (const char *)packet + header,
 			                    MIN(content, size - at) - header);

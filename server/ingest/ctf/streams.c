@@ -80,11 +80,21 @@ static bool is_text_file(Window *window, uint64_t text)
 	       (text >= MIN_TEXT_FILE_BYTES || window_matches(window, text - 1, (const uint8_t *)"\n", 1));
 }
 
+/* Where streams have no magic number, almost anything decodes; but these are surely something else. */
+static bool is_known_format(Window *window)
+{
+	static const char *const signatures[] = { "\177ELF",          "\x89PNG",          "%PDF-",
+		                                  "PK\3\4",           "\x1f\x8b\x08",     "\3757zXZ",
+		                                  "\x28\xb5\x2f\xfd", "\xff\xd8\xff\xe0", "PERFILE2" };
+	for (size_t i = 0; i < G_N_ELEMENTS(signatures); i++)
+		if (window_matches(window, 0, (const uint8_t *)signatures[i], strlen(signatures[i])))
+			return true;
+	return window_matches(window, TAR_SIGNATURE_OFFSET, (const uint8_t *)"ustar", 5);
+}
+
 static bool find_first_packet(Bench *bench, const TracePlan *trace, Packet *first)
 {
 	uint64_t stop = MIN(bench->window.file->size, FIRST_PACKET_SEARCH_BYTES);
-	if (window_matches(&bench->window, TAR_SIGNATURE_OFFSET, (const uint8_t *)"ustar", 5))
-		return false;
 	uint64_t offset = packet_find(bench, trace, &(Packet){ 0 }, 1, stop);
 	return offset < stop && packet_read(bench, trace, offset, first) == HEADER_OK;
 }
@@ -109,6 +119,8 @@ FileKind candidate_examine(Candidate *candidate, Bench *bench, const TracePlan *
 	uint64_t text = measure_text(window);
 	if (is_text_file(window, text))
 		return FILE_TEXT;
+	if (is_known_format(window))
+		return FILE_OTHER;
 	if (trace->has_magic && find_first_packet(bench, trace, first))
 		return FILE_STREAM;
 	if (window->failure)

@@ -4,6 +4,7 @@
 #include "ingest/ctf/metadata.h"
 
 #define NO_STREAM_CLASS UINT64_MAX
+#define ENVIRONMENT_ENTRY_PARTS 8 /* it is copied several times on its way into the index */
 
 /* What a block such as event { ... } has said so far. */
 typedef struct {
@@ -57,6 +58,7 @@ static bool set_value(Tsdl *tsdl, Statement *block, const char *key, TsdlValue v
 	if (g_str_equal(block->keyword, "clock"))
 		return set_clock_value(tsdl, block, key, value);
 	if (g_str_equal(block->keyword, "env")) {
+		description->part_count += ENVIRONMENT_ENTRY_PARTS;
 		json_object_set_new(description->environment, key,
 		                    value.text ? text_to_json(value.text)
 		                               : json_integer((json_int_t)value.bits));

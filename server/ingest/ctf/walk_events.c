@@ -8,7 +8,9 @@
 #define MAX_WILD_EVENTS 8
 /* Nor is it, past a sixteenth of a short timestamp's turn, if the next one comes back. */
 #define WILD_SHARE_BITS 4
-#define MAX_LEAPS 16 /* the last events that moved the clock as far are doubted when damage shows */
+#define MAX_LEAPS 16   /* the last events that moved the clock as far are doubted when damage shows */
+#define NEAR_BYTES 256 /* this close to the damage, a smaller step is a leap */
+#define NEAR_SHARE_BITS 8
 #define EVENTS_PER_RARE_LEAP 8
 #define MIN_TELLING_CLOCK_BITS 16
 
@@ -29,6 +31,7 @@ typedef struct {
 	Milestone start;
 	Milestone sure; /* after the last event in order; if damage follows, what came since is part of it */
 	unsigned unsure_count;
+	bool was_ahead; /* a full timestamp has just taken back what short ones had added up to */
 } Reading;
 
 static Milestone milestone_of(const Reading *reading)
@@ -82,6 +85,22 @@ static bool ends_wild_run(const Reading *reading, Spot next)
 	       clock_extend(reading->sure.spot.clock, next.clock, bits) <= end;
 }
 
+/* Without a packet's end to judge it by: whether the time leaps by hours, and the next event's is back. */
+static bool is_spike(const Reading *reading, Spot next)
+{
+	const Walk *walk = reading->walk;
+	const StreamPlan *plan = walk->packet.plan;
+	uint64_t last = walk->spot.clock;
+	if (!plan->class->clock || last == 0 || next.clock < last ||
+	    (next.clock - last) / WILD_SECONDS <= plan->class->clock->frequency)
+		return false;
+	g_autoptr(GString) out = g_string_new(NULL);
+	const EventPlan *event;
+	next.clock = last;
+	return event_read_header(&reading->bench->decoder, plan, &next, out, &event) == DECODE_OK &&
+	       (next.clock - last) / WILD_SECONDS < plan->class->clock->frequency;
+}
+
 static inline DecodeStatus check_event(const Reading *reading, Spot next)
 {
 	const Decoder *decoder = &reading->bench->decoder;
@@ -92,6 +111,7 @@ static inline DecodeStatus check_event(const Reading *reading, Spot next)
 	if (G_UNLIKELY(start == 0) && is_padding(reading))
 		return DECODE_ZEROS;
 	bool is_wild = next.clock > reading->wild_clock ||
+	               (next.end_clock == NO_END && is_spike(reading, next)) ||
 	               (reading->unsure_count > 0 && ends_wild_run(reading, next));
 	return G_UNLIKELY(is_wild) ? DECODE_WILD_TIME : DECODE_OK;
 }
@@ -153,11 +173,16 @@ static DecodeStatus read_events(Reading *reading, size_t length)
 	Walk *walk = reading->walk;
 	while (walk->spot.at < walk->packet.content_bits && reading->batch->len < length) {
 		uint64_t last_clock = walk->spot.clock;
+		unsigned last_bits = walk->clock_bits;
 		DecodeStatus status =
 		        walk->spot.at <= reading->bench->decoder.end ? read_event(reading) : DECODE_SHORT;
 		if (G_UNLIKELY(status != DECODE_OK))
 			return status;
 		bool steps_back = walk->spot.clock < last_clock;
+		if (G_UNLIKELY(steps_back) && walk->clock_bits == 64 && last_bits < 64) {
+			reading->was_ahead = true;
+			break;
+		}
 		if (!steps_back && !reading->needs_place && reading->batch->len < length)
 			plain_read(reading->bench, walk->packet.plan, walk->first_class_number, &walk->spot,
 			           &reading->base_ns, reading->batch, length);
@@ -188,7 +213,9 @@ static char *cause_of(const Reading *reading, DecodeStatus status)
 	case DECODE_ZEROS:
 		return g_strdup("zeros stand where an event should be");
 	case DECODE_WILD_TIME:
-		return g_strdup("an event's time is far beyond its packet's");
+		return g_strdup_printf("an event's time is far beyond %s",
+		                       reading->walk->spot.end_clock == NO_END ? "the next one's"
+		                                                               : "its packet's");
 	default:
 		if (reading->bench->window.failure)
 			return g_strdup_printf("the file cannot be read (%s)",
@@ -235,8 +262,10 @@ static Doubts list_doubts(Reading *reading)
 		packet_show(reading->bench, &walk->packet, walk->spot.at, stop / 8 - walk->spot.at / 8 + 1);
 		if (read_event(reading) != DECODE_OK)
 			break;
-		if (walk->spot.clock - before.spot.clock > (uint64_t)1 << MIN(walk->clock_bits, 32) >>
-		    WILD_SHARE_BITS)
+		unsigned share =
+		        stop / 8 - before.spot.at / 8 < NEAR_BYTES ? NEAR_SHARE_BITS : WILD_SHARE_BITS;
+		if (walk->spot.clock >
+		    before.spot.clock + ((uint64_t)1 << MIN(walk->clock_bits, 32) >> share))
 			leaps[leap_count++ % MAX_LEAPS] = before;
 	}
 	Doubts doubts = { .are_leaps_rare = leap_count <= event_count / EVENTS_PER_RARE_LEAP };
@@ -300,7 +329,7 @@ static bool skip_cause_of_overshoot(Reading *reading)
 	uint64_t next = bound_damage(reading, &doubts);
 	if (reading->walk->spot.at == end)
 		return false;
-	skip_to(reading, next, "corrupt bytes would take the packet's events past its end time");
+	skip_to(reading, next, "corrupt bytes would put the later events at impossible times");
 	return true;
 }
 
@@ -347,6 +376,10 @@ static WalkStatus read_packet(Walk *walk, Bench *bench, size_t size, GString *ba
 		packet_show(bench, packet, walk->spot.at, wanted);
 		bool has_file_ended = decoder->end / 8 - decoder->first_byte < wanted;
 		DecodeStatus status = read_events(&reading, 2 * size);
+		if (reading.was_ahead) {
+			skip_cause_of_overshoot(&reading);
+			return WALK_PAUSED;
+		}
 		if (status == DECODE_OK && walk->spot.at < packet->content_bits)
 			return WALK_PAUSED;
 		bool is_beyond_window =
