@@ -150,6 +150,7 @@ static void begin_packet(Walk *walk, Bench *bench, const Packet *packet, GString
 	Packet previous = walk->packet;
 	walk->packet = *packet;
 	walk->is_in_packet = true;
+	walk->vain_doubts = 0;
 	walk->spot.at = packet->header_bits;
 	if (packet->bits[CTF_ROLE_CPU]) {
 		pack_count(batch, BATCH_CPU);

@@ -22,6 +22,7 @@ typedef struct {
 	Spot spot;
 	uint8_t clock_bits;     /* in the timestamp of an event that was read lately */
 	uint64_t repeated_bits; /* of the packet, which were read from an earlier file */
+	unsigned vain_doubts;   /* leaps of time in the packet that were tried as the start of damage */
 	bool has_overflowed;
 } Walk;
 

@@ -11,6 +11,7 @@
 #define MAX_LEAPS 16   /* the last events that moved the clock as far are doubted when damage shows */
 #define NEAR_BYTES 256 /* this close to the damage, a smaller step is a leap */
 #define NEAR_SHARE_BITS 8
+#define MAX_VAIN_DOUBTS 32 /* in one packet, since each costs a search */
 #define EVENTS_PER_RARE_LEAP 8
 #define MIN_TELLING_CLOCK_BITS 16
 
@@ -278,9 +279,10 @@ static Doubts list_doubts(Reading *reading)
 /* Goes back to where the damage begins, and returns where it ends. */
 static uint64_t bound_damage(Reading *reading, const Doubts *doubts)
 {
-	unsigned chosen;
-	uint64_t end =
-	        events_resume(reading->bench, &reading->walk->packet, doubts->spots, doubts->count, &chosen);
+	Walk *walk = reading->walk;
+	unsigned chosen, count = walk->vain_doubts < MAX_VAIN_DOUBTS ? doubts->count : 1;
+	uint64_t end = events_resume(reading->bench, &walk->packet, doubts->spots, count, &chosen);
+	walk->vain_doubts += chosen == 0 ? count - 1 : 0;
 	go_back(reading, (Milestone){ doubts->spots[chosen], doubts->batch_lengths[chosen] });
 	return end;
 }
