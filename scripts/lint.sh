@@ -25,7 +25,7 @@ check() {
 # One file at a time, since the analyzer misjudges va_list in all but the first.
 # shellcheck disable=SC2317
 clang_tidy() {
-	grep -L -E '^#include <linux/(module|kernel)\.h>' "$@" | grep -v '^kernel/module/' |
+	{ grep -L -E '^#include <linux/(module|kernel)\.h>' "$@" | grep -v '^kernel/module/' || true; } |
 		xargs -r -n 1 -P "$(nproc)" clang-tidy -p build --quiet --extra-arg="-I$PWD/kernel/include" 2>&1 | { grep -v 'warnings\? generated' || true; }
 }
 
