@@ -1,6 +1,7 @@
 // A simulated trace of 100 million events, against one of 10 million and against Babeltrace.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { environment, program, scratch, seeded, serve } from '../support/tracedeck.js';
@@ -12,7 +13,7 @@ const seconds = (ms) => `${(ms / 1000).toFixed(2)} s`;
 /** Output goes to /dev/null, so that only the command is measured. */
 function commandMs(command, args, cache) {
   const options = { stdio: ['ignore', 'ignore', 'inherit'], env: environment({ XDG_CACHE_HOME: cache }) };
-  return milliseconds(() => assert.equal(spawnSync(command, args.map(String), options).status, 0));
+  return milliseconds(async () => assert.deepEqual(await once(spawn(command, args.map(String), options), 'exit'), [0, null]));
 }
 
 /** Indexes into an empty cache through a server, as a user who opens the trace would. */
