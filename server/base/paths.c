@@ -108,7 +108,9 @@ static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *statu
 
 void paths_remove_tree(const char *path)
 {
-	nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+	/* No FTW_MOUNT: on an overlay, as in a container or the guest, files have another device than their
+	 * folder. */
+	nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
 int paths_lock(const char *path, GError **error)

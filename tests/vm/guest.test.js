@@ -275,3 +275,9 @@ test('a boot that locks up is tried once more', () => {
   refuses(['guest'], 1, /^tracedeck: the guest's kernel panicked \(.*softlockup\).*\n$/, { env: { PATH } });
   assert.equal(read(log), 'boot\nboot\n');
 });
+
+test('a changed trace is indexed again where the cache is on an overlay', () => {
+  const done = inGuest(`cp -r '${root}/samples/ring-driver/trace' /run/t && tracedeck info /run/t && touch /run/t/* && tracedeck info /run/t`);
+  assert.equal(done.status, 0, done.stderr);
+  assert.equal(done.stdout.match(/^Events +248$/gm).length, 2);
+});
