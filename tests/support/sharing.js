@@ -67,6 +67,9 @@ export async function reverseProxy() {
     incoming.pipe(onward);
   });
   await once(listener.listen(0, '127.0.0.1').unref(), 'listening');
-  const stop = () => listener.close().closeAllConnections();
+  function stop() {
+    listener.close();
+    listener.closeAllConnections();
+  }
   return Object.assign(proxy, { url: `http://127.0.0.1:${listener.address().port}`, stop });
 }
