@@ -2,12 +2,17 @@
 
 #include <glib.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 
+/* Counts its references, since a helper may come to it after all its pieces are done. */
 typedef struct {
 	ParallelWork work;
 	void *data;
 	uint32_t count;
 	atomic_uint next_piece, next_worker;
+	GMutex lock;
+	GCond is_finished;
+	uint32_t done_count;
 } Job;
 
 uint32_t parallel_workers(void)
@@ -15,24 +20,55 @@ uint32_t parallel_workers(void)
 	return MIN(g_get_num_processors(), PARALLEL_MAX_WORKERS);
 }
 
-static void *take_pieces(void *data)
+static void job_clear(void *data)
 {
 	Job *job = data;
-	uint32_t worker = atomic_fetch_add(&job->next_worker, 1);
-	for (uint32_t piece; (piece = atomic_fetch_add(&job->next_piece, 1)) < job->count;)
-		job->work(piece, worker, job->data);
-	return NULL;
+	g_mutex_clear(&job->lock);
+	g_cond_clear(&job->is_finished);
 }
 
+static void take_pieces(Job *job)
+{
+	uint32_t worker = atomic_fetch_add(&job->next_worker, 1), done_count = 0;
+	for (uint32_t piece; (piece = atomic_fetch_add(&job->next_piece, 1)) < job->count; done_count++)
+		job->work(piece, worker, job->data);
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&job->lock);
+	if ((job->done_count += done_count) == job->count)
+		g_cond_signal(&job->is_finished);
+}
+
+static void help(void *job, G_GNUC_UNUSED void *pool_data)
+{
+	take_pieces(job);
+	g_atomic_rc_box_release_full(job, job_clear);
+}
+
+static GThreadPool *helpers(void)
+{
+	static GThreadPool *pool;
+	if (g_once_init_enter(&pool))
+		g_once_init_leave(&pool, g_thread_pool_new(help, NULL, -1, false, NULL));
+	return pool;
+}
+
+static void wait_until_finished(Job *job)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&job->lock);
+	while (job->done_count < job->count)
+		g_cond_wait(&job->is_finished, &job->lock);
+}
+
+/* The caller works too, and waits for the pieces rather than the helpers, which a busy machine starts late.
+ */
 void parallel_for(uint32_t count, ParallelWork work, void *data)
 {
-	Job job = { work, data, count, 0, 0 };
-	uint32_t worker_count = MIN(parallel_workers(), count);
-	GThread *threads[PARALLEL_MAX_WORKERS];
-	for (uint32_t i = 1; i < worker_count; i++)
-		threads[i] = g_thread_try_new("parallel", take_pieces, &job, NULL);
-	take_pieces(&job);
-	for (uint32_t i = 1; i < worker_count; i++)
-		if (threads[i])
-			g_thread_join(threads[i]);
+	Job *job = g_atomic_rc_box_new0(Job);
+	*job = (Job){ .work = work, .data = data, .count = count };
+	g_mutex_init(&job->lock);
+	g_cond_init(&job->is_finished);
+	for (uint32_t i = MIN(parallel_workers(), count); i > 1; i--)
+		g_thread_pool_push(helpers(), g_atomic_rc_box_acquire(job), NULL);
+	take_pieces(job);
+	wait_until_finished(job);
+	g_atomic_rc_box_release_full(job, job_clear);
 }
