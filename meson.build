@@ -8,6 +8,9 @@ project(
 )
 
 add_project_arguments('-D_GNU_SOURCE', '-Wshadow', '-Wmissing-prototypes', '-Wformat=2', language: 'c')
+if get_option('b_sanitize') != 'none'
+  add_project_arguments('-DTD_SANITIZED', language: 'c')
+endif
 
 libraries = []
 foreach name : [
@@ -59,6 +62,9 @@ tracedeck_library = declare_dependency(
 )
 
 subdir('server/cli')
+if get_option('b_sanitize') == 'thread'
+  cli_sources += files('tests/support/glib_under_tsan.c')
+endif
 tracedeck = executable('tracedeck', cli_sources, dependencies: tracedeck_library, install: true)
 
 # The program finds these from where it lies, in the checkout's layout.

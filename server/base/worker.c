@@ -29,7 +29,7 @@ struct Worker {
 static void prepare_child(void *memory_bytes)
 {
 	setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
-#ifndef __SANITIZE_ADDRESS__
+#ifndef TD_SANITIZED /* a sanitizer maps terabytes for its own use */
 	setrlimit(RLIMIT_DATA, &(struct rlimit){ *(size_t *)memory_bytes, *(size_t *)memory_bytes });
 #else
 	(void)memory_bytes;

@@ -5,6 +5,8 @@ import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
 
 const TIMEOUT_MS = 120_000;
+/** Delays each of the page's requests by up to this much, to bring out the tests that do not wait. */
+const LAG_MS = Number(process.env.TRACEDECK_TEST_LAG_MS ?? 0);
 
 /** The path of the first of these that is installed. The first name is that of its package. */
 export function findProgram(...names) {
@@ -21,6 +23,31 @@ export function launch() {
   return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
 }
 
+/** Runs in the page. Keeps requests and short timers in `window.unfinished`, but not the sleeps between polls. */
+function countUnfinished(lagMs) {
+  const SHORT_MS = 250;
+  const { fetch, setTimeout, clearTimeout } = window;
+  const unfinished = (window.unfinished = new Set());
+  async function counted(promise) {
+    unfinished.add(promise);
+    return promise.finally(() => unfinished.delete(promise));
+  }
+  const lag = () => new Promise((resolve) => setTimeout(resolve, Math.random() * lagMs));
+  window.fetch = (...args) => counted(lagMs ? lag().then(() => fetch(...args)) : fetch(...args));
+  for (const [name, read] of ['text', 'json', 'blob'].map((each) => [each, Response.prototype[each]])) {
+    Response.prototype[name] = function () {
+      return counted(read.call(this));
+    };
+  }
+  window.setTimeout = (action, delayMs = 0, ...args) => {
+    const timer = setTimeout(() => (unfinished.delete(timer), action(...args)), delayMs);
+    const isSleep = String(action).includes('[native code]');
+    if (delayMs <= SHORT_MS && !isSleep) unfinished.add(timer);
+    return timer;
+  };
+  window.clearTimeout = (timer) => (unfinished.delete(timer), clearTimeout(timer));
+}
+
 /**
  * Opens a page in a fresh profile. `page.problems` collects uncaught errors and whatever the
  * Content-Security-Policy refused. Other options go to Playwright's newContext().
@@ -28,6 +55,7 @@ export function launch() {
 export async function newPage(browser, { width = 1440, height = 900, theme = 'light', ...options } = {}) {
   const context = await browser.newContext({ viewport: { width, height }, colorScheme: theme, ...options });
   context.setDefaultTimeout(TIMEOUT_MS);
+  await context.addInitScript(countUnfinished, LAG_MS);
   const page = await context.newPage();
   page.problems = [];
   page.on('pageerror', (error) => page.problems.push(error.stack ?? error.message));
@@ -37,14 +65,17 @@ export async function newPage(browser, { width = 1440, height = 900, theme = 'li
   return page;
 }
 
-/** Waits until no pane is loading and nothing is moving. */
+/** Waits until nothing is loading, moving or about to, for two frames on end: scrolls and resizes are told a frame late. */
 export async function settled(page) {
-  await page.waitForFunction(() => {
+  const isAtRest = (watch) => {
     const documents = [document, ...[...document.querySelectorAll('iframe')].map((frame) => frame.contentDocument)];
     const animations = documents.flatMap((each) => each?.getAnimations() ?? []);
-    const moving = animations.filter((animation) => animation.effect.getComputedTiming().endTime !== Infinity);
-    return !document.querySelector('[aria-busy="true"]') && moving.length === 0;
-  });
+    const isMoving = animations.some((animation) => animation.effect.getComputedTiming().endTime !== Infinity);
+    const isBusy = isMoving || window.unfinished?.size || document.querySelector('[aria-busy="true"]');
+    watch.stillFrames = isBusy ? 0 : watch.stillFrames + 1;
+    return watch.stillFrames > 2;
+  };
+  await page.waitForFunction(isAtRest, { stillFrames: 0 });
 }
 
 /** Saves a PNG of each { url, path, width, height, theme }. A file: URL of an SVG works too. */

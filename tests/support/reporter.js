@@ -1,29 +1,17 @@
-// A reporter for node:test: a line for each test, the failures in full, and the totals last.
-import { basename } from 'node:path';
+// A reporter for node:test that hands each result to tests/run.js, as a line of JSON.
 import { inspect } from 'node:util';
 
+function result(type, { name, skip, details }) {
+  const seconds = details.duration_ms / 1000;
+  if (type === 'test:pass') return details.type !== 'suite' && { name, seconds, skip };
+  const { error } = details;
+  return error.failureType !== 'subtestsFailed' && { name, seconds, failure: inspect(error.cause ?? error) };
+}
+
 export default async function* report(events) {
-  const failures = [];
-  let passed = 0;
-  let skipped = 0;
   for await (const { type, data } of events) {
-    if (type === 'test:stderr' || type === 'test:stdout') yield data.message;
-    if (type !== 'test:pass' && type !== 'test:fail') continue;
-    const name = `${basename(data.file ?? '', '.test.js')}: ${data.name}`;
-    const seconds = data.details.duration_ms / 1000;
-    const time = seconds >= 1 ? ` (${seconds.toFixed(0)} s)` : '';
-    if (type === 'test:fail') {
-      if (data.details.error.failureType === 'subtestsFailed') continue;
-      failures.push(`\nFAILED ${name}\n${inspect(data.details.error.cause ?? data.details.error)}\n`);
-      yield `FAIL ${name}${time}\n`;
-    } else if (data.skip) {
-      skipped++;
-      yield `skip ${name}${data.skip === true ? '' : `: ${data.skip}`}\n`;
-    } else if (data.details.type !== 'suite') {
-      passed++;
-      yield `ok   ${name}${time}\n`;
-    }
+    const isOutput = type === 'test:stderr' || type === 'test:stdout';
+    const line = isOutput ? { output: data.message } : /^test:(pass|fail)$/.test(type) && result(type, data);
+    if (line) yield `${JSON.stringify(line)}\n`;
   }
-  yield* failures;
-  yield `${passed} passed, ${failures.length} failed${skipped ? `, ${skipped} skipped` : ''}\n`;
 }
