@@ -68,6 +68,8 @@ export async function newPage(browser, { width = 1440, height = 900, theme = 'li
 /** Waits until nothing is loading, moving or about to, for two frames on end: scrolls and resizes are told a frame late. */
 export async function settled(page) {
   const isAtRest = (watch) => {
+    // A view opened by itself is sandboxed, and gets no frames.
+    if (document.contentType !== 'text/html') return true;
     const documents = [document, ...[...document.querySelectorAll('iframe')].map((frame) => frame.contentDocument)];
     const animations = documents.flatMap((each) => each?.getAnimations() ?? []);
     const isMoving = animations.some((animation) => animation.effect.getComputedTiming().endTime !== Infinity);

@@ -63,6 +63,8 @@ export class Copy {
   /** @type {Tour | null} */
   #saved = null;
   #saving = Promise.resolve();
+  /** Meanwhile the server may hold either version, even if Undo has gone back to the saved one. */
+  #isWriting = false;
   #timer = 0;
   /** @type {string | null} */
   #run = null;
@@ -73,7 +75,7 @@ export class Copy {
   }
 
   get isUnsaved() {
-    return this.tour !== this.#saved;
+    return this.tour !== this.#saved || this.#isWriting;
   }
 
   /** Takes the server's version, unless that would lose a change. */
@@ -133,7 +135,9 @@ export class Copy {
     const { tour } = this;
     if (!this.isUnsaved) return;
     const query = { revision: this.#revision };
+    this.#isWriting = true;
     const answer = await send('PUT', tourPath(this.id), { json: tour, query }).catch(refusal);
+    this.#isWriting = false;
     this.fault = answer instanceof ApiError ? answer : null;
     if (!(answer instanceof ApiError)) {
       this.#saved = tour;
