@@ -87,4 +87,5 @@ custom_target(
   install_dir: get_option('mandir') / 'man1',
 )
 
+subdir('tests/fuzz')
 subdir('tests/unit')

@@ -15,11 +15,14 @@ else
 	exit 2
 fi
 
-[[ -f $folder/build.ninja ]] || CC=clang meson setup "$folder" tests/fuzz >&2
-ninja -C "$folder" "${targets[@]}" >&2
+[[ -f $folder/config.h ]] ||
+	{ rm -rf "$folder" && CC=clang meson setup "$folder" -Doptimization=1 -Db_sanitize=address,undefined -Db_lundef=false \
+		-Dc_args='-fsanitize=fuzzer-no-link -fno-sanitize-recover=all -gline-tables-only' >&2; }
+ninja -C "$folder" "${targets[@]/#/tests/fuzz/}" >&2
 export G_SLICE=always-malloc G_DEBUG=fatal-warnings
 for target in "${targets[@]}"; do
+	options=(-max_total_time=600 -timeout=25 -max_len=8192 -print_final_stats=1 -artifact_prefix="$folder/$target-")
+	[[ ! -f tests/fuzz/$target.dict ]] || options+=(-dict="tests/fuzz/$target.dict")
 	mkdir -p "$folder/found/$target"
-	"$folder/$target" -max_total_time=600 -timeout=25 -max_len=8192 -artifact_prefix="$folder/$target-" "$@" \
-		"$folder/found/$target" "tests/fuzz/corpus/$target"
+	"$folder/tests/fuzz/$target" "${options[@]}" "$@" "$folder/found/$target" "tests/fuzz/corpus/$target"
 done

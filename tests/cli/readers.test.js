@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { writeFiles } from '../support/ctf.js';
 import { Bits, ctf2, randomTrace } from '../support/random-ctf.js';
-import { environment, events, info, needsShared, output, program, refuses, root, run, sample, shared } from '../support/tracedeck.js';
+import { environment, events, info, needsShared, output, program, refuses, run, sample, shared } from '../support/tracedeck.js';
 
 const SEEDS = Number(process.env.TRACEDECK_SEEDS ?? 16);
 const essence = ({ time, name, cpu, context, fields }) => ({ time, name, cpu, context, fields });
@@ -115,10 +115,4 @@ test('CTF 2: the field classes that TSDL lacks', () => {
   for (const at of [24, 28]) header.writeUInt32LE(8 * (44 + Buffer.byteLength(metadata)), at);
   header[35] = 2;
   assert.deepEqual(events(writeFiles({ metadata: Buffer.concat([header, Buffer.from(metadata)]), s: bits.buffer() }))[0].fields, fields);
-});
-
-test('the fuzzers\' corpus replays cleanly under the sanitizers', () => {
-  const done = spawnSync(join(root, 'scripts/fuzz.sh'), ['-runs=0'], { encoding: 'utf8' });
-  assert.equal(done.status, 0, done.stderr);
-  assert.ok(done.stderr.match(/^Done \d+ runs/gm).length >= 3);
 });
