@@ -80,6 +80,12 @@ static bool is_test(const Node *node)
 	       node->kind == NODE_WITHIN || (node->kind >= NODE_AND && node->kind <= NODE_MATCHES);
 }
 
+static Node *within(GPtrArray *kept, uint32_t member, Wide low, Wide high)
+{
+	return low > high ? truth(kept, false)
+	                  : node_keep(kept, (Node){ NODE_WITHIN, .range = { member, low, high - low } });
+}
+
 /* The commonest test, an integer field against an integer, as one that needs no operands. NULL for any other.
  */
 static Node *as_range(GPtrArray *kept, const Node *node, const EventClass *class)
@@ -99,9 +105,26 @@ static Node *as_range(GPtrArray *kept, const Node *node, const EventClass *class
 		high = MIN(high, value - (node->kind == NODE_LESS));
 	if (low > high)
 		return truth(kept, node->kind == NODE_UNEQUAL);
-	Node *within = node_keep(
-	        kept, (Node){ NODE_WITHIN, .range = { field->steps[0].position, low, high - low } });
-	return node->kind == NODE_UNEQUAL ? node_keep(kept, (Node){ NODE_NOT, .left = within }) : within;
+	Node *range = within(kept, field->steps[0].position, low, high);
+	return node->kind == NODE_UNEQUAL ? node_keep(kept, (Node){ NODE_NOT, .left = range }) : range;
+}
+
+static Wide lowest_within(const Node *node, const EventClass *class)
+{
+	bool is_signed = class->fields->members[node->range.member].type->is_signed;
+	return is_signed ? (Wide)(int64_t)node->range.low : (Wide)node->range.low;
+}
+
+/* Two ranges of one field that must both hold, as one. NULL for any other test. */
+static Node *as_overlap(GPtrArray *kept, const Node *node, const EventClass *class)
+{
+	const Node *a = node->left, *b = node->right;
+	if (node->kind != NODE_AND || a->kind != NODE_WITHIN || b->kind != NODE_WITHIN ||
+	    a->range.member != b->range.member)
+		return NULL;
+	Wide a_low = lowest_within(a, class), b_low = lowest_within(b, class);
+	return within(kept, a->range.member, MAX(a_low, b_low),
+	              MIN(a_low + a->range.span, b_low + b->range.span));
 }
 
 static SearchScope search_scope(const Type *type, const Literal *literal)
@@ -152,8 +175,7 @@ static Node *fold(GPtrArray *kept, Node node, const EventClass *class)
 	} else if (node.kind == NODE_PRESENT && node.left->is_always_there) {
 		return truth(kept, true);
 	}
-	Node *range = as_range(kept, &node, class);
-	return range ? range : node_keep(kept, node);
+	return as_range(kept, &node, class) ?: as_overlap(kept, &node, class) ?: node_keep(kept, node);
 }
 
 Node *node_bind(GPtrArray *kept, Node *node, const EventClass *class)

@@ -23,6 +23,9 @@ char *filter_doubt(const Filter *filter, const Store *store);
 typedef struct Matcher Matcher;
 
 Matcher *matcher_new(const Filter *filter, const Store *store);
+
+/* For those of its matches in which the field of that name, or $cpu, $pid or $tid, is this number. */
+Matcher *matcher_new_where(const Filter *filter, const char *name, int64_t number, const Store *store);
 void matcher_free(Matcher *matcher);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matcher, matcher_free)
 
@@ -36,6 +39,11 @@ bool matcher_is_empty(const Matcher *matcher);
 
 /* Writes the positions of the block's matching events to hits, in order, and returns their number. */
 uint32_t matcher_scan_block(const Matcher *matcher, const Block *block, uint16_t hits[BLOCK_MAX_EVENTS]);
+
+/* The same in two steps: the events that no column rules out, and the test of one of those. */
+uint32_t matcher_select_candidates(const Matcher *matcher, const Block *block,
+                                   uint16_t hits[BLOCK_MAX_EVENTS]);
+bool matcher_test_candidate(const Matcher *matcher, const Block *block, uint32_t position);
 
 /* Their number alone, which the block's classes often tell. */
 uint32_t matcher_count_block(const Matcher *matcher, const Block *block);

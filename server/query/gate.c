@@ -44,15 +44,15 @@ static Node *extract(Gates *gates, Node *node, GPtrArray *kept)
 static void judge(Gates *gates, Gate *gate, const Store *store, GPtrArray *kept)
 {
 	bool by_thread = gate == &gates->thread;
-	gate->size = by_thread ? store_thread_count(store) : store_origin_count(store);
-	gate->admits = g_new(uint8_t, gate->size);
-	g_ptr_array_add(kept, gate->admits);
+	uint32_t size = by_thread ? store_thread_count(store) : store_origin_count(store);
+	uint8_t *admits = g_new(uint8_t, size);
+	g_ptr_array_add(kept, admits);
 	uint64_t first_rank = UINT64_MAX, last_rank = 0;
-	for (uint32_t i = 0; i < gate->size; i++) {
+	for (uint32_t i = 0; i < size; i++) {
 		Event event = by_thread ? (Event){ .thread = store_thread(store, i) }
 		                        : (Event){ .cpu = store_origin(store, i)->cpu };
-		gate->admits[i] = node_holds(gate->test, &event);
-		if (!gate->admits[i] || !gates->has_tallies)
+		admits[i] = node_holds(gate->test, &event);
+		if (!admits[i] || !gates->has_tallies)
 			continue;
 		const Presence *presence =
 		        (by_thread ? store_thread_presence : store_origin_presence)(store, i);
@@ -62,6 +62,8 @@ static void judge(Gates *gates, Gate *gate, const Store *store, GPtrArray *kept)
 		first_rank = MIN(first_rank, presence->first_rank);
 		last_rank = MAX(last_rank, presence->last_rank);
 	}
+	gate->sieve = sieve_make(admits, size);
+	gates->admit_none |= size && !admits[gate->sieve.lowest];
 	if (gates->has_tallies) {
 		gates->first_rank = MAX(gates->first_rank, first_rank);
 		gates->last_rank = MIN(gates->last_rank, last_rank);
@@ -88,9 +90,9 @@ bool gates_admit(const Gates *gates, const Event *event)
 void gates_sift(const Gates *gates, const Block *block, Selection *selection)
 {
 	if (gates->thread.test)
-		selection_sift(selection, block->threads, gates->thread.admits, gates->thread.size);
+		selection_sift(selection, block->threads, &gates->thread.sieve);
 	if (gates->origin.test)
-		selection_sift(selection, block->origins, gates->origin.admits, gates->origin.size);
+		selection_sift(selection, block->origins, &gates->origin.sieve);
 }
 
 bool gates_tally(const Gates *gates, uint64_t *count)

@@ -8,15 +8,14 @@
 #include "query/selection.h"
 
 typedef struct {
-	Node *test;      /* NULL if the gate is open */
-	uint8_t *admits; /* by the number in the gate's column */
-	uint32_t size;
+	Node *test; /* NULL if the gate is open */
+	Sieve sieve;
 	uint64_t event_count; /* that it admits, by the store's tallies */
 } Gate;
 
 typedef struct {
 	Gate thread, origin;
-	bool has_tallies;
+	bool has_tallies, admit_none;
 	uint64_t first_rank, last_rank; /* they admit no event outside these */
 } Gates;
 

@@ -110,6 +110,13 @@ bool key_value(const Key *key, const Event *event, Value *value)
 	return find_value(&g_array_index(key->parts, Part, 0), event, NULL, value);
 }
 
+const char *key_plain_name(const Key *key)
+{
+	const Part *part = &g_array_index(key->parts, Part, 0);
+	bool is_id = part->source == FROM_CPU || part->source == FROM_PID || part->source == FROM_TID;
+	return is_id || (part->source == FROM_FIELDS && !part->steps[1]) ? part->steps[0] : NULL;
+}
+
 static bool append_id(GString *out, int64_t id)
 {
 	text_append_signed(out, id);

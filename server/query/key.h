@@ -19,5 +19,8 @@ typedef enum {
  */
 bool key_text(const Key *key, const Event *event, const Value *item, KeyForm form, GString *out);
 
+/* The name of its first part, if that is a built-in number or a field at the top; else NULL. */
+const char *key_plain_name(const Key *key);
+
 /* The value of the key's first field, whatever its type. */
 bool key_value(const Key *key, const Event *event, Value *value);

@@ -12,7 +12,8 @@ struct Matcher {
 	const Store *store;
 	Gates gates;
 	uint32_t class_count;
-	uint8_t *verdicts;  /* for each class, on the events that pass the gates */
+	uint8_t *verdicts; /* for each class, on the events that pass the gates */
+	Sieve class_sieve;
 	const Node **trees; /* for each class */
 	const EventClass **classes;
 	bool *found_threads; /* if the filter is a search: whether it finds each thread's name */
@@ -28,7 +29,8 @@ static void search_threads(Matcher *matcher, const Node *search)
 		matcher->found_threads[i] = search_finds_thread(search, store_thread(matcher->store, i));
 }
 
-Matcher *matcher_new(const Filter *filter, const Store *store)
+/* Takes over the allocations. */
+static Matcher *matcher_of_tree(Node *root, GPtrArray *allocations, const Store *store)
 {
 	uint32_t count = store_class_count(store);
 	Matcher *matcher = g_new(Matcher, 1);
@@ -38,9 +40,9 @@ Matcher *matcher_new(const Filter *filter, const Store *store)
 		.verdicts = g_new(uint8_t, count),
 		.trees = g_new(const Node *, count),
 		.classes = g_new(const EventClass *, count),
-		.allocations = g_ptr_array_new_with_free_func(g_free),
+		.allocations = allocations,
 	};
-	Node *rest = gates_init(&matcher->gates, filter->root, store, matcher->allocations);
+	Node *rest = gates_init(&matcher->gates, root, store, matcher->allocations);
 	if (rest && rest->kind == NODE_SEARCH)
 		search_threads(matcher, rest);
 	for (uint32_t i = 0; i < count; i++) {
@@ -51,7 +53,29 @@ Matcher *matcher_new(const Filter *filter, const Store *store)
 		                       : !tree || node_holds(tree, NULL)   ? VERDICT_ALWAYS
 		                                                           : VERDICT_NEVER;
 	}
+	matcher->class_sieve = sieve_make(matcher->verdicts, count);
 	return matcher;
+}
+
+Matcher *matcher_new(const Filter *filter, const Store *store)
+{
+	return matcher_of_tree(filter->root, g_ptr_array_new_with_free_func(g_free), store);
+}
+
+Matcher *matcher_new_where(const Filter *filter, const char *name, int64_t number, const Store *store)
+{
+	GPtrArray *kept = g_ptr_array_new_with_free_func(g_free);
+	Step step = { .name = (char *)name };
+	NodeKind kind = g_str_equal(name, "$cpu")   ? NODE_CPU
+	                : g_str_equal(name, "$pid") ? NODE_PID
+	                : g_str_equal(name, "$tid") ? NODE_TID
+	                                            : NODE_FIELD;
+	Node *subject = node_keep(kept, (Node){ kind, .steps = &step, .step_count = 1 });
+	Node *value =
+	        node_keep(kept, (Node){ NODE_CONSTANT, .constant = { OPERAND_INTEGER, .integer = number } });
+	Node *equal = node_keep(kept, (Node){ NODE_EQUAL, subject, .right = value });
+	return matcher_of_tree(node_keep(kept, (Node){ NODE_AND, equal, .right = filter->root }), kept,
+	                       store);
 }
 
 void matcher_free(Matcher *matcher)
@@ -99,7 +123,7 @@ bool matcher_tally(const Matcher *matcher, uint64_t *count)
 bool matcher_is_empty(const Matcher *matcher)
 {
 	uint64_t count;
-	return matcher_tally(matcher, &count) && count == 0;
+	return matcher->gates.admit_none || (matcher_tally(matcher, &count) && count == 0);
 }
 
 /* How many of the block's events have each verdict. */
@@ -116,11 +140,6 @@ static Census take_census(const Matcher *matcher, const Block *block)
 		census.events[verdict_of(matcher, block->class_counts[i].class_index)] +=
 		        block->class_counts[i].event_count;
 	return census;
-}
-
-static bool rules_out(Census census)
-{
-	return !census.events[VERDICT_ALWAYS] && !census.events[VERDICT_DEPENDS];
 }
 
 /* For a candidate. The two commonest tests read only the columns that they need. */
@@ -147,18 +166,29 @@ static inline bool test_at(const Matcher *matcher, const Block *block, uint32_t 
 /* The events that neither a gate nor their class rules out. */
 static uint32_t select_candidates(const Matcher *matcher, const Block *block, Census census, uint16_t *hits)
 {
+	if (!census.events[VERDICT_ALWAYS] && !census.events[VERDICT_DEPENDS])
+		return 0;
 	Selection selection = { .count = block->event_count, .is_whole = true };
 	selection.positions = hits;
 	gates_sift(&matcher->gates, block, &selection);
 	if (census.events[VERDICT_NEVER] || selection.is_whole)
-		selection_sift(&selection, block->classes, matcher->verdicts, matcher->class_count);
+		selection_sift(&selection, block->classes, &matcher->class_sieve);
 	return selection.count;
+}
+
+uint32_t matcher_select_candidates(const Matcher *matcher, const Block *block,
+                                   uint16_t hits[BLOCK_MAX_EVENTS])
+{
+	return select_candidates(matcher, block, take_census(matcher, block), hits);
+}
+
+bool matcher_test_candidate(const Matcher *matcher, const Block *block, uint32_t position)
+{
+	return test_at(matcher, block, position);
 }
 
 static uint32_t scan(const Matcher *matcher, const Block *block, Census census, uint16_t *hits)
 {
-	if (rules_out(census))
-		return 0;
 	uint32_t candidates = select_candidates(matcher, block, census, hits), count = 0;
 	if (!census.events[VERDICT_DEPENDS])
 		return candidates;
@@ -190,9 +220,8 @@ static bool find(const Matcher *matcher, uint64_t rank, int direction, Event *ev
 		return false;
 	while (rank < store_event_count(matcher->store)) {
 		Block block = store_block(matcher->store, store_block_of(matcher->store, rank));
-		Census census = take_census(matcher, &block);
 		uint16_t hits[BLOCK_MAX_EVENTS];
-		uint32_t count = rules_out(census) ? 0 : select_candidates(matcher, &block, census, hits);
+		uint32_t count = matcher_select_candidates(matcher, &block, hits);
 		for (uint32_t i = 0; i < count; i++) {
 			uint32_t at = hits[direction > 0 ? i : count - 1 - i];
 			bool is_beyond =

@@ -9,5 +9,15 @@ typedef struct {
 	bool is_whole; /* all count events of the block, and positions is not filled yet */
 } Selection;
 
-/* Keeps the events whose number in the column has an entry other than 0 in the table. */
-void selection_sift(Selection *selection, Column column, const uint8_t *table, uint32_t table_size);
+/* A table by the numbers in a column. It admits those with an entry other than 0. */
+typedef struct {
+	const uint8_t *entries;
+	uint32_t size;
+	uint32_t lowest, highest; /* of the numbers that it admits */
+} Sieve;
+
+/* Borrows the entries. */
+Sieve sieve_make(const uint8_t *entries, uint32_t size);
+
+/* Keeps the events that the sieve admits. Quickest when it admits few numbers that lie close together. */
+void selection_sift(Selection *selection, Column column, const Sieve *sieve);

@@ -1,6 +1,7 @@
 #include "view/history.h"
 
 #include "view/scan.h"
+#include "view/shortcut.h"
 
 #define SUMMARY_BITS 1024
 
@@ -12,6 +13,7 @@ typedef struct {
 
 struct HistoryIndex {
 	GArray *summaries;
+	bool was_late; /* a shortcut learns nothing, so the next search does without */
 };
 
 typedef struct {
@@ -19,6 +21,7 @@ typedef struct {
 	const Store *store;
 	const HistoryRange *range;
 	const Matcher *matcher;
+	Shortcut *shortcut; /* may be NULL */
 	GString *key;
 	int64_t deadline_us;
 	GArray *ranks;
@@ -26,7 +29,7 @@ typedef struct {
 
 HistoryIndex *history_index_new(void)
 {
-	HistoryIndex *index = g_new(HistoryIndex, 1);
+	HistoryIndex *index = g_new0(HistoryIndex, 1);
 	index->summaries = g_array_new(false, true, sizeof(Summary));
 	return index;
 }
@@ -42,13 +45,10 @@ static unsigned bit_of(const char *key)
 	return g_str_hash(key) % SUMMARY_BITS;
 }
 
-/* The positions of the block's matches that have the wanted key, or SCAN_LATE. */
-static int scan(Search *search, const Block *block, Summary *summary, uint16_t hits[BLOCK_MAX_EVENTS])
+/* Keeps the hits that have the wanted key, and notes all their keys. */
+static int keep_wanted(Search *search, const Block *block, uint16_t *hits, int count, Summary *summary)
 {
 	const Key *key = search->range->selector->key;
-	int count = scan_block(search->matcher, block, 0, block->event_count, search->deadline_us, hits);
-	if (count == SCAN_LATE)
-		return SCAN_LATE;
 	summary->is_known = true;
 	if (!key) {
 		memset(summary->keys, count ? 0xff : 0, sizeof summary->keys);
@@ -65,6 +65,17 @@ static int scan(Search *search, const Block *block, Summary *summary, uint16_t h
 			hits[kept++] = hits[i];
 	}
 	return kept;
+}
+
+/* The positions of the block's matches that have the wanted key, or SCAN_LATE. */
+static int scan(Search *search, const Block *block, Summary *summary, uint16_t hits[BLOCK_MAX_EVENTS])
+{
+	if (search->shortcut && shortcut_skips(search->shortcut, block))
+		return 0;
+	int count = scan_block(search->matcher, block, 0, block->event_count, search->deadline_us, hits);
+	return count == SCAN_LATE ? SCAN_LATE
+	                          : keep_wanted(search, block, hits, count,
+	                                        search->shortcut ? &(Summary){ 0 } : summary);
 }
 
 static bool collect(Search *search, int direction, uint32_t wanted)
@@ -95,15 +106,21 @@ static bool collect(Search *search, int direction, uint32_t wanted)
 
 GArray *history_find(HistoryIndex *index, const Store *store, const HistoryRange *range, int64_t deadline_us)
 {
-	if (index->summaries->len < store_block_count(store))
-		g_array_set_size(index->summaries, store_block_count(store));
-	g_autoptr(Matcher) matcher = matcher_new(range->selector->filter, store);
-	g_autoptr(GString) key = g_string_new(NULL);
 	g_autoptr(GArray) ranks = g_array_new(false, false, sizeof(uint64_t));
+	g_autoptr(Matcher) matcher = matcher_new(range->selector->filter, store);
 	if (matcher_is_empty(matcher))
 		return g_steal_pointer(&ranks);
-	Search search = { index, store, range, matcher, key, deadline_us, ranks };
-	return collect(&search, -1, range->before) && collect(&search, +1, range->after)
-	               ? g_steal_pointer(&ranks)
-	               : NULL;
+	g_autoptr(Shortcut) shortcut =
+	        index->was_late ? NULL : shortcut_new(range->selector, range->key, matcher, store);
+	if (shortcut && matcher_is_empty(shortcut_matcher(shortcut)))
+		return g_steal_pointer(&ranks);
+	if (index->summaries->len < store_block_count(store))
+		g_array_set_size(index->summaries, store_block_count(store));
+	g_autoptr(GString) key = g_string_new(NULL);
+	Search search = { index,    store, range,       shortcut ? shortcut_matcher(shortcut) : matcher,
+		          shortcut, key,   deadline_us, ranks };
+	if (collect(&search, -1, range->before) && collect(&search, +1, range->after))
+		return g_steal_pointer(&ranks);
+	index->was_late = true;
+	return NULL;
 }

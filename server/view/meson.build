@@ -14,6 +14,7 @@ library_sources += files(
   'scaffold.c',
   'scan.c',
   'schema.c',
+  'shortcut.c',
   'view.c',
   'views.c',
 )

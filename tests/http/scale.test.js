@@ -2,7 +2,8 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { generate } from '../support/generate.js';
-import { info, output, serve } from '../support/tracedeck.js';
+import { info, output, seeded, serve } from '../support/tracedeck.js';
+import { parse, writeView } from '../support/views.js';
 
 const known = generate(400_000);
 const server = await serve([known.trace]);
@@ -41,7 +42,7 @@ test('each kind of filter has its exact count, and its last page ends where the 
 });
 
 test('a filter on thread, CPU and fields together agrees with the same one that no shortcut applies to', () => {
-  const parts = ['$comm == "n*"', '$cpu < 3', 'ret > 200', '$pid != 1000'];
+  const parts = ['$comm == "n*"', '$cpu < 3', 'ret > 200', 'ret <= 255', '$pid != 1000'];
   const list = (filter) => output(['events', known.trace, '--filter', filter, '--from', 5000, '--limit', 700]);
   assert.equal(list(parts.join(' && ')).split('\n').length, 701);
   assert.equal(list(parts.join(' && ')), list(`!(${parts.map((part) => `!(${part})`).join(' || ')})`));
@@ -60,4 +61,31 @@ test('with wait=0 a slow scan tells how far it is, and other requests are answer
   } while (!answer.complete);
   assert.deepEqual(shares, [...shares].sort((a, b) => a - b));
   assert.deepEqual(answer.events.map(({ rank }) => rank), [known.events - 1]);
+});
+
+test('a history by thread, which skips the times of sleep, has what a plain filter finds', async (t) => {
+  const histories = [
+    ['prev_tid', 'next_tid', '$name == "sched_switch"'],
+    ['next_tid', 'prev_tid', '$name == "sched_switch"'],
+    ['next_tid', 'tid', '$name == "sched_wak*" and tid > 1100 and tid != 2000'],
+    ['next_tid', '$tid', '$name == "syscall_*_openat"'],
+  ];
+  const queries = histories.map(
+    ([same, key, filter], index) => `<history name="h${index}" same="${same}" key="${key}" filter='${filter}' before="3" after="3"/>`,
+  );
+  const viewed = await serve([known.trace, '--views', writeView({ filter: '$name == "sched_switch"', queries: queries.join('') })]);
+  t.after(viewed.stop);
+  const random = seeded(4);
+  const ranksOf = async (filter) => (await page({ filter, limit: 10_000 })).events.map(({ rank }) => rank);
+  for (let round = 0; round < 12; round++) {
+    const filter = round < 2 ? `${['prev', 'next'][round]}_tid == 0` : '$name == "sched_switch"';
+    const [{ rank, fields }] = (await page({ filter, from: random(known.events - 20_000), limit: 1 })).events;
+    const data = parse(await (await viewed.get(`/api/traces/${id}/events/${rank}/views/test.xml`)).text());
+    for (const [index, [same, key, own]] of histories.entries()) {
+      const all = await ranksOf(`!(!(${own}) || ${key} != ${fields[same]})`);
+      const expected = [...all.filter((at) => at <= rank).slice(-3), ...all.filter((at) => at > rank).slice(0, 3)];
+      const found = data.children.find(({ attributes }) => attributes.name === `h${index}`).children;
+      assert.deepEqual(found.map(({ attributes }) => Number(attributes.rank)), expected, `h${index} at ${rank}`);
+    }
+  }
 });

@@ -93,12 +93,17 @@ const uint64_t *hits_in_block(const Hits *hits, uint32_t block)
 	return g_array_index(hits->blocks, BlockHits, block).bits;
 }
 
-bool hits_test(const Hits *hits, uint64_t rank)
+bool hits_test(HitsReader *reader, uint64_t rank)
 {
-	if (rank >= store_event_count(hits->store))
-		return false;
-	uint32_t index = store_block_of(hits->store, rank);
-	const uint64_t *bits = hits_in_block(hits, index);
-	uint64_t position = bits ? rank - store_block(hits->store, index).first_rank : 0;
-	return bits && bits[position / 64] >> position % 64 & 1;
+	const Store *store = reader->hits->store;
+	if (rank - reader->first_rank >= reader->event_count) {
+		if (rank >= store_event_count(store))
+			return false;
+		uint32_t index = store_block_of(store, rank);
+		Block block = store_block(store, index);
+		*reader = (HitsReader){ reader->hits, block.first_rank, block.event_count,
+			                hits_in_block(reader->hits, index) };
+	}
+	uint64_t position = rank - reader->first_rank;
+	return reader->bits && reader->bits[position / 64] >> position % 64 & 1;
 }

@@ -7,30 +7,46 @@ static void light(const Lighting *lighting, int64_t begin_ns, int64_t end_ns)
 		lighting->lit[x] = true;
 }
 
-/* It may lie before the range, where nothing was scanned. */
-static bool begins_with_match(const Lighting *lighting, Change change)
+/* For an event before the range, where nothing was scanned. */
+static bool matches_at(const Lighting *lighting, uint64_t rank)
 {
-	if (change.time_ns >= lighting->grid->begin_ns)
-		return hits_test(lighting->hits, change.rank);
-	Event event = store_event(lighting->store, MIN(change.rank, store_event_count(lighting->store) - 1));
+	Event event = store_event(lighting->store, MIN(rank, store_event_count(lighting->store) - 1));
 	return matcher_test(lighting->matcher, &event);
+}
+
+static bool begins_with_match(const Lighting *lighting, HitsReader *hits, Change change)
+{
+	return change.time_ns >= lighting->grid->begin_ns ? hits_test(hits, change.rank)
+	                                                  : matches_at(lighting, change.rank);
+}
+
+/* The change that is in force just before a bucket begins, or else the first. */
+static uint64_t change_before(TrackReader *reader, const Grid *grid, uint32_t x)
+{
+	uint64_t count = track_count_until(reader, MAX(grid_time(grid, x), TIME_NONE + 1) - 1);
+	return count - (count > 0);
 }
 
 static void light_changes(const Lighting *lighting, TrackView view)
 {
+	const Grid *grid = lighting->grid;
+	HitsReader hits = { .hits = lighting->hits };
 	TrackReader reader;
 	track_reader_init(&reader, view.track, view.heap);
-	uint64_t index = track_count_until(&reader, MAX(lighting->grid->begin_ns, TIME_NONE + 1) - 1);
-	for (index -= index > 0; index < view.track->count; index++) {
-		Change change = track_change(&reader, index);
-		if (change.time_ns >= lighting->grid->end_ns)
+	for (uint64_t index = change_before(&reader, grid, 0); index < view.track->count;) {
+		Change change = track_change(&reader, index++);
+		if (change.time_ns >= grid->end_ns)
 			break;
-		int64_t end_ns = index + 1 < view.track->count ? track_change(&reader, index + 1).time_ns
-		                                               : view.end_ns;
-		bool is_lit = lighting->lit[grid_bucket(lighting->grid, end_ns)];
-		if (!is_lit && track_change_has_event(view.track, change) &&
-		    end_ns >= lighting->grid->begin_ns && begins_with_match(lighting, change))
+		int64_t end_ns =
+		        index < view.track->count ? track_change(&reader, index).time_ns : view.end_ns;
+		uint32_t last = grid_bucket(grid, end_ns);
+		if (lighting->lit[last]) {
+			uint64_t leaving = change_before(&reader, grid, last + 1);
+			index = MAX(index, leaving);
+		} else if (track_change_has_event(view.track, change) && end_ns >= grid->begin_ns &&
+		           begins_with_match(lighting, &hits, change)) {
 			light(lighting, change.time_ns, end_ns);
+		}
 	}
 }
 
@@ -53,7 +69,7 @@ static bool holds_match(const Lighting *lighting, TrackReader *reader, const Pie
 		    lighting->matches[x].first < to)
 			return true;
 	return piece->begin.time_ns < lighting->grid->begin_ns && !activity_is_quiet(piece->begin.value) &&
-	       piece->begin.value != ACTIVITY_USER && begins_with_match(lighting, piece->begin);
+	       piece->begin.value != ACTIVITY_USER && matches_at(lighting, piece->begin.rank);
 }
 
 void lighting_spread(const Lighting *lighting, TrackView view, const GArray *pieces)

@@ -112,18 +112,28 @@ static void paint_changes(const Change *changes, unsigned count, int64_t until_n
 	}
 }
 
+static inline void weigh_summary(Painter *painter, const Summary *summary, float share)
+{
+#pragma GCC unroll 4
+	for (unsigned group = 0; group < TRACK_GROUPS; group++)
+		if (summary->ns[group] > 0)
+			weigh(painter, summary->values[group], MAX((int64_t)(summary->ns[group] * share), 1),
+			      0);
+}
+
 static void paint_summary(const Summary *summary, int64_t begin_ns, int64_t until_ns, void *data)
 {
 	Painter *painter = data;
+	if (until_ns < painter->bucket_end_ns) {
+		weigh_summary(painter, summary, 1);
+		return;
+	}
 	uint64_t from = grid_offset(&painter->grid, begin_ns), to = grid_offset(&painter->grid, until_ns);
 	while (from < to) {
 		uint64_t stop = move_to(painter, from);
 		stop = MIN(stop, to);
-		float share = (float)(stop - from) / (float)((uint64_t)until_ns - begin_ns);
-		for (unsigned group = 0; group < TRACK_GROUPS; group++)
-			if (summary->ns[group] > 0)
-				weigh(painter, summary->values[group],
-				      MAX((uint64_t)(summary->ns[group] * share), 1), 0);
+		weigh_summary(painter, summary,
+		              (float)(stop - from) / (float)((uint64_t)until_ns - begin_ns));
 		from = stop;
 	}
 }

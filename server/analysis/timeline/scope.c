@@ -1,6 +1,10 @@
 #include "analysis/timeline/scope.h"
 
+#include "base/parallel.h"
+
 #define NO_BUCKET UINT32_MAX
+#define MAX_SHARES 64
+#define MIN_SHARE_EVENTS (16 * BLOCK_MAX_EVENTS)
 
 static const StreamCount *streams_in(const Model *model, uint32_t block, uint32_t *count)
 {
@@ -57,9 +61,11 @@ struct Tallies {
 	Entry entries[UINT8_MAX + 1];
 	unsigned count;
 	bool counts_streams, counts_names;
+	bool has_kind[SCOPE_NAME + 1];
 	uint8_t of_all, *by_class, *by_stream, *by_thread, *stream_by_origin, *cpu_by_origin;
 	uint32_t origin_count;
-	uint64_t *ranks; /* where each bucket begins, and the last ends */
+	uint64_t *ranks;      /* where each bucket begins, and the last ends */
+	uint32_t share_count; /* runs of buckets that the cores take */
 };
 
 Tallies *tallies_new(const Model *model, const Grid *grid, const Hits *hits)
@@ -111,6 +117,7 @@ static uint8_t add_entry(Tallies *tallies, Scope scope)
 	g_assert(tallies->count < G_N_ELEMENTS(tallies->entries));
 	const Store *store = tallies->store;
 	uint8_t index = tallies->count++;
+	tallies->has_kind[scope.kind] = true;
 	tallies->entries[index] =
 	        (Entry){ { NULL, tallies->hits ? g_new0(MatchCell, tallies->grid->count) : NULL }, scope };
 	for (uint32_t i = 0; scope.kind == SCOPE_NAME && i < store_class_count(store); i++)
@@ -243,66 +250,132 @@ static void count_parts(const Tallies *tallies, const Block *block, uint32_t ind
 		add_counts(tallies, &rest, largest->x);
 }
 
-static inline void note_match(const Tallies *tallies, uint8_t entry, uint32_t x, int64_t place)
-{
-	if (!entry)
-		return;
-	MatchCell *cell = &tallies->entries[entry].tally.matches[x];
-	cell->first = cell->count++ ? cell->first : place;
-	cell->last = place;
-}
+/* A block's matches within one bucket. */
+typedef struct {
+	const Block *block;
+	uint32_t x, count;
+	uint16_t positions[BLOCK_MAX_EVENTS];
+} Found;
 
-static void match_part(const Tallies *tallies, const Block *block, const uint64_t *bits, const Part *part)
+/* Those of them that belong to one entry. */
+typedef struct {
+	uint16_t count, first, last;
+} Portion;
+
+static void find_in_part(Found *found, const uint64_t *bits, Part part)
 {
-	const CallRule *rules = model_rules(tallies->model);
-	uint32_t thread_count = store_thread_count(tallies->store);
-	for (uint32_t i = part->from; i < part->to; i++) {
-		uint64_t rest = bits[i / 64] >> i % 64;
-		i += rest ? (unsigned)__builtin_ctzll(rest) : 63 - i % 64;
-		if (!rest || i >= part->to)
-			continue;
-		uint32_t class = block_class_index(block, i);
-		int64_t place = (int64_t)(block->first_rank + i) * 2 - (rules[class].step == CALL_STEP_LEAVE);
-		uint32_t origin = origin_at(tallies, block, i);
-		note_match(tallies, tallies->of_all, part->x, place);
-		note_match(tallies, tallies->by_class[class], part->x, place);
-		note_match(tallies, tallies->stream_by_origin[origin], part->x, place);
-		note_match(tallies, tallies->cpu_by_origin[origin], part->x, place);
-		note_match(tallies, entry_in(tallies->by_thread, thread_count, block->threads, i), part->x,
-		           place);
+	uint32_t count = 0;
+	for (uint32_t word = part.from / 64; word * 64 < part.to; word++) {
+		uint64_t rest = bits[word];
+		if (word == part.from / 64)
+			rest &= UINT64_MAX << part.from % 64;
+		if (word == part.to / 64)
+			rest &= ~(UINT64_MAX << part.to % 64);
+		for (; rest; rest &= rest - 1)
+			found->positions[count++] = word * 64 + __builtin_ctzll(rest);
 	}
+	found->x = part.x;
+	found->count = count;
 }
 
-/* Cuts a block where buckets begin. *x is the first bucket that may reach into it, and moves on. */
-static uint32_t cut_block(const Tallies *tallies, const Block *block, uint32_t *x, Part *parts)
+static int64_t place_of(const Tallies *tallies, const Block *block, uint32_t i)
+{
+	const CallRule *rule = &model_rules(tallies->model)[block_class_index(block, i)];
+	return (int64_t)(block->first_rank + i) * 2 - (rule->step == CALL_STEP_LEAVE);
+}
+
+static void note_matches(const Tallies *tallies, const Found *found, uint8_t entry, Portion portion)
+{
+	if (!entry || !portion.count)
+		return;
+	MatchCell *cell = &tallies->entries[entry].tally.matches[found->x];
+	if (!cell->count)
+		cell->first = place_of(tallies, found->block, portion.first);
+	cell->last = place_of(tallies, found->block, portion.last);
+	cell->count += portion.count;
+}
+
+/* Gives each match to the entry that the table has for its number in the column. */
+static void deal_matches(const Tallies *tallies, const Found *found, Column column, const uint8_t *table,
+                         uint32_t size)
+{
+	Portion portions[UINT8_MAX + 1];
+	memset(portions, 0, tallies->count * sizeof *portions);
+	for (uint32_t i = 0; i < found->count; i++) {
+		uint16_t position = found->positions[i];
+		uint8_t entry = entry_in(table, size, column, position);
+		if (!entry)
+			continue;
+		if (!portions[entry].count++)
+			portions[entry].first = position;
+		portions[entry].last = position;
+	}
+	for (unsigned entry = 1; entry < tallies->count; entry++)
+		note_matches(tallies, found, entry, portions[entry]);
+}
+
+static void match_part(const Tallies *tallies, const Block *block, const uint64_t *bits, Part part)
+{
+	Found found;
+	found.block = block;
+	find_in_part(&found, bits, part);
+	if (!found.count)
+		return;
+	const Store *store = tallies->store;
+	note_matches(tallies, &found, tallies->of_all,
+	             (Portion){ found.count, found.positions[0], found.positions[found.count - 1] });
+	if (tallies->has_kind[SCOPE_NAME])
+		deal_matches(tallies, &found, block->classes, tallies->by_class, store_class_count(store));
+	if (tallies->has_kind[SCOPE_STREAM])
+		deal_matches(tallies, &found, block->origins, tallies->stream_by_origin,
+		             tallies->origin_count);
+	if (tallies->has_kind[SCOPE_CPU])
+		deal_matches(tallies, &found, block->origins, tallies->cpu_by_origin, tallies->origin_count);
+	if (tallies->has_kind[SCOPE_THREAD])
+		deal_matches(tallies, &found, block->threads, tallies->by_thread, store_thread_count(store));
+}
+
+/* The buckets from x up to end_x, of which x moves on with the blocks. */
+typedef struct {
+	uint32_t x, end_x;
+} Share;
+
+/* Cuts a block where the share's buckets begin. */
+static uint32_t cut_block(const Tallies *tallies, const Block *block, Share *share, Part *parts)
 {
 	const uint64_t *ranks = tallies->ranks;
 	uint32_t count = 0;
 	for (uint32_t from = 0; from < block->event_count; from = parts[count++].to) {
 		uint64_t rank = block->first_rank + from;
-		while (*x < tallies->grid->count && ranks[*x + 1] <= rank)
-			++*x;
-		bool is_before = rank < ranks[0], is_after = *x == tallies->grid->count;
-		uint64_t end_rank = is_before ? ranks[0] : is_after ? UINT64_MAX : ranks[*x + 1];
+		while (share->x < share->end_x && ranks[share->x + 1] <= rank)
+			share->x++;
+		bool is_before = rank < ranks[share->x], is_after = share->x == share->end_x;
+		uint64_t end_rank = is_after ? UINT64_MAX : ranks[share->x + !is_before];
 		parts[count] = (Part){ from, MIN(end_rank - block->first_rank, block->event_count),
-			               is_before || is_after ? NO_BUCKET : *x };
+			               is_before || is_after ? NO_BUCKET : share->x };
 	}
 	return count;
 }
 
-static void tally_blocks(const Tallies *tallies, uint64_t first_rank, uint64_t last_rank)
+static void tally_share(uint32_t piece, G_GNUC_UNUSED uint32_t worker, void *data)
 {
+	const Tallies *tallies = data;
+	Share share = { piece * tallies->grid->count / tallies->share_count,
+		        (piece + 1) * tallies->grid->count / tallies->share_count };
+	uint64_t first_rank = tallies->ranks[share.x], end_rank = tallies->ranks[share.end_x];
+	if (first_rank == end_rank)
+		return;
 	g_autofree Part *parts = g_new0(Part, BLOCK_MAX_EVENTS);
-	uint32_t x = 0, last = store_block_of(tallies->store, last_rank);
+	uint32_t last = store_block_of(tallies->store, end_rank - 1);
 	for (uint32_t index = store_block_of(tallies->store, first_rank); index <= last; index++) {
 		Block block = store_block(tallies->store, index);
-		uint32_t count = cut_block(tallies, &block, &x, parts);
+		uint32_t count = cut_block(tallies, &block, &share, parts);
 		if (tallies->counts_names || tallies->counts_streams)
 			count_parts(tallies, &block, index, parts, count);
 		const uint64_t *bits = tallies->hits ? hits_in_block(tallies->hits, index) : NULL;
 		for (uint32_t i = 0; bits && i < count; i++)
 			if (parts[i].x != NO_BUCKET)
-				match_part(tallies, &block, bits, &parts[i]);
+				match_part(tallies, &block, bits, parts[i]);
 	}
 }
 
@@ -320,6 +393,8 @@ void tallies_fill(Tallies *tallies)
 	}
 	for (uint32_t x = 0; of_all && x < grid->count; x++)
 		of_all[x] = MIN(tallies->ranks[x + 1] - tallies->ranks[x], UINT32_MAX);
-	if (reads_blocks && tallies->ranks[0] < tallies->ranks[grid->count])
-		tally_blocks(tallies, tallies->ranks[0], tallies->ranks[grid->count] - 1);
+	uint64_t event_count = tallies->ranks[grid->count] - tallies->ranks[0];
+	tallies->share_count = MIN(event_count / MIN_SHARE_EVENTS + 1, MAX_SHARES);
+	if (reads_blocks)
+		parallel_for(tallies->share_count, tally_share, tallies);
 }

@@ -45,5 +45,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tallies, tallies_free)
 
 const Tally *tallies_add(Tallies *tallies, Scope scope, bool wants_counts);
 
-/* Counts cost by the bucket and the block; matches cost by the match. */
+/* On all cores. Counts cost by the bucket and the block; matches cost by the match. */
 void tallies_fill(Tallies *tallies);
