@@ -42,7 +42,7 @@ test('each kind of filter has its exact count, and its last page ends where the 
 });
 
 test('a filter on thread, CPU and fields together agrees with the same one that no shortcut applies to', () => {
-  const parts = ['$comm == "n*"', '$cpu < 3', 'ret > 200', 'ret <= 255', '$pid != 1000'];
+  const parts = ['$comm == "n*"', '$cpu < 3', 'ret > 200', 'ret <= 256', 'ret >= -4', '$pid != 1000'];
   const list = (filter) => output(['events', known.trace, '--filter', filter, '--from', 5000, '--limit', 700]);
   assert.equal(list(parts.join(' && ')).split('\n').length, 701);
   assert.equal(list(parts.join(' && ')), list(`!(${parts.map((part) => `!(${part})`).join(' || ')})`));
