@@ -1,10 +1,13 @@
 library_sources += files(
   'cache.c',
+  'dom.c',
   'error.c',
+  'markup.c',
   'parallel.c',
   'paths.c',
   'quantity.c',
   'text.c',
   'worker.c',
+  'xml.c',
 )
 unit_tests += ['text']

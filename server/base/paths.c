@@ -1,5 +1,6 @@
 #include "base/paths.h"
 
+#include "base/order.h"
 #include "config.h"
 
 #include <errno.h>
@@ -19,6 +20,15 @@ char *paths_data(const char *relative)
 	g_autofree char *page = g_build_filename(installed, "static", NULL);
 	return g_build_filename(g_file_test(page, G_FILE_TEST_IS_DIR) ? installed : TD_CHECKOUT, relative,
 	                        NULL);
+}
+
+char *paths_system(const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	g_autofree char *path = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
+	return g_build_filename("/", g_getenv("TRACEDECK_SYSROOT") ?: "", path, NULL);
 }
 
 char *paths_cache_top(void)
@@ -80,11 +90,6 @@ void paths_cache_release(const char *folder)
 	set_hold(folder, -1);
 }
 
-static int compare_names(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GPtrArray *paths_list(const char *folder, GError **error)
 {
 	g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
@@ -95,7 +100,7 @@ GPtrArray *paths_list(const char *folder, GError **error)
 	GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
 	for (const char *name; (name = g_dir_read_name(dir));)
 		g_ptr_array_add(names, g_strdup(name));
-	g_ptr_array_sort(names, compare_names);
+	g_ptr_array_sort(names, order_strings);
 	return names;
 }
 
@@ -111,6 +116,18 @@ void paths_remove_tree(const char *path)
 	/* No FTW_MOUNT: on an overlay, as in a container or the guest, files have another device than their
 	 * folder. */
 	nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+bool paths_is_below(const char *path, const char *folder)
+{
+	return g_str_has_prefix(path, folder) && path[strlen(folder)] == '/';
+}
+
+bool paths_link(const char *target, const char *path, GError **error)
+{
+	g_autofree char *parent = g_path_get_dirname(path);
+	return (g_mkdir_with_parents(parent, 0755) == 0 && symlink(target, path) == 0) ||
+	       td_fail_errno(error, "cannot create %s", path);
 }
 
 int paths_lock(const char *path, GError **error)

@@ -1,6 +1,7 @@
 /* Where tracedeck's own files are, and small file chores. Every returned path is the caller's to free. */
 #pragma once
 
+#include "base/clock.h"
 #include "base/error.h"
 
 #include <stdint.h>
@@ -8,6 +9,9 @@
 
 /* A bundled file or folder, by its path in the checkout ("views", "kernel/module"), installed or not. */
 char *paths_data(const char *relative);
+
+/* A path below $TRACEDECK_SYSROOT, or below / if that is not set. */
+char *paths_system(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* $XDG_CACHE_HOME/tracedeck */
 char *paths_cache_top(void);
@@ -22,6 +26,12 @@ GPtrArray *paths_list(const char *folder, GError **error);
 /* Removes a file or a folder with all below it, following no link. What cannot be removed stays. */
 void paths_remove_tree(const char *path);
 
+/* Whether path lies in folder, by their text alone. */
+bool paths_is_below(const char *path, const char *folder);
+
+/* Makes a symbolic link at path, and the folders that lead to it. */
+bool paths_link(const char *target, const char *path, GError **error);
+
 /* Waits for an exclusive lock on path, creating it. Closing the descriptor unlocks; -1 on failure. */
 int paths_lock(const char *path, GError **error);
 
@@ -31,8 +41,3 @@ int paths_lock_folder(const char *folder, int operation);
 /* Whole transfers. On failure errno tells why; it is 0 after a read that met the end of the file. */
 bool fd_write_all(int fd, const void *data, size_t size);
 bool fd_read_all(int fd, void *data, size_t size);
-
-static inline int64_t timespec_ns(struct timespec time)
-{
-	return time.tv_sec * 1000000000LL + time.tv_nsec;
-}

@@ -48,7 +48,7 @@ static bool reorders_text(gunichar character)
 	return (character >= 0x202a && character <= 0x202e) || (character >= 0x2066 && character <= 0x2069);
 }
 
-static void append_visible(GString *out, const char *text, const char *end, bool quoted)
+static void append_escaping_controls(GString *out, const char *text, const char *end, bool quoted)
 {
 	while ((text = append_plain(out, text, end)) < end) {
 		gunichar character = next_character(&text, end);
@@ -65,13 +65,13 @@ static void append_visible(GString *out, const char *text, const char *end, bool
 
 void text_append_terminal(GString *out, const char *text, size_t length)
 {
-	append_visible(out, text, text + length, false);
+	append_escaping_controls(out, text, text + length, false);
 }
 
 void text_append_quoted(GString *out, const char *text, size_t length)
 {
 	g_string_append_c(out, '"');
-	append_visible(out, text, text + length, true);
+	append_escaping_controls(out, text, text + length, true);
 	g_string_append_c(out, '"');
 }
 
@@ -96,6 +96,15 @@ json_t *text_to_json(const char *text)
 		return json_null();
 	g_autofree char *valid = g_utf8_make_valid(text, -1);
 	return json_string(valid);
+}
+
+char *text_squeeze(const char *text)
+{
+	GString *line = g_string_new(NULL);
+	for (const char *at = text; *at; at++)
+		if (!g_ascii_isspace(*at) || !g_ascii_isspace(at[1]))
+			g_string_append_c(line, g_ascii_isspace(*at) ? ' ' : *at);
+	return g_strstrip(g_string_free(line, false));
 }
 
 char *text_decimal_before(char *end, uint64_t value)
@@ -200,4 +209,10 @@ const char *text_nearest(const char *name, const char *const *candidates, size_t
 		}
 	}
 	return nearest;
+}
+
+char *text_suggestion(const char *name, const char *const *candidates, size_t count)
+{
+	const char *nearest = text_nearest(name, candidates, count);
+	return nearest ? g_strdup_printf(" (did you mean '%s'?)", nearest) : g_strdup("");
 }

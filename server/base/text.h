@@ -14,6 +14,16 @@ void text_append_quoted(GString *out, const char *text, size_t length);   /* as 
 void text_append_csv(GString *out, const char *text, size_t length);      /* one cell, never a formula */
 json_t *text_to_json(const char *text);                                   /* NULL gives null */
 
+/* text_append_terminal() of a whole string. */
+static inline GString *text_append_visible(GString *out, const char *text)
+{
+	text_append_terminal(out, text, strlen(text));
+	return out;
+}
+
+/* A copy without white space at its ends, and with one space for each run of it within. */
+char *text_squeeze(const char *text);
+
 /* Room for size more bytes and a NUL at the end of out. The caller adds what it wrote to out->len. */
 static inline char *text_reserve(GString *out, size_t size)
 {
@@ -47,3 +57,6 @@ void text_append_real(GString *out, double value);
 
 /* The candidate that a slip of the fingers would turn into name, or NULL if none is close. */
 const char *text_nearest(const char *name, const char *const *candidates, size_t count);
+
+/* " (did you mean 'NEAREST'?)", or "" if none is close. The caller frees it. */
+char *text_suggestion(const char *name, const char *const *candidates, size_t count);

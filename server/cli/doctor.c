@@ -78,7 +78,7 @@ static char *check_guest_kernel(GError **error)
 
 static char *check_kvm(GError **error)
 {
-	g_autofree char *path = system_path("dev/kvm");
+	g_autofree char *path = paths_system("dev/kvm");
 	g_autofree char *device = require(
 	        path, "guests are emulated, which is slower; turn virtualisation on in the firmware", error);
 	if (!device || access(device, R_OK | W_OK) == 0)
@@ -97,7 +97,7 @@ static char *check_headers(GError **error)
 
 static char *check_btf(GError **error)
 {
-	g_autofree char *path = system_path("sys/kernel/btf/vmlinux");
+	g_autofree char *path = paths_system("sys/kernel/btf/vmlinux");
 	return require(path,
 	               "boot a kernel with CONFIG_DEBUG_INFO_BTF, such as the one from 'sudo apt install "
 	               "linux-image-amd64'",
@@ -106,7 +106,7 @@ static char *check_btf(GError **error)
 
 static char *check_kprobes(GError **error)
 {
-	g_autofree char *path = system_path("sys/bus/event_source/devices/kprobe");
+	g_autofree char *path = paths_system("sys/bus/event_source/devices/kprobe");
 	return require(path,
 	               "boot a kernel with CONFIG_KPROBES, such as the one from 'sudo apt install "
 	               "linux-image-amd64'",
@@ -115,7 +115,7 @@ static char *check_kprobes(GError **error)
 
 static char *check_modules(GError **error)
 {
-	g_autofree char *path = system_path("proc/sys/kernel/modules_disabled"), *disabled = NULL;
+	g_autofree char *path = paths_system("proc/sys/kernel/modules_disabled"), *disabled = NULL;
 	if (g_file_get_contents(path, &disabled, NULL, NULL) && disabled[0] == '0')
 		return g_strdup("root may load them");
 	td_fail(error, TD_ERROR_SYSTEM, "this kernel loads no modules; %s, or record with --vm",

@@ -77,15 +77,6 @@ bool traced_kernel_has_version(const TracedKernel *kernel, const char *version)
 	       (g_str_has_prefix(version, kernel->version) && !g_ascii_isdigit(version[length]));
 }
 
-char *system_path(const char *format, ...)
-{
-	va_list arguments;
-	va_start(arguments, format);
-	g_autofree char *path = g_strdup_vprintf(format, arguments);
-	va_end(arguments);
-	return g_build_filename("/", g_getenv("TRACEDECK_SYSROOT") ?: "", path, NULL);
-}
-
 static bool is_whole_tree(const char *folder)
 {
 	g_autofree char *landmark = g_build_filename(folder, "kernel/fork.c", NULL);
@@ -96,7 +87,7 @@ static char *build_tree(const char *release)
 {
 	static const char *const links[] = { "source", "build" };
 	for (size_t i = 0; *release && i < G_N_ELEMENTS(links); i++) {
-		g_autofree char *folder = system_path("lib/modules/%s/%s", release, links[i]);
+		g_autofree char *folder = paths_system("lib/modules/%s/%s", release, links[i]);
 		if (is_whole_tree(folder))
 			return g_steal_pointer(&folder);
 	}
@@ -114,7 +105,7 @@ static int64_t series_of(const char *version)
 /* The source package of the series nearest to the kernel's; the newest if that is not known. */
 static char *source_package(const TracedKernel *kernel, bool *same_series)
 {
-	g_autofree char *folder = system_path("usr/src");
+	g_autofree char *folder = paths_system("usr/src");
 	g_autoptr(GPtrArray) names = paths_list(folder, NULL);
 	int64_t wanted = *kernel->version ? series_of(kernel->version) : INT32_MAX, nearest = INT64_MAX;
 	char *best = NULL;
@@ -151,8 +142,8 @@ char *traced_kernel_installed_source(const TracedKernel *kernel)
 
 static GBytes *config_of(const char *release)
 {
-	g_autofree char *in_tree = system_path("lib/modules/%s/build/.config", release);
-	g_autofree char *in_boot = system_path("boot/config-%s", release);
+	g_autofree char *in_tree = paths_system("lib/modules/%s/build/.config", release);
+	g_autofree char *in_boot = paths_system("boot/config-%s", release);
 	char *text;
 	size_t size;
 	if (g_file_get_contents(in_tree, &text, &size, NULL) ||
@@ -166,7 +157,7 @@ GBytes *traced_kernel_config(const TracedKernel *kernel)
 	GBytes *config = config_of(kernel->release);
 	if (config || !g_str_equal(kernel->architecture, own_architecture()))
 		return config;
-	g_autofree char *folder = system_path("lib/modules");
+	g_autofree char *folder = paths_system("lib/modules");
 	g_autoptr(GPtrArray) releases = paths_list(folder, NULL);
 	for (guint i = 0; releases && !config && i < releases->len; i++)
 		config = config_of(releases->pdata[i]);

@@ -20,9 +20,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TracedKernel, traced_kernel_clear)
 /* False if source of this version is known not to be the kernel's own. */
 bool traced_kernel_has_version(const TracedKernel *kernel, const char *version);
 
-/* A path below $TRACEDECK_SYSROOT, or below / if that is not set. */
-char *system_path(const char *format, ...) G_GNUC_PRINTF(1, 2);
-
 /* The installed tree or archive that comes closest to the kernel, or NULL. */
 char *traced_kernel_installed_source(const TracedKernel *kernel);
 

@@ -1,5 +1,6 @@
 #include "source/lookup.h"
 
+#include "base/paths.h"
 #include "source/fit.h"
 #include "source/rank.h"
 
@@ -164,9 +165,9 @@ static DebugFile *debug_file_in_tree(const Search *search, const SourceIndex *in
 static DebugFile *installed_debug_file(const Search *search, const char *name)
 {
 	const char *release = search->kernel.release;
-	g_autofree char *built = system_path("lib/modules/%s/build/%s", release, name);
-	g_autofree char *boot = system_path("usr/lib/debug/boot/%s-%s", name, release);
-	g_autofree char *package = system_path("usr/lib/debug/lib/modules/%s", release);
+	g_autofree char *built = paths_system("lib/modules/%s/build/%s", release, name);
+	g_autofree char *boot = paths_system("usr/lib/debug/boot/%s-%s", name, release);
+	g_autofree char *package = paths_system("usr/lib/debug/lib/modules/%s", release);
 	DebugFile *file = finder_debug_path(search->finder, built) ?: finder_debug_path(search->finder, boot);
 	SourceRoot *root = file ? NULL : finder_root_at(search->finder, package);
 	g_autoptr(SourceIndex) index =

@@ -1,5 +1,6 @@
 #include "source/names.h"
 
+#include "base/paths.h"
 #include "source/beneath.h"
 #include "source/debug.h"
 #include "source/kernel.h"
@@ -69,7 +70,7 @@ static int open_program(const Store *store, const char *path)
 		if (fd >= 0)
 			return fd;
 	}
-	g_autofree char *installed = system_path("%s", path);
+	g_autofree char *installed = paths_system("%s", path);
 	return *path == '/' && g_file_test(installed, G_FILE_TEST_IS_REGULAR)
 	               ? open(installed, O_RDONLY | O_CLOEXEC)
 	               : -1;

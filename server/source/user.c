@@ -1,6 +1,7 @@
 #include "source/user.h"
 
 #include "base/cleanup.h"
+#include "base/paths.h"
 #include "source/calls.h"
 #include "source/loaded.h"
 
@@ -47,7 +48,7 @@ static bool lookup_address(Search *search, uint64_t address, GError **error)
 		               "the trace does not say which file was loaded at 0x%" PRIx64
 		               "; record it with the lttng_ust_statedump:* and lttng_ust_lib:* events too",
 		               address);
-	g_autofree char *installed = file ? NULL : system_path("%s", path);
+	g_autofree char *installed = file ? NULL : paths_system("%s", path);
 	if (installed)
 		file = finder_debug_path(search->finder, installed);
 	if (file && loaded.build_id->len &&

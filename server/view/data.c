@@ -1,12 +1,12 @@
 #include "view/data.h"
 
 #include "base/cache.h"
+#include "base/clock.h"
 #include "query/format.h"
 #include "view/data_writer.h"
 #include "view/history.h"
 #include "view/latest.h"
 #include "view/model_xml.h"
-#include "view/scan.h"
 
 #define MAX_INDEXES 64
 
@@ -229,7 +229,7 @@ GString *data_build(DataSource *source, const View *view, const Store *store, co
 		.writer = { out, store, dictionary, entries, NULL },
 		.previous = { previous, store, dictionary, entries, NULL },
 		.event = event,
-		.deadline_us = scan_clock_us() + allowed_ms * 1000,
+		.deadline_us = clock_thread_us() + allowed_ms * 1000,
 	};
 	open_document(&build.writer, event);
 	if (!write_previous_event(&build, view)) {

@@ -1,10 +1,11 @@
 #include "view/data_writer.h"
 
 #include "analysis/explain.h"
+#include "base/dom.h"
+#include "base/markup.h"
 #include "base/text.h"
 #include "query/format.h"
 #include "source/symbols.h"
-#include "view/dom.h"
 
 #define MAX_ITEMS 4096
 
@@ -13,57 +14,22 @@ bool data_is_full(const DataWriter *writer)
 	return writer->out->len > DATA_MAX_BYTES;
 }
 
-static void append_escaped(GString *out, const char *text, size_t length)
-{
-	static const char *const escapes[] = {
-		['\t'] = "&#9;", ['\n'] = "&#10;", ['\r'] = "&#13;", ['"'] = "&quot;",
-		['&'] = "&amp;", ['<'] = "&lt;",   ['>'] = "&gt;",
-	};
-	for (const char *end = text + length; text < end;) {
-		unsigned char byte = *text;
-		size_t size = 1;
-		if (byte >= 0x80) {
-			gunichar c = g_utf8_get_char_validated(text, end - text);
-			bool is_valid = c <= 0x10ffff;
-			size = is_valid ? (size_t)g_utf8_skip[byte] : 1;
-			g_string_append_unichar(out, is_valid && c != 0xfffe && c != 0xffff ? c : 0xfffd);
-		} else if (byte < G_N_ELEMENTS(escapes) && escapes[byte]) {
-			g_string_append(out, escapes[byte]);
-		} else if (byte < ' ') {
-			g_string_append_unichar(out, 0xfffd);
-		} else {
-			g_string_append_c(out, byte);
-		}
-		text += size;
-	}
-}
-
-void data_write_text(DataWriter *writer, const char *text)
-{
-	append_escaped(writer->out, text, strlen(text));
-}
-
-static void open_attribute(GString *out, const char *name)
-{
-	g_string_append_c(out, ' ');
-	g_string_append(out, name);
-	g_string_append(out, "=\"");
-}
-
 void data_write_attribute(DataWriter *writer, const char *name, const char *text)
 {
-	if (!text)
-		return;
-	open_attribute(writer->out, name);
-	append_escaped(writer->out, text, strlen(text));
-	g_string_append_c(writer->out, '"');
+	markup_append_attribute(writer->out, name, text);
 }
 
 void data_write_number(DataWriter *writer, const char *name, int64_t value)
 {
-	open_attribute(writer->out, name);
+	text_append(text_append(g_string_append_c(writer->out, ' '), name), "=\"");
 	text_append_signed(writer->out, value);
 	g_string_append_c(writer->out, '"');
+}
+
+void data_write_id(DataWriter *writer, const char *name, int64_t id)
+{
+	if (id != ID_NONE)
+		data_write_number(writer, name, id);
 }
 
 static void write_labels(DataWriter *writer, Value value)
@@ -139,7 +105,7 @@ static void write_value(DataWriter *writer, const Path *path, Value value)
 	case TYPE_STRING:
 		g_string_append(writer->out, " type=\"string\">");
 		text = value_string(value, &length);
-		append_escaped(writer->out, text, MIN(length, DATA_MAX_BYTES));
+		markup_append_text(writer->out, text, MIN(length, DATA_MAX_BYTES));
 		break;
 	case TYPE_ARRAY:
 	case TYPE_OPTION:
@@ -160,12 +126,6 @@ static void write_value(DataWriter *writer, const Path *path, Value value)
 	}
 }
 
-static void write_id(DataWriter *writer, const char *name, int64_t id)
-{
-	if (id != ID_NONE)
-		data_write_number(writer, name, id);
-}
-
 static void open_element(DataWriter *writer, const char *tag, const Event *event, const char *attributes)
 {
 	g_string_append(writer->out, tag);
@@ -181,9 +141,9 @@ void data_write_event(DataWriter *writer, const Event *event, const char *attrib
 		return;
 	open_element(writer, "<event", event, attributes);
 	data_write_attribute(writer, "name", event->class->name);
-	write_id(writer, "cpu", event->cpu);
-	write_id(writer, "pid", event->thread->pid);
-	write_id(writer, "tid", event->thread->tid);
+	data_write_id(writer, "cpu", event->cpu);
+	data_write_id(writer, "pid", event->thread->pid);
+	data_write_id(writer, "tid", event->thread->tid);
 	data_write_attribute(writer, "comm", event->thread->comm);
 	const Site *site = &event->class->site;
 	data_write_attribute(writer, "site", site_kind_name(site->kind));

@@ -13,8 +13,8 @@ typedef struct {
 
 /* Appends ` name="value"`. Text is escaped, and what XML cannot hold becomes U+FFFD. NULL appends nothing. */
 void data_write_attribute(DataWriter *writer, const char *name, const char *text);
-void data_write_text(DataWriter *writer, const char *text); /* the same escaping, for content */
 void data_write_number(DataWriter *writer, const char *name, int64_t value);
+void data_write_id(DataWriter *writer, const char *name, int64_t id); /* nothing for ID_NONE */
 
 /* A whole <event> element. attributes is NULL or finished markup for its start tag: ` role="entry"`. */
 void data_write_event(DataWriter *writer, const Event *event, const char *attributes);

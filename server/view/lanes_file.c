@@ -1,7 +1,7 @@
 #include "view/lanes_file.h"
 
+#include "base/dom.h"
 #include "view/cost.h"
-#include "view/dom.h"
 #include "view/folder.h"
 #include "view/query.h"
 #include "view/schema.h"
@@ -55,10 +55,12 @@ static bool add_rule(LaneDefinition *definition, const xmlNode *element, bool is
 
 static bool read_children(LaneDefinition *definition, const xmlNode *root, bool is_in_trace, GError **error)
 {
-	dom_foreach(child,
-	            root) if (dom_is(child, "state") && !add_state(definition, child, error)) return false;
-	dom_foreach(child, root) if (dom_get(child, "filter") &&
-	                             !add_rule(definition, child, is_in_trace, error)) return false;
+	dom_foreach(child, root)
+		if (dom_is(child, "state") && !add_state(definition, child, error))
+			return false;
+	dom_foreach(child, root)
+		if (dom_get(child, "filter") && !add_rule(definition, child, is_in_trace, error))
+			return false;
 	return definition->rules->len ||
 	       fail_at(error, root, "no event changes these lanes; add a <set>, <value> or <add>");
 }
@@ -66,7 +68,7 @@ static bool read_children(LaneDefinition *definition, const xmlNode *root, bool 
 LaneDefinition *lanes_file_load(const char *folder, bool is_in_trace, GError **error)
 {
 	g_autoptr(GBytes) text = folder_read(folder, LANES_FILE, LANES_XML_MAX_BYTES, error);
-	g_autoptr(xmlDoc) doc = text ? folder_parse_xml(text, LANES_FILE, error) : NULL;
+	g_autoptr(xmlDoc) doc = text ? xml_parse(text, LANES_FILE, error) : NULL;
 	if (!doc || !schema_check(doc, "lanes.rng", error))
 		return NULL;
 	const xmlNode *root = xmlDocGetRootElement(doc);

@@ -2,7 +2,6 @@ library_sources += files(
   'cost.c',
   'data.c',
   'data_writer.c',
-  'dom.c',
   'files_xml.c',
   'folder.c',
   'history.c',

@@ -8,16 +8,10 @@
 #define MAX_WAITING 64
 #define MAX_CPUS 256
 
-static void write_id(DataWriter *writer, const char *name, int64_t id)
-{
-	if (id != ID_NONE)
-		data_write_number(writer, name, id);
-}
-
 /* RANK_NONE has ID_NONE's bits. */
 static void write_rank(DataWriter *writer, const char *name, uint64_t rank)
 {
-	write_id(writer, name, (int64_t)rank);
+	data_write_id(writer, name, (int64_t)rank);
 }
 
 static void write_span(DataWriter *writer, const char *name, int64_t begin_ns, int64_t end_ns)
@@ -82,13 +76,13 @@ static void write_thread(DataWriter *writer, const State *state, const Task *tas
 	static const char *const waits[] = { NULL, "interruptible", "uninterruptible", "stopped", "idle" };
 	g_string_append(writer->out, "<thread");
 	data_write_attribute(writer, "role", role);
-	write_id(writer, "tid", task->tid);
-	write_id(writer, "pid", task->pid);
+	data_write_id(writer, "tid", task->tid);
+	data_write_id(writer, "pid", task->pid);
 	write_life(writer, task, task->active_rank);
 	data_write_attribute(writer, "state", task_state_name(task->state));
 	data_write_attribute(writer, "previous_state", task_state_name(task->previous_state));
 	data_write_attribute(writer, "wait", waits[task->wait]);
-	write_id(writer, "cpu", task->cpu);
+	data_write_id(writer, "cpu", task->cpu);
 	write_rank(writer, "since", task->since_rank);
 	write_span(writer, "for_ns", task->since_ns, event->time_ns);
 	write_span(writer, "previous_for_ns", task->previous_since_ns, task->since_ns);
@@ -161,8 +155,8 @@ static void write_threads(DataWriter *writer, const State *state, const Event *e
 		     end++)
 			active_rank = MAX(active_rank + 1, tasks[end]->active_rank + 1) - 1;
 		g_string_append(writer->out, "<process");
-		write_id(writer, "pid", process_of(tasks[first]));
-		write_id(writer, "ppid", tasks[first]->parent_pid);
+		data_write_id(writer, "pid", process_of(tasks[first]));
+		data_write_id(writer, "ppid", tasks[first]->parent_pid);
 		write_life(writer, tasks[first], active_rank);
 		g_string_append_c(writer->out, '>');
 		for (unsigned i = first; i < end; i++)

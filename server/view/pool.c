@@ -3,7 +3,6 @@
 #include "base/paths.h"
 #include "base/worker.h"
 #include "view/folder.h"
-#include "view/protocol.h"
 
 #define MAX_WORKERS 4
 #define WORKER_MEMORY_BYTES (512 << 20)

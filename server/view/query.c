@@ -1,7 +1,7 @@
 #include "view/query.h"
 
-#include "view/dom.h"
-#include "view/folder.h"
+#include "base/dom.h"
+#include "base/xml.h"
 
 #define DEFAULT_BEFORE 10
 #define DEFAULT_MAX 500
@@ -31,7 +31,8 @@ static void sign(GString *signature, const xmlNode *element)
 		const char *value = dom_get(element, attributes[i]);
 		g_string_append_printf(signature, "\x1f%s", value ? value : "");
 	}
-	dom_foreach(child, element) sign(signature, child);
+	dom_foreach(child, element)
+		sign(signature, child);
 }
 
 static bool parse_selector(const xmlNode *element, const char *key_attribute, Selector *selector,
@@ -57,8 +58,7 @@ static bool parse_latest(const xmlNode *element, Query *query, GError **error)
 	if (!parse_selector(element, "key", &query->selector, error) ||
 	    !parse_key(element, "each", &query->each, error))
 		return false;
-	dom_foreach(until, element)
-	{
+	dom_foreach(until, element) {
 		if (query->untils->len == QUERY_MAX_UNTILS)
 			return fail_at(error, until, "a <latest> may have at most %d <until> elements",
 			               QUERY_MAX_UNTILS);

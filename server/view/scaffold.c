@@ -81,7 +81,7 @@ bool scaffold_from_svg(const char *folder, const char *drawing, const char *filt
 	g_autofree char *home = g_path_get_dirname(path);
 	g_autofree char *name = g_path_get_basename(path);
 	g_autoptr(GBytes) text = folder_read(home, name, VIEW_FILE_MAX_BYTES, error);
-	xmlDoc *doc = text ? folder_parse_xml(text, name, error) : NULL;
+	xmlDoc *doc = text ? xml_parse(text, name, error) : NULL;
 	g_autoptr(Template) template = doc ? template_new(doc, error) : NULL;
 	g_autofree char *starter = template ? read_starter(error) : NULL;
 	if (!starter)

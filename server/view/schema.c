@@ -1,32 +1,10 @@
 #include "view/schema.h"
 
+#include "base/dom.h"
 #include "base/paths.h"
-#include "view/dom.h"
 #include "view/folder.h"
 
-#include <libxml/relaxng.h>
-
 #define COPY_WITHOUT_CHILDREN 2
-
-static void on_error(void *data, xmlError *cause)
-{
-	char **message = data;
-	if (!*message)
-		*message = g_strchomp(g_utf8_make_valid(cause->message, -1));
-}
-
-/* NULL if the document is valid. */
-static char *complaint_about(xmlRelaxNG *schema, xmlDoc *doc)
-{
-	char *message = NULL;
-	xmlRelaxNGValidCtxt *validator = xmlRelaxNGNewValidCtxt(schema);
-	xmlRelaxNGSetValidStructuredErrors(validator, (xmlStructuredErrorFunc)on_error, &message);
-	bool is_valid = xmlRelaxNGValidateDoc(validator, doc) == 0;
-	xmlRelaxNGFreeValidCtxt(validator);
-	if (is_valid)
-		g_clear_pointer(&message, g_free);
-	return is_valid || message ? message : g_strdup("this is not valid");
-}
 
 /* A document of one element with its own text, inside its ancestors. */
 static xmlDoc *isolate(const xmlNode *element)
@@ -49,7 +27,7 @@ static char *advice_for(const xmlDoc *schema_text, const xmlNode *element)
 	xmlNode *rule = top;
 	while (rule && !(dom_is(rule, "element") && !g_strcmp0(dom_get(rule, "name"), dom_name(element))))
 		rule = dom_next(rule, top);
-	return dom_text(xmlFirstElementChild(rule ? rule : top));
+	return dom_line(xmlFirstElementChild(rule ? rule : top));
 }
 
 /* libxml2 often blames the root, and says little. The schema requires no child, so each can be tried alone.
@@ -59,7 +37,7 @@ static bool blame(xmlRelaxNG *schema, const xmlDoc *schema_text, const xmlNode *
 {
 	for (const xmlNode *element = root; element; element = dom_next(element, root)) {
 		g_autoptr(xmlDoc) alone = isolate(element);
-		g_autofree char *own = complaint_about(schema, alone);
+		g_autofree char *own = xml_complaint(schema, alone, NULL);
 		g_autofree char *advice = own ? advice_for(schema_text, element) : NULL;
 		if (own)
 			return fail_at(error, element, "%s; %s", own, advice);
@@ -73,11 +51,7 @@ bool schema_check(xmlDoc *doc, const char *schema_name, GError **error)
 	g_autoptr(xmlDoc) text = folder_read_xml(library, schema_name, VIEW_FILE_MAX_BYTES, error);
 	if (!text)
 		return false;
-	xmlRelaxNGParserCtxt *parser = xmlRelaxNGNewDocParserCtxt(text);
-	xmlRelaxNG *schema = xmlRelaxNGParse(parser);
-	xmlRelaxNGFreeParserCtxt(parser);
-	g_autofree char *complaint = complaint_about(schema, doc);
-	bool is_valid = !complaint || blame(schema, text, xmlDocGetRootElement(doc), complaint, error);
-	xmlRelaxNGFree(schema);
-	return is_valid;
+	g_autoptr(xmlRelaxNG) schema = xml_compile_schema(text);
+	g_autofree char *complaint = xml_complaint(schema, doc, NULL);
+	return !complaint || blame(schema, text, xmlDocGetRootElement(doc), complaint, error);
 }

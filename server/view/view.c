@@ -1,8 +1,8 @@
 #include "view/view.h"
 
+#include "base/dom.h"
 #include "base/paths.h"
 #include "view/cost.h"
-#include "view/dom.h"
 #include "view/folder.h"
 #include "view/query.h"
 #include "view/schema.h"
@@ -40,13 +40,6 @@ char *view_revision(const char *folder)
 	g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA1);
 	sum_files(sum, folder, &(int){ REVISION_MAX_FILES });
 	return g_strndup(g_checksum_get_string(sum), 16);
-}
-
-static char *squeezed_text(const xmlNode *element)
-{
-	g_autofree char *text = dom_text(element);
-	g_auto(GStrv) words = g_regex_split_simple("\\s+", g_strstrip(text), 0, 0);
-	return g_strjoinv(" ", words);
 }
 
 static bool add_query(View *view, const xmlNode *element, GError **error)
@@ -102,7 +95,7 @@ static bool add_match(View *view, const xmlNode *element, GError **error)
 static bool read_child(View *view, const xmlNode *child, GError **error)
 {
 	if (dom_is(child, "description"))
-		return set_once(&view->description, squeezed_text(child), child, error);
+		return set_once(&view->description, dom_line(child), child, error);
 	if (dom_is(child, "template"))
 		return set_once(&view->template_name, g_strdup(dom_get(child, "href")), child, error);
 	if (dom_is(child, "transform"))
@@ -132,7 +125,9 @@ static bool read_definition(View *view, GError **error)
 	const xmlNode *root = xmlDocGetRootElement(doc);
 	view->id = g_strstrip(g_strdup(dom_get(root, "id")));
 	view->title = g_strdup(dom_get(root, "title"));
-	dom_foreach(child, root) if (!read_child(view, child, error)) return false;
+	dom_foreach(child, root)
+		if (!read_child(view, child, error))
+			return false;
 	if (!view->match)
 		return fail_at(error, root,
 		               "the view does not say which events it shows; add <match filter='...'/>");

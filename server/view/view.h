@@ -2,12 +2,7 @@
 #pragma once
 
 #include "query/filter.h"
-
-typedef enum {
-	VIEW_THEME_AUTO, /* follows prefers-color-scheme */
-	VIEW_THEME_LIGHT,
-	VIEW_THEME_DARK,
-} ViewTheme;
+#include "view/render/protocol.h"
 
 typedef struct {
 	Filter *filter;

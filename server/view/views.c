@@ -222,12 +222,9 @@ View *views_find(Views *views, const Store *store, const char *id, GError **erro
 			return view_ref(list->pdata[i]);
 		ids[i] = ((const View *)list->pdata[i])->id;
 	}
-	const char *nearest = text_nearest(id, ids, list->len);
-	if (nearest)
-		td_fail(error, TD_ERROR_NOT_FOUND, "there is no view '%s' (did you mean '%s'?)", id, nearest);
-	else
-		td_fail(error, TD_ERROR_NOT_FOUND, "there is no view '%s'; 'tracedeck view list' names them",
-		        id);
+	g_autofree char *hint = text_suggestion(id, ids, list->len);
+	td_fail(error, TD_ERROR_NOT_FOUND, "there is no view '%s'%s", id,
+	        *hint ? hint : "; 'tracedeck view list' names them");
 	return NULL;
 }
 

@@ -74,7 +74,7 @@ test('a mistake gets one sentence, with its line', () => {
     [field('$entry(fd)'), /only in a function's <return>/],
     [field('(struct nope *)fd'), /no type 'struct nope'/],
     [field('(fd + 1'), /expected '\)' at the end/],
-    [field('fd & 1'), /write &amp; for &/],
+    [field('fd & 1'), /write &amp; for it/],
     [field('strlen(fd)'), /cannot call strlen/],
     [field('('.repeat(99) + 'fd'), /nests too deeply/],
     [field('fd', 'as="path"'), /needs a struct file/],

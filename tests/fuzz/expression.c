@@ -38,13 +38,13 @@ static xmlNode *add_element(xmlNode *holder, const struct Form *form, const char
 	g_auto(GStrv) parts = g_strsplit(text, "\t", 0);
 	for (size_t i = 0; i < G_N_ELEMENTS(form->attributes) && form->attributes[i] && parts[i]; i++) {
 		if (*parts[i])
-			node_set(element, form->attributes[i], parts[i]);
+			dom_set(element, form->attributes[i], parts[i]);
 		else if (!is_definition)
 			xmlUnsetProp(element, BAD_CAST form->attributes[i]);
 	}
 	if (form->setting)
-		node_set(element, form->setting, form->value);
-	return node_is(element, "list") && !node_get(element, "value") ? element : holder;
+		dom_set(element, form->setting, form->value);
+	return dom_is(element, "list") && !dom_get(element, "value") ? element : holder;
 }
 
 /* Beside the forms: i and I are conditions, r goes on to the return, and ] ends a list. */
@@ -54,10 +54,10 @@ static xmlNode *add_line(xmlNode *function, xmlNode *holder, const char *line, u
 		if (*line == forms[i].letter)
 			return add_element(holder, &forms[i], line + 1, number);
 	if (*line == 'i' || *line == 'I')
-		node_set(*line == 'i' ? holder : function, "if", line + 1);
+		dom_set(*line == 'i' ? holder : function, "if", line + 1);
 	if (*line == 'r')
-		return node_child(function, "return") ?: node_add(function, "return", NULL);
-	return *line == ']' && node_is(holder, "list") ? holder->parent : holder;
+		return dom_child(function, "return") ?: node_add(function, "return", NULL);
+	return *line == ']' && dom_is(holder, "list") ? holder->parent : holder;
 }
 
 static void verify(const PlanPoint *point, const GArray *code)

@@ -1,8 +1,8 @@
 /* An input is an XMI file. The view that is made of it must load. */
+#include "base/dom.h"
 #include "base/paths.h"
-#include "fuzz.h"
-#include "view/dom.h"
 #include "view/folder.h"
+#include "fuzz.h"
 #include "view/render/template.h"
 #include "view/uml/uml.h"
 
@@ -76,7 +76,7 @@ static void change_tree(xmlNode *root, GRand *random)
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t max_size, unsigned seed)
 {
 	g_autoptr(GBytes) text = g_bytes_new_static(bytes, size);
-	g_autoptr(xmlDoc) doc = seed % 4 ? folder_parse_xml(text, "input", NULL) : NULL;
+	g_autoptr(xmlDoc) doc = seed % 4 ? xml_parse(text, "input", NULL) : NULL;
 	if (!doc)
 		return LLVMFuzzerMutate(bytes, size, max_size);
 	g_autoptr(GRand) random = g_rand_new_with_seed(seed);

@@ -285,15 +285,11 @@ static bool check_pattern(const Catalog *catalog, const char *pattern, GError **
 	for (char **marker = catalog->options->markers; marker && *marker; marker++)
 		if (markers_may_overlap(*marker, pattern))
 			return true;
-	const char *nearest = text_nearest(pattern, names, catalog->names->len);
-	if (nearest)
-		return td_fail(error, TD_ERROR_NOT_FOUND,
-		               "this recording has no event '%s' (did you mean '%s'?)", pattern, nearest);
-	return td_fail(
-	        error, TD_ERROR_NOT_FOUND,
-	        "this recording has no event '%s'; name one of its probes' events, such as FUNCTION_entry, "
-	        "or announce a mark with --marker",
-	        pattern);
+	g_autofree char *hint = text_suggestion(pattern, names, catalog->names->len);
+	const char *advice =
+	        "; name one of its probes' events, such as FUNCTION_entry, or announce a mark with --marker";
+	return td_fail(error, TD_ERROR_NOT_FOUND, "this recording has no event '%s'%s", pattern,
+	               *hint ? hint : advice);
 }
 
 bool catalog_check_patterns(const Catalog *catalog, GError **error)

@@ -1,14 +1,13 @@
 #include "recorder/session/host.h"
 
 #include "base/paths.h"
-#include "source/kernel.h"
 
 #include <stdlib.h>
 #include <sys/utsname.h>
 
 Lockdown host_lockdown(void)
 {
-	g_autofree char *path = system_path("sys/kernel/security/lockdown"), *levels = NULL;
+	g_autofree char *path = paths_system("sys/kernel/security/lockdown"), *levels = NULL;
 	if (!g_file_get_contents(path, &levels, NULL, NULL))
 		return LOCKDOWN_NONE;
 	return strstr(levels, "[confidentiality]") ? LOCKDOWN_CONFIDENTIALITY
@@ -24,7 +23,7 @@ char *host_release(void)
 
 char *host_headers(GError **error)
 {
-	g_autofree char *release = host_release(), *link = system_path("lib/modules/%s/build", release);
+	g_autofree char *release = host_release(), *link = paths_system("lib/modules/%s/build", release);
 	char *headers = realpath(link, NULL);
 	if (!headers)
 		td_fail(error, TD_ERROR_SYSTEM,
@@ -37,7 +36,7 @@ char *host_headers(GError **error)
 bool host_has_dkms_module(void)
 {
 	g_autofree char *release = host_release(),
-	                *folder = system_path("lib/modules/%s/updates/dkms", release);
+	                *folder = paths_system("lib/modules/%s/updates/dkms", release);
 	g_autoptr(GPtrArray) names = paths_list(folder, NULL);
 	for (unsigned i = 0; names && i < names->len; i++)
 		if (g_str_has_prefix(names->pdata[i], "tracedeck.ko"))

@@ -12,16 +12,16 @@ enum {
 
 bool body_is_empty(xmlNode *element)
 {
-	node_for_each(child, element)
-		if (!node_is(child, "description"))
+	dom_foreach(child, element)
+		if (!dom_is(child, "description"))
 			return false;
 	return true;
 }
 
 static xmlNode *find_override(xmlNode *overrides, const char *name)
 {
-	node_for_each(field, overrides)
-		if (g_str_equal(node_get(field, "name"), name))
+	dom_foreach(field, overrides)
+		if (g_str_equal(dom_get(field, "name"), name))
 			return field;
 	return NULL;
 }
@@ -35,16 +35,16 @@ static bool add_raw_parameters(Draft *draft, GError **error)
 
 static bool check_overrides(const Location *location, xmlNode *overrides, GError **error)
 {
-	node_for_each(field, overrides) {
+	dom_foreach(field, overrides) {
 		guint i = 0;
 		while (i < location->variables->len &&
 		       !g_str_equal(g_array_index(location->variables, Variable, i).name,
-		                    node_get(field, "name")))
+		                    dom_get(field, "name")))
 			i++;
 		if (i == location->variables->len && !node_is_true(field, "optional")) {
 			td_fail(error, TD_ERROR_INPUT,
 			        "%s has no parameter '%s'; move this field out of <parameters>",
-			        location->function, node_get(field, "name"));
+			        location->function, dom_get(field, "name"));
 			return node_blame(field, error);
 		}
 	}
@@ -123,10 +123,10 @@ bool body_add_user_caller(Draft *draft, GError **error)
 static bool bind_task(Scope *scope, const xmlNode *use, GError **error)
 {
 	Operand task, current;
-	if (!node_get(use, "task"))
+	if (!dom_get(use, "task"))
 		return true;
 	if (!scope_look_up(scope, "$current", &current, error) ||
-	    !expression_compile_scalar(scope, node_get(use, "task"), &task, error))
+	    !expression_compile_scalar(scope, dom_get(use, "task"), &task, error))
 		return node_blame(use, error);
 	uint8_t holder = emitter_new_pinned(&scope->emitter);
 	operand_move(&scope->emitter, task, holder);
@@ -151,9 +151,9 @@ static bool use_group(Draft *draft, xmlNode *use, xmlNode *group, GError **error
 
 static bool add_group(Draft *draft, xmlNode *use, GError **error)
 {
-	const char *name = node_get(use, "group");
-	node_for_each(group, xmlDocGetRootElement(use->doc))
-		if (node_is(group, "group") && g_str_equal(node_get(group, "name"), name))
+	const char *name = dom_get(use, "group");
+	dom_foreach(group, xmlDocGetRootElement(use->doc))
+		if (dom_is(group, "group") && g_str_equal(dom_get(group, "name"), name))
 			return use_group(draft, use, group, error);
 	td_fail(error, TD_ERROR_INPUT, "this file has no <group name=\"%s\">; add it, or correct the name",
 	        name);
@@ -162,24 +162,24 @@ static bool add_group(Draft *draft, xmlNode *use, GError **error)
 
 static bool add_child(Draft *draft, xmlNode *child, GError **error)
 {
-	if (node_is(child, "field"))
+	if (dom_is(child, "field"))
 		return field_add(draft, child, error);
-	if (node_is(child, "list"))
+	if (dom_is(child, "list"))
 		return list_add(draft, child, error);
-	if (node_is(child, "parameters"))
+	if (dom_is(child, "parameters"))
 		return body_add_parameters(draft, child, error);
-	if (node_is(child, "result"))
+	if (dom_is(child, "result"))
 		return body_add_result(draft, error);
-	if (node_is(child, "use"))
+	if (dom_is(child, "use"))
 		return add_group(draft, child, error);
-	if (node_is(child, "stack"))
+	if (dom_is(child, "stack"))
 		return add_stack(draft, child, error);
-	return !node_is(child, "user-caller") || body_add_user_caller(draft, error);
+	return !dom_is(child, "user-caller") || body_add_user_caller(draft, error);
 }
 
 bool body_add(Draft *draft, xmlNode *element, GError **error)
 {
-	node_for_each(child, element)
+	dom_foreach(child, element)
 		if (!add_child(draft, child, error))
 			return false;
 	return true;

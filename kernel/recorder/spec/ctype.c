@@ -144,11 +144,11 @@ static void collect_names(const CType *record, GPtrArray *names)
 	}
 }
 
-const char *ctype_nearest_member(const CType *record, const char *name)
+char *ctype_suggest_member(const CType *record, const char *name)
 {
 	g_autoptr(GPtrArray) names = g_ptr_array_new();
 	collect_names(record, names);
-	return text_nearest(name, (const char *const *)names->pdata, names->len);
+	return text_suggestion(name, (const char *const *)names->pdata, names->len);
 }
 
 bool ctype_is_scalar(const CType *type)

@@ -69,7 +69,9 @@ const GArray *ctype_members(const CType *type);
 
 /* Looks inside anonymous members too. */
 bool ctype_find_member(const CType *record, const char *name, CMember *found);
-const char *ctype_nearest_member(const CType *record, const char *name);
+
+/* text_suggestion() among its members. */
+char *ctype_suggest_member(const CType *record, const char *name);
 
 bool ctype_is_scalar(const CType *type);
 

@@ -1,7 +1,7 @@
 #include "recorder/spec/draft.h"
 
+#include "base/markup.h"
 #include "recorder/spec/expression.h"
-#include "recorder/spec/labels.h"
 
 enum {
 	MAX_MARKED_FIELDS = 255
@@ -39,7 +39,7 @@ void draft_clear(Draft *draft)
 
 bool draft_require(Scope *scope, const xmlNode *element, GError **error)
 {
-	const char *text = node_get(element, "if");
+	const char *text = dom_get(element, "if");
 	Operand condition;
 	if (!text)
 		return true;
@@ -143,8 +143,7 @@ void draft_describe(Draft *draft, const char *name, FieldNotes notes)
 	g_string_append_printf(out, "    <field name=\"%s%s\"", draft->prefix->str, name);
 	if (notes.type) {
 		g_autofree char *type = ctype_declare(notes.type, "");
-		g_autofree char *escaped = g_markup_escape_text(type, -1);
-		g_string_append_printf(out, " type=\"%s\"", escaped);
+		markup_append(out, " type=\"%s\"", type);
 	}
 	if (notes.base)
 		g_string_append_printf(out, " base=\"%d\"", notes.base);
@@ -152,7 +151,7 @@ void draft_describe(Draft *draft, const char *name, FieldNotes notes)
 		g_string_append_printf(out, " as=\"%s\"", notes.as);
 	g_string_append(out, has_children ? ">\n" : "/>\n");
 	if (notes.description)
-		append_escaped(out, "      <description>%s</description>\n", notes.description);
+		markup_append(out, "      <description>%s</description>\n", notes.description);
 	if (has_children)
 		g_string_append_printf(out, "%s    </field>\n", notes.labels ? notes.labels : "");
 }
@@ -177,7 +176,7 @@ static char *dictionary_entry(const Draft *draft, const char *name, const char *
 	if (description || draft->dictionary->len) {
 		g_string_append_printf(entry, "  <event name=\"%s\">\n", name);
 		if (description)
-			append_escaped(entry, "    <description>%s</description>\n", description);
+			markup_append(entry, "    <description>%s</description>\n", description);
 		g_string_append_printf(entry, "%s  </event>\n", draft->dictionary->str);
 	}
 	return g_string_free(entry, false);

@@ -1,7 +1,6 @@
 #include "recorder/spec/expression.h"
 
 #include "recorder/spec/lexer.h"
-#include "recorder/spec/locate.h"
 #include "recorder/spec/macro.h"
 
 enum {
@@ -124,7 +123,7 @@ static bool parse_member(Parser *parser, Operand *operand)
 		                         ? "is a pointer; write '->' for its members"
 		                         : "has no members; cast it to the structure that it is");
 	if (!ctype_find_member(record, name, &member)) {
-		g_autofree char *hint = suggestion(ctype_nearest_member(record, name));
+		g_autofree char *hint = ctype_suggest_member(record, name);
 		return td_fail(parser->error, TD_ERROR_INPUT, "%s has no member '%s'%s", record->name, name,
 		               hint);
 	}

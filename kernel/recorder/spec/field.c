@@ -24,7 +24,7 @@ typedef struct {
 
 static const char *attribute(const Field *field, const char *name)
 {
-	return field->element ? node_get(field->element, name) : NULL;
+	return field->element ? dom_get(field->element, name) : NULL;
 }
 
 static uint8_t mark(const Field *field)
@@ -339,7 +339,7 @@ static void warn_if_missing(Field *field)
 
 bool field_add_value(Draft *draft, xmlNode *element, Operand value, GError **error)
 {
-	Field field = { draft, &draft->scope.emitter, element, node_get(element, "name"), value, { 0 } };
+	Field field = { draft, &draft->scope.emitter, element, dom_get(element, "name"), value, { 0 } };
 	uint32_t pinned = field.emitter->pinned;
 	g_autoptr(GString) labels = g_string_new(NULL);
 	g_autofree char *description = node_description(element);
@@ -348,7 +348,7 @@ bool field_add_value(Draft *draft, xmlNode *element, Operand value, GError **err
 		return node_blame(element, error);
 	field.notes =
 	        (FieldNotes){ .type = field.value.type, .labels = labels->str, .description = description };
-	if (!add_as(&field, node_get(element, "as"), error))
+	if (!add_as(&field, dom_get(element, "as"), error))
 		return node_blame(element, error);
 	draft_describe(draft, field.name, field.notes);
 	warn_if_missing(&field);
@@ -358,14 +358,14 @@ bool field_add_value(Draft *draft, xmlNode *element, Operand value, GError **err
 
 const char *field_expression(const xmlNode *element)
 {
-	const char *from = node_get(element, "from");
-	return from ? from : node_get(element, "name");
+	const char *from = dom_get(element, "from");
+	return from ? from : dom_get(element, "name");
 }
 
 bool field_add(Draft *draft, xmlNode *element, GError **error)
 {
 	bool is_optional = node_is_true(element, "optional");
-	if (is_optional && draft_has_field(draft, node_get(element, "name")))
+	if (is_optional && draft_has_field(draft, dom_get(element, "name")))
 		return true;
 	Operand value;
 	if (!expression_compile(&draft->scope, field_expression(element), &value, is_optional ? NULL : error))

@@ -1,5 +1,6 @@
 #include "recorder/spec/labels.h"
 
+#include "base/markup.h"
 #include "module/arch.h"
 
 #include <fcntl.h>
@@ -88,15 +89,6 @@ static const struct {
 	{ "signals", signals },
 };
 
-void append_escaped(GString *out, const char *format, ...)
-{
-	va_list arguments;
-	va_start(arguments, format);
-	g_autofree char *text = g_markup_vprintf_escaped(format, arguments);
-	va_end(arguments);
-	g_string_append(out, text);
-}
-
 /* Its text is a C name, so it needs no escaping. */
 static void append_label(GString *out, Label label)
 {
@@ -112,14 +104,14 @@ static void append_label(GString *out, Label label)
 
 void labels_append_children(GString *out, xmlNode *parent)
 {
-	node_for_each(child, parent) {
-		if (!node_is(child, "enum") && !node_is(child, "flag"))
+	dom_foreach(child, parent) {
+		if (!dom_is(child, "enum") && !dom_is(child, "flag"))
 			continue;
 		g_string_append_printf(out, "      <%s", child->name);
-		if (node_get(child, "mask"))
-			append_escaped(out, " mask=\"%s\"", node_get(child, "mask"));
-		append_escaped(out, " value=\"%s\" label=\"%s\"/>\n", node_get(child, "value"),
-		               node_get(child, "label"));
+		if (dom_get(child, "mask"))
+			markup_append(out, " mask=\"%s\"", dom_get(child, "mask"));
+		markup_append(out, " value=\"%s\" label=\"%s\"/>\n", dom_get(child, "value"),
+		              dom_get(child, "label"));
 	}
 }
 
@@ -136,8 +128,8 @@ void labels_append_constants(GString *out, const CType *enumeration, bool as_fla
 
 bool labels_append_set(GString *out, xmlDoc *document, const char *name, GError **error)
 {
-	node_for_each(set, xmlDocGetRootElement(document)) {
-		if (node_is(set, "labels") && g_str_equal(node_get(set, "name"), name)) {
+	dom_foreach(set, xmlDocGetRootElement(document)) {
+		if (dom_is(set, "labels") && g_str_equal(dom_get(set, "name"), name)) {
 			labels_append_children(out, set);
 			return true;
 		}

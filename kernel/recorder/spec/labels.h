@@ -10,6 +10,3 @@ void labels_append_constants(GString *out, const CType *enumeration, bool as_fla
 
 /* A <labels> element of the document, else one of the sets that are built in. */
 bool labels_append_set(GString *out, xmlDoc *document, const char *name, GError **error);
-
-/* Appends, escaping the arguments for XML. */
-void append_escaped(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -65,7 +65,7 @@ static void land_all(List *list, GArray *jumps)
 
 static bool start_count(List *list, Operand count, GError **error)
 {
-	const char *text = node_get(list->element, "count");
+	const char *text = dom_get(list->element, "count");
 	if (text && !expression_compile_scalar(list->scope, text, &count, error))
 		return false;
 	operand_move(list->emitter, count, list->end);
@@ -98,7 +98,7 @@ static bool start_chain(List *list, Operand from, GError **error)
 
 static bool find_container(List *list, GError **error)
 {
-	const char *type = node_get(list->element, "type"), *member = node_get(list->element, "member");
+	const char *type = dom_get(list->element, "type"), *member = dom_get(list->element, "member");
 	if (!type || !member)
 		return td_fail(error, TD_ERROR_INPUT,
 		               "this list needs the type of its items and the member that links them, as in "
@@ -149,8 +149,8 @@ static bool start_structure(List *list, Operand from, GError **error)
 
 static bool start(List *list, GError **error)
 {
-	const char *text = node_get(list->element, "from");
-	bool has_count = node_get(list->element, "count") != NULL;
+	const char *text = dom_get(list->element, "from");
+	bool has_count = dom_get(list->element, "count") != NULL;
 	Operand from;
 	operand_move(list->emitter, operand_constant(0), list->index);
 	if (!text && !has_count)
@@ -159,7 +159,7 @@ static bool start(List *list, GError **error)
 		return start_count(list, operand_constant(0), error);
 	if (!expression_compile(list->scope, text, &from, error))
 		return false;
-	if (node_get(list->element, "next"))
+	if (dom_get(list->element, "next"))
 		return has_count ? td_fail(error, TD_ERROR_INPUT,
 		                           "a list takes a count or a next, not both; drop one")
 		                 : start_chain(list, from, error);
@@ -190,8 +190,8 @@ static Operand fetch_element(List *list)
 static void bind(List *list, const char *built_in, const char *attribute, Operand operand)
 {
 	scope_bind(list->scope, built_in, operand);
-	if (node_get(list->element, attribute))
-		scope_bind(list->scope, node_get(list->element, attribute), operand);
+	if (dom_get(list->element, attribute))
+		scope_bind(list->scope, dom_get(list->element, attribute), operand);
 }
 
 static void begin_item(List *list)
@@ -216,7 +216,7 @@ static void begin_item(List *list)
 /* An item whose condition cannot be read is left out, as an event is. */
 static bool filter_item(List *list, GError **error)
 {
-	const char *text = node_get(list->element, "if");
+	const char *text = dom_get(list->element, "if");
 	Operand condition;
 	if (!text)
 		return true;
@@ -235,7 +235,7 @@ static bool advance(List *list, GError **error)
 	Operand next;
 	CMember end = { 0 };
 	if (list->over == OVER_CHAIN) {
-		if (!expression_compile_scalar(list->scope, node_get(list->element, "next"), &next, error))
+		if (!expression_compile_scalar(list->scope, dom_get(list->element, "next"), &next, error))
 			return false;
 		operand_move(list->emitter, next, list->cursor);
 	} else if (list->over == OVER_LINKS) {
@@ -257,9 +257,9 @@ static bool add_value(List *list, const char *name, GError **error)
 {
 	Draft *draft = list->draft;
 	xmlNode *field = node_add(draft->made_fields, "field", "name", name, "from",
-	                          node_get(list->element, "value"), NULL);
+	                          dom_get(list->element, "value"), NULL);
 	field->line = list->element->line;
-	if (node_child(list->element, "field") || node_child(list->element, "list")) {
+	if (dom_child(list->element, "field") || dom_child(list->element, "list")) {
 		td_fail(error, TD_ERROR_INPUT, "a list has a value or fields, not both; drop one");
 		return node_blame(field, error);
 	}
@@ -286,10 +286,10 @@ static bool add_fields(List *list, const char *name, GError **error)
 	g_string_append(draft->tsdl, "\t\tstruct {\n");
 	g_string_append_printf(draft->prefix, "%s.", name);
 	size_t declared = draft->tsdl->len;
-	node_for_each(child, list->element) {
-		if (node_is(child, "field") && !field_add(draft, child, error))
+	dom_foreach(child, list->element) {
+		if (dom_is(child, "field") && !field_add(draft, child, error))
 			return false;
-		if (node_is(child, "list") && !list_add(draft, child, error))
+		if (dom_is(child, "list") && !list_add(draft, child, error))
 			return false;
 	}
 	if (draft->tsdl->len == declared) {
@@ -333,7 +333,7 @@ static bool add_loop(List *list, const char *name, uint32_t max, GError **error)
 	guint item = emit_list_op(list, TD_OP_ITEM, 0, max);
 	g_array_append_val(list->exits, item);
 	list->draft->list_depth++;
-	if (node_get(list->element, "value") ? !add_value(list, name, error) : !add_fields(list, name, error))
+	if (dom_get(list->element, "value") ? !add_value(list, name, error) : !add_fields(list, name, error))
 		return false;
 	list->draft->list_depth--;
 	land_all(list, list->skips);
@@ -347,7 +347,7 @@ static bool add_loop(List *list, const char *name, uint32_t max, GError **error)
 
 bool list_add(Draft *draft, xmlNode *element, GError **error)
 {
-	const char *name = node_get(element, "name");
+	const char *name = dom_get(element, "name");
 	Emitter *emitter = &draft->scope.emitter;
 	uint32_t pinned = emitter->pinned, max = DEFAULT_ITEMS;
 	guint bindings = draft->scope.bindings->len;

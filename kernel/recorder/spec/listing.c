@@ -2,6 +2,7 @@
 
 #include "recorder/spec/locate.h"
 #include "recorder/spec/probe_file.h"
+#include "recorder/spec/probe_schema.h"
 #include "recorder/spec/syscalls.h"
 
 static bool add_sets(Arena *arena, const char *glob, GArray *rows, GError **error)
@@ -13,7 +14,7 @@ static bool add_sets(Arena *arena, const char *glob, GArray *rows, GError **erro
 		bool is_ready;
 		g_autofree char *path = probe_file_find(sets->pdata[i], NULL, &is_ready, error);
 		g_autoptr(xmlDoc) document = path ? probe_file_read(path, error) : NULL;
-		if (!document || !probe_file_validate(document, error))
+		if (!document || !probe_schema_check(document, error))
 			return false;
 		g_autofree char *description = node_description(xmlDocGetRootElement(document));
 		ListingRow row = { "set", arena_printf(arena, "%s", (char *)sets->pdata[i]),

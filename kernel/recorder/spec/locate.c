@@ -4,11 +4,6 @@
 
 #define OWN_MODULE "tracedeck"
 
-char *suggestion(const char *nearest)
-{
-	return nearest ? g_strdup_printf(" (did you mean '%s'?)", nearest) : g_strdup("");
-}
-
 static const char *group(Kernel *kernel, const GMatchInfo *match, const char *name)
 {
 	g_autofree char *text = g_match_info_fetch_named(match, name);
@@ -213,8 +208,7 @@ static bool fail_unknown_function(const GArray *symbols, const Place *place, GEr
 	for (guint i = 0; i < symbols->len; i++)
 		if (is_function(&g_array_index(symbols, KernelSymbol, i), place->module))
 			g_ptr_array_add(names, (char *)g_array_index(symbols, KernelSymbol, i).name);
-	g_autofree char *hint =
-	        suggestion(text_nearest(place->name, (const char *const *)names->pdata, names->len));
+	g_autofree char *hint = text_suggestion(place->name, (const char *const *)names->pdata, names->len);
 	return td_fail(error, TD_ERROR_NOT_FOUND,
 	               "%s has no function '%s'%s; it may be inlined or in a module that is not loaded, and "
 	               "'tracedeck probes list PATTERN' shows what can be probed",

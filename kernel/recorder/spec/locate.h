@@ -19,6 +19,3 @@ bool place_parse(Kernel *kernel, const char *text, Place *place, GError **error)
 
 /* At least one Location. Those of one function are adjacent. */
 GPtrArray *place_locate(Kernel *kernel, const Place *place, GError **error);
-
-/* " (did you mean 'x'?)", or "" for NULL. The caller frees it. */
-char *suggestion(const char *nearest);

@@ -19,8 +19,8 @@ static bool expand(const Frame *frame, const char *text, GString *out, GError **
 
 static xmlNode *find_definition(xmlDoc *document, const char *name)
 {
-	node_for_each(element, xmlDocGetRootElement(document)) {
-		const char *head = node_is(element, "define") ? node_get(element, "name") : "";
+	dom_foreach(element, xmlDocGetRootElement(document)) {
+		const char *head = dom_is(element, "define") ? dom_get(element, "name") : "";
 		if (strcspn(head, "(") == strlen(name) && g_str_has_prefix(head, name))
 			return element;
 	}
@@ -53,7 +53,7 @@ static bool read_arguments(const Frame *frame, Lexer *lexer, GPtrArray *argument
 /* Begins at the name, and ends on the last token of the use. */
 static bool expand_use(const Frame *frame, Lexer *lexer, xmlNode *definition, GString *out, GError **error)
 {
-	const char *head = node_get(definition, "name"), *opening = strchr(head, '(');
+	const char *head = dom_get(definition, "name"), *opening = strchr(head, '(');
 	g_autofree char *list =
 	        opening ? g_strndup(opening + 1, strlen(opening) - strlen("()")) : g_strdup("");
 	g_auto(GStrv) parameters = g_strsplit(list, ",", 0);
@@ -68,7 +68,7 @@ static bool expand_use(const Frame *frame, Lexer *lexer, xmlNode *definition, GS
 		               arguments->len, g_strv_length(parameters));
 	Frame inner = { frame->document, parameters, arguments, frame->depth + 1 };
 	g_string_append_c(out, '(');
-	if (!expand(&inner, node_get(definition, "as"), out, error))
+	if (!expand(&inner, dom_get(definition, "as"), out, error))
 		return false;
 	g_string_append_c(out, ')');
 	return true;

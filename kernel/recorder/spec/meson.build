@@ -24,6 +24,7 @@ library_sources += files(
   'plan.c',
   'point.c',
   'probe_file.c',
+  'probe_schema.c',
   'prototype.c',
   'scope.c',
   'starter.c',

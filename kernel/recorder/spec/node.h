@@ -2,31 +2,21 @@
  */
 #pragma once
 
-#include "base/cleanup.h"
+#include "base/dom.h"
 #include "base/error.h"
 
 #include <stdint.h>
 
-#define node_for_each(child, parent)                                                                         \
-	for (xmlNode * (child) = xmlFirstElementChild(parent); (child);                                      \
-	     (child) = xmlNextElementSibling(child))
-
-bool node_is(const xmlNode *node, const char *name);
-xmlNode *node_child(xmlNode *parent, const char *name);
-
-/* An attribute's text, which belongs to the node; NULL if it is absent. */
-const char *node_get(const xmlNode *node, const char *name);
 bool node_is_true(const xmlNode *node, const char *name);
 
 /* Leaves *value alone if the attribute is absent. */
 bool node_get_count(const xmlNode *node, const char *name, uint32_t limit, uint32_t *value, GError **error);
 
 /* The text of its <description>, on one line, or NULL. The caller frees it. */
-char *node_description(xmlNode *node);
+char *node_description(const xmlNode *node);
 
 /* Adds an element on its parent's line. The attributes are names and values, up to a NULL name. */
 xmlNode *node_add(xmlNode *parent, const char *name, ...) G_GNUC_NULL_TERMINATED;
-void node_set(xmlNode *node, const char *name, const char *value);
 
 /* Puts "FILE:LINE: " before the error's message, and returns false. */
 bool node_blame(const xmlNode *node, GError **error);

@@ -55,14 +55,14 @@ xmlNode *parameters_add_field(xmlNode *parent, const Location *location, guint i
 	xmlNode *field = node_add(parent, "field", "name", g_str_equal(name, "marks") ? "marks_" : name,
 	                          "from", from, NULL);
 	if (is_file_name)
-		node_set(field, "as", "kernel-string");
+		dom_set(field, "as", "kernel-string");
 	else if (type->kind == CTYPE_POINTER && type->target->is_char)
-		node_set(field, "as",
-		         is_string(parameter, index + 1 < location->variables->len ? parameter + 1 : NULL)
-		                 ? "string"
-		                 : "address");
+		dom_set(field, "as",
+		        is_string(parameter, index + 1 < location->variables->len ? parameter + 1 : NULL)
+		                ? "string"
+		                : "address");
 	else if (type->kind == CTYPE_INTEGER && type->size > 1 && base_for(parameter))
-		node_set(field, "base", base_for(parameter));
+		dom_set(field, "base", base_for(parameter));
 	return field;
 }
 
@@ -73,9 +73,9 @@ xmlNode *parameters_add_result(xmlNode *parent, const Location *location)
 		return NULL;
 	xmlNode *field = node_add(parent, "field", "name", "ret", "from", "$return", NULL);
 	if (type && type->kind == CTYPE_INTEGER && type->is_signed && type->size >= 4)
-		node_set(field, "as", "errno");
+		dom_set(field, "as", "errno");
 	else if (type && type->kind == CTYPE_POINTER && type->target->is_char && !type->target->is_const)
-		node_set(field, "as", "address");
+		dom_set(field, "as", "address");
 	return field;
 }
 

@@ -5,6 +5,7 @@
 #include "recorder/spec/locate.h"
 #include "recorder/spec/point.h"
 #include "recorder/spec/probe_file.h"
+#include "recorder/spec/probe_schema.h"
 
 #include <inttypes.h>
 
@@ -154,9 +155,9 @@ static void warn_about(Plan *plan, const Place *place, const GPtrArray *location
 	const Location *first = locations->pdata[0];
 	if (place->is_pattern || place->has_offset || place->line)
 		return;
-	xmlNode *entry = node_child(plan->request.element, "entry");
+	xmlNode *entry = dom_child(plan->request.element, "entry");
 	bool is_automatic = body_is_empty(plan->request.element);
-	if (!first->result && (is_automatic || node_child(entry, "parameters")))
+	if (!first->result && (is_automatic || dom_child(entry, "parameters")))
 		g_ptr_array_add(
 		        plan->warnings,
 		        g_strdup_printf(
@@ -172,7 +173,7 @@ static void warn_about(Plan *plan, const Place *place, const GPtrArray *location
 		                locations->len, place->name, place->name));
 	for (guint i = 0; i < locations->len; i++) {
 		if (((Location *)locations->pdata[i])->is_inlined &&
-		    (is_automatic || node_child(plan->request.element, "return"))) {
+		    (is_automatic || dom_child(plan->request.element, "return"))) {
 			g_ptr_array_add(
 			        plan->warnings,
 			        g_strdup_printf("%s is inlined, and an inlined copy has no return event",
@@ -194,8 +195,8 @@ static char *place_event_name(const Place *place)
 static GPtrArray *locate(Plan *plan, Place *place, GError **error)
 {
 	xmlNode *element = plan->request.element;
-	bool is_at = node_is(element, "at");
-	const char *text = node_get(element, is_at ? "place" : "name");
+	bool is_at = dom_is(element, "at");
+	const char *text = dom_get(element, is_at ? "place" : "name");
 	if (!place_parse(plan->kernel, text, place, error))
 		return NULL;
 	if (is_at != (place->has_offset || place->line)) {
@@ -235,12 +236,13 @@ static bool add_code(Plan *plan, Probe *probe, GError **error)
 	return true;
 }
 
-static bool fail_unknown(Plan *plan, const char *what, const char *nearest, GError **error)
+/* Takes the suggestion. */
+static bool fail_unknown(Plan *plan, const char *what, char *suggestion, GError **error)
 {
-	g_autofree char *hint = suggestion(nearest);
+	g_autofree char *hint = suggestion;
 	td_fail(error, TD_ERROR_NOT_FOUND,
 	        "the kernel has no %s '%s'%s; 'tracedeck probes list PATTERN' shows what it has", what,
-	        node_get(plan->request.element, "name"), hint);
+	        dom_get(plan->request.element, "name"), hint);
 	return node_blame(plan->request.element, error);
 }
 
@@ -249,8 +251,8 @@ static bool fail_unknown_tracepoint(Plan *plan, const char *name, GError **error
 	g_autoptr(GPtrArray) all = kernel_tracepoints(plan->kernel, "*");
 	for (guint i = 0; i < all->len; i++)
 		all->pdata[i] = (char *)((Location *)all->pdata[i])->function;
-	return fail_unknown(plan, "tracepoint", text_nearest(name, (const char *const *)all->pdata, all->len),
-	                    error);
+	return fail_unknown(plan, "tracepoint",
+	                    text_suggestion(name, (const char *const *)all->pdata, all->len), error);
 }
 
 static bool add_tracepoints(Plan *plan, Probe *probe, const char *name, GError **error)
@@ -282,17 +284,17 @@ static bool add_syscalls(Plan *plan, Probe *probe, const char *name, GError **er
 		if (!add_outcome(plan, probe, point, &misfit, error))
 			return false;
 	}
-	return calls->len || fail_unknown(plan, "system call", syscalls_nearest(name), error);
+	return calls->len || fail_unknown(plan, "system call", syscalls_suggest(name), error);
 }
 
 static bool add_points(Plan *plan, Probe *probe, GError **error)
 {
 	xmlNode *element = plan->request.element;
-	const char *name = node_get(element, "name");
+	const char *name = dom_get(element, "name");
 	probe->is_pattern = name && strpbrk(name, "*?");
-	if (node_is(element, "function") || node_is(element, "at"))
+	if (dom_is(element, "function") || dom_is(element, "at"))
 		return add_code(plan, probe, error);
-	if (name && node_is(element, "tracepoint"))
+	if (name && dom_is(element, "tracepoint"))
 		return add_tracepoints(plan, probe, name, error);
 	if (name)
 		return add_syscalls(plan, probe, name, error);
@@ -330,7 +332,7 @@ static bool add_include(Plan *plan, xmlNode *element, GError **error)
 {
 	g_autofree char *folder = g_path_get_dirname(element->doc->_private);
 	bool is_ready;
-	g_autofree char *path = probe_file_find(node_get(element, "probes"), folder, &is_ready, error);
+	g_autofree char *path = probe_file_find(dom_get(element, "probes"), folder, &is_ready, error);
 	if (!path)
 		return node_blame(element, error);
 	if (plan->include_depth == MAX_INCLUDE_DEPTH) {
@@ -350,18 +352,18 @@ static bool add_file(Plan *plan, const char *path, bool is_ready, GError **error
 		return true;
 	/* The tests validate the ready sets, which spares every recording the time. */
 	g_autoptr(xmlDoc) document = probe_file_read(path, error);
-	if (!document || (!is_ready && !probe_file_validate(document, error)) ||
+	if (!document || (!is_ready && !probe_schema_check(document, error)) ||
 	    !kernel_check(plan->kernel, error))
 		return false;
-	node_for_each(element, xmlDocGetRootElement(document)) {
+	dom_foreach(element, xmlDocGetRootElement(document)) {
 		static const char *const declarations[] = { "description", "labels", "group", "define",
 			                                    NULL };
 		if (g_strv_contains(declarations, (const char *)element->name))
 			continue;
 		const char *origin =
 		        arena_printf(kernel_arena(plan->kernel), "%s:%ld", path, xmlGetLineNo(element));
-		if (node_is(element, "include") ? !add_include(plan, element, error)
-		                                : !add_probe(plan, element, origin, is_ready, error))
+		if (dom_is(element, "include") ? !add_include(plan, element, error)
+		                               : !add_probe(plan, element, origin, is_ready, error))
 			return false;
 	}
 	return true;

@@ -80,8 +80,8 @@ static bool add_event(const PointRequest *request, PlanPoint *point, Draft *draf
 	                     description, error);
 	if (!event)
 		return node_blame(head.element, error);
-	const char *channel = node_get(request->element, "channel");
-	event->channel = g_strdup(channel ? channel : node_get(request->element->parent, "channel"));
+	const char *channel = dom_get(request->element, "channel");
+	event->channel = g_strdup(channel ? channel : dom_get(request->element->parent, "channel"));
 	event->at_return = head.at_return;
 	g_ptr_array_add(point->events, event);
 	return true;
@@ -89,7 +89,7 @@ static bool add_event(const PointRequest *request, PlanPoint *point, Draft *draf
 
 static const char *event_name_or(const PointRequest *request, const char *fallback)
 {
-	const char *name = node_get(request->element, "event");
+	const char *name = dom_get(request->element, "event");
 	return name ? name : fallback;
 }
 
@@ -223,7 +223,7 @@ static bool add_entry(const Call *call, xmlNode *element, bool has_return, GErro
 		/* A return probe is costly, so only a string that is known to be the user's gets one of its
 		 * own. */
 		bool is_wanted =
-		        has_return || is_syscall(call) || !g_strcmp0(node_get(field, "as"), "user-string");
+		        has_return || is_syscall(call) || !g_strcmp0(dom_get(field, "as"), "user-string");
 		if (is_wanted && !add_reread(call, field, draft.first_tag + i, error))
 			return false;
 	}
@@ -245,8 +245,8 @@ static bool add_call_events(Call *call, GError **error)
 {
 	xmlNode *element = call->request->element;
 	call->is_automatic = body_is_empty(element);
-	xmlNode *entry = call->is_automatic ? element : node_child(element, "entry");
-	xmlNode *exit = call->is_automatic ? element : node_child(element, "return");
+	xmlNode *entry = call->is_automatic ? element : dom_child(element, "entry");
+	xmlNode *exit = call->is_automatic ? element : dom_child(element, "return");
 	if (!call->prologue && !is_syscall(call))
 		exit = NULL;
 	return (!entry || add_entry(call, entry, exit != NULL, error)) &&
@@ -330,7 +330,7 @@ PlanPoint *point_for_place(PointRequest *request, const Location *location, cons
 static bool parse_period(const xmlNode *element, uint64_t *period_ns, GError **error)
 {
 	char *unit;
-	const char *text = node_get(element, "period");
+	const char *text = dom_get(element, "period");
 	double ns = g_ascii_strtod(text, &unit);
 	ns *= *unit == 'u' ? 1e3 : *unit == 'm' ? 1e6 : 1e9;
 	if (ns < MIN_PERIOD_NS || ns > MAX_PERIOD_NS) {
@@ -344,9 +344,9 @@ static bool parse_period(const xmlNode *element, uint64_t *period_ns, GError **e
 PlanPoint *point_for_time(PointRequest *request, GError **error)
 {
 	xmlNode *element = request->element;
-	PointKind kind = node_is(element, "timer")   ? POINT_TIMER
-	                 : node_is(element, "start") ? POINT_START
-	                                             : POINT_END;
+	PointKind kind = dom_is(element, "timer")   ? POINT_TIMER
+	                 : dom_is(element, "start") ? POINT_START
+	                                            : POINT_END;
 	g_autoptr(PlanPoint) point = point_new(request, kind, NULL);
 	g_auto(Draft) draft;
 	draft_init(&draft, request->kernel, NULL, element, request->warnings);
@@ -355,7 +355,7 @@ PlanPoint *point_for_time(PointRequest *request, GError **error)
 			return NULL;
 		scope_bind_registers(&draft.scope, false);
 	} else {
-		point->each_thread = node_get(element, "each") != NULL;
+		point->each_thread = dom_get(element, "each") != NULL;
 		point->input_count = point->each_thread;
 	}
 	Operand task;

@@ -1,4 +1,4 @@
-/* Finding, reading and validating probe files. */
+/* Finding and reading probe files. */
 #pragma once
 
 #include "recorder/spec/node.h"
@@ -13,6 +13,3 @@ char *probe_file_find(const char *set_or_file, const char *folder, bool *is_read
 
 /* path must outlive the document. */
 xmlDoc *probe_file_read(const char *path, GError **error);
-
-/* Against the schema. The first problem is the error, with its line. */
-bool probe_file_validate(xmlDoc *document, GError **error);

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "module/arch.h"
-#include "recorder/spec/locate.h"
 
 #include <unistd.h>
 
@@ -140,7 +139,7 @@ static bool fail_unknown(const Scope *scope, const char *name, GError **error)
 		g_ptr_array_add(names, "$cpu");
 		g_ptr_array_add(names, "$context");
 	}
-	g_autofree char *hint = suggestion(text_nearest(name, (const char *const *)names->pdata, names->len));
+	g_autofree char *hint = text_suggestion(name, (const char *const *)names->pdata, names->len);
 	g_ptr_array_add(names, NULL);
 	g_autofree char *list = g_strjoinv(", ", (char **)names->pdata);
 	if (*name == '$')

@@ -1,6 +1,6 @@
 #include "recorder/spec/starter.h"
 
-#include "recorder/spec/labels.h"
+#include "base/markup.h"
 #include "recorder/spec/locate.h"
 #include "recorder/spec/parameters.h"
 #include "recorder/spec/prototype.h"
@@ -29,8 +29,8 @@ static void append_field(Starter *starter, const char *indent, const xmlNode *fi
 		return;
 	g_string_append_printf(starter->out, "%s<field", indent);
 	for (const xmlAttr *attribute = field->properties; attribute; attribute = attribute->next)
-		append_escaped(starter->out, " %s=\"%s\"", attribute->name,
-		               node_get(field, (const char *)attribute->name));
+		markup_append(starter->out, " %s=\"%s\"", attribute->name,
+		              dom_get(field, (const char *)attribute->name));
 	g_autofree char *declaration = type ? ctype_declare(type, "") : g_strdup("type not known");
 	append_comment(starter->out, "/> ", declaration);
 }
@@ -40,10 +40,10 @@ static void spell_out(xmlNode *field, const char *word, const CType *type)
 {
 	g_autofree char *cast = prototype_cast(type);
 	g_autofree char *value = g_strdup_printf("(%s)%s", cast, word);
-	node_set(field, "from", value);
-	if (!g_strcmp0(node_get(field, "as"), "kernel-string")) {
+	dom_set(field, "from", value);
+	if (!g_strcmp0(dom_get(field, "as"), "kernel-string")) {
 		g_autofree char *file_name = g_strdup_printf("(%s)->name", value);
-		node_set(field, "from", file_name);
+		dom_set(field, "from", file_name);
 	}
 }
 
@@ -69,7 +69,7 @@ static void append_variables(Starter *starter, const char *indent, const Locatio
 	xmlNode *raw = node_add(starter->fields, "parameters", NULL);
 	if (!location->result && !location->offset)
 		parameters_add_raw(raw);
-	node_for_each(field, raw)
+	dom_foreach(field, raw)
 		append_field(starter, indent, field, NULL);
 }
 
@@ -107,7 +107,7 @@ static void append_function(Starter *starter, const char *name, Location *locati
 		location->line = source->line;
 	}
 	append_heading(starter, location, true);
-	append_escaped(starter->out, "  <function name=\"%s\">\n    <entry>\n", name);
+	markup_append(starter->out, "  <function name=\"%s\">\n    <entry>\n", name);
 	append_variables(starter, "      ", location, is_from_source);
 	g_string_append(starter->out, "    </entry>\n");
 	xmlNode *result = parameters_add_result(starter->fields, location);
@@ -125,7 +125,7 @@ static void append_single(Starter *starter, const char *element, const char *nam
 {
 	bool is_at = g_str_equal(element, "at");
 	append_heading(starter, location, !is_at);
-	append_escaped(starter->out, "  <%s %s=\"%s\">\n", element, is_at ? "place" : "name", name);
+	markup_append(starter->out, "  <%s %s=\"%s\">\n", element, is_at ? "place" : "name", name);
 	append_variables(starter, "    ", location, false);
 	g_string_append_printf(starter->out, "  </%s>\n", element);
 }

@@ -83,10 +83,10 @@ Syscall syscalls_unknown(Arena *arena)
 	return call;
 }
 
-const char *syscalls_nearest(const char *name)
+char *syscalls_suggest(const char *name)
 {
 	const char *names[G_N_ELEMENTS(calls)];
 	for (size_t i = 0; i < G_N_ELEMENTS(calls); i++)
 		names[i] = calls[i].name;
-	return text_nearest(name, names, G_N_ELEMENTS(calls));
+	return text_suggestion(name, names, G_N_ELEMENTS(calls));
 }

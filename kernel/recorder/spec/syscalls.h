@@ -15,4 +15,5 @@ GArray *syscalls_match(Arena *arena, const char *pattern);
 /* Stands for every call that has no name: its one variable is `id`. */
 Syscall syscalls_unknown(Arena *arena);
 
-const char *syscalls_nearest(const char *name);
+/* text_suggestion() among their names. */
+char *syscalls_suggest(const char *name);

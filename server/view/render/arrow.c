@@ -1,5 +1,7 @@
 #include "view/render/arrow.h"
 
+#include "view/render/svg.h"
+
 #define HEAD_LENGTH 7
 #define HEAD_HALF_WIDTH 3.5
 #define TIP_GAP 1.5

@@ -1,9 +1,9 @@
 #include "view/render/clean.h"
 
-#include "view/data_writer.h"
-#include "view/dom.h"
-#include "view/protocol.h"
+#include "base/markup.h"
 #include "view/render/css.h"
+#include "view/render/protocol.h"
+#include "view/render/svg.h"
 
 #define MAX_ELEMENTS 200000
 #define MAX_DEPTH 250
@@ -48,7 +48,7 @@ static const char html_attributes[] =
         "border bgcolor cellpadding cellspacing colspan rowspan start";
 
 typedef struct {
-	DataWriter writer;
+	GString *out;
 	const Theme *theme;
 	ViewTheme choice;
 	bool is_themed;
@@ -57,15 +57,20 @@ typedef struct {
 	bool is_too_deep;
 } Cleaner;
 
+static void write_text(Cleaner *cleaner, const char *text)
+{
+	markup_append_text(cleaner->out, text, strlen(text));
+}
+
 static void write_css(Cleaner *cleaner, const char *name, const char *text)
 {
 	bool resolves = cleaner->is_themed && strstr(text, "var(");
 	g_autofree char *resolved = resolves ? theme_resolve(cleaner->theme, cleaner->choice, text) : NULL;
 	g_autofree char *safe = css_clean(resolved ? resolved : text);
 	if (name)
-		data_write_attribute(&cleaner->writer, name, safe);
+		markup_append_attribute(cleaner->out, name, safe);
 	else
-		data_write_text(&cleaner->writer, safe);
+		write_text(cleaner, safe);
 }
 
 static bool is_inert_reference(const xmlNode *element, const char *target)
@@ -91,10 +96,10 @@ static void write_reference(Cleaner *cleaner, const xmlNode *element, bool is_ht
 {
 	const char *target = is_html ? dom_get(element, "src") : reference_of(element);
 	if (target && is_inert_reference(element, target))
-		data_write_attribute(&cleaner->writer, is_html ? "src" : "xlink:href", target);
+		markup_append_attribute(cleaner->out, is_html ? "src" : "xlink:href", target);
 	/* The link is gone, and its text keeps the look that it had in the editor. */
 	if (is_html && dom_is(element, "a") && reference_of(element))
-		data_write_attribute(&cleaner->writer, "data-td-link", "");
+		markup_append_attribute(cleaner->out, "data-td-link", "");
 }
 
 static void write_attributes(Cleaner *cleaner, const xmlNode *element, bool is_html)
@@ -104,13 +109,13 @@ static void write_attributes(Cleaner *cleaner, const xmlNode *element, bool is_h
 		if (attribute->ns) {
 			if (dom_in(attribute->ns, (const char *)XML_XML_NAMESPACE) &&
 			    g_str_equal(name, "space"))
-				data_write_attribute(&cleaner->writer, "xml:space", value);
+				markup_append_attribute(cleaner->out, "xml:space", value);
 		} else if (g_str_equal(name, "id")) {
 			if (g_hash_table_lookup(cleaner->by_id, value) == element)
-				data_write_attribute(&cleaner->writer, name, value);
+				markup_append_attribute(cleaner->out, name, value);
 		} else if (is_annotation(name)) {
 			if (!g_str_equal(name, "data-td-link"))
-				data_write_attribute(&cleaner->writer, name, value);
+				markup_append_attribute(cleaner->out, name, value);
 		} else if (dom_word_in(name, is_html ? html_attributes : svg_attributes) &&
 		           !strchr(name, ' ')) {
 			write_css(cleaner, name, value);
@@ -134,7 +139,7 @@ static void write_element(Cleaner *cleaner, const xmlNode *element, bool is_in_h
 static void write_children(Cleaner *cleaner, const xmlNode *element, bool is_html)
 {
 	if (dom_is(element, "style")) {
-		g_autofree char *css = dom_text(element);
+		g_autofree char *css = svg_text(element);
 		write_css(cleaner, NULL, css);
 		return;
 	}
@@ -143,19 +148,19 @@ static void write_children(Cleaner *cleaner, const xmlNode *element, bool is_htm
 			write_element(cleaner, child, is_html);
 		else if ((child->type == XML_TEXT_NODE || child->type == XML_CDATA_SECTION_NODE) &&
 		         child->content)
-			data_write_text(&cleaner->writer, (const char *)child->content);
+			write_text(cleaner, (const char *)child->content);
 }
 
 static void write_element(Cleaner *cleaner, const xmlNode *element, bool is_in_html)
 {
-	GString *out = cleaner->writer.out;
+	GString *out = cleaner->out;
 	bool is_html = dom_in(element->ns, XHTML_NAMESPACE);
 	if (!is_allowed(element, is_html) || out->len > RENDER_MAX_BYTES)
 		return;
 	const char *name = dom_is(element, "body") ? "div" : dom_name(element);
 	g_string_append(g_string_append_c(out, '<'), name);
 	if (is_html != is_in_html)
-		data_write_attribute(&cleaner->writer, "xmlns", is_html ? XHTML_NAMESPACE : SVG_NAMESPACE);
+		markup_append_attribute(cleaner->out, "xmlns", is_html ? XHTML_NAMESPACE : SVG_NAMESPACE);
 	write_attributes(cleaner, element, is_html);
 	if (!element->children) {
 		g_string_append(out, "/>");
@@ -177,16 +182,17 @@ static void count_elements(Cleaner *cleaner, const xmlNode *element, int depth)
 	const xmlNode *used = id ? g_hash_table_lookup(cleaner->by_id, id) : NULL;
 	if (used)
 		count_elements(cleaner, used, depth + 1);
-	dom_foreach(child, element) count_elements(cleaner, child, depth + 1);
+	dom_foreach(child, element)
+		count_elements(cleaner, child, depth + 1);
 }
 
 static void write_root(Cleaner *cleaner, const xmlNode *root)
 {
-	GString *out = cleaner->writer.out;
+	GString *out = cleaner->out;
 	g_string_append(out, "<svg xmlns=\"" SVG_NAMESPACE "\" xmlns:xlink=\"" XLINK_NAMESPACE "\"");
 	write_attributes(cleaner, root, false);
 	g_string_append(out, "><style>");
-	data_write_text(&cleaner->writer, theme_css(cleaner->theme, cleaner->choice));
+	write_text(cleaner, theme_css(cleaner->theme, cleaner->choice));
 	g_string_append(out, "</style>");
 	write_children(cleaner, root, false);
 	g_string_append(out, "</svg>\n");
@@ -194,10 +200,10 @@ static void write_root(Cleaner *cleaner, const xmlNode *root)
 
 bool clean_write(GString *out, const xmlNode *root, const Theme *theme, ViewTheme choice, GError **error)
 {
-	g_autoptr(GHashTable) by_id = dom_index_ids(root);
+	g_autoptr(GHashTable) by_id = svg_index_ids(root);
 	/* A drawing that knows nothing of themes has black lines, so it is shown as on paper. */
 	bool is_themed = dom_word_in("td-view", dom_get(root, "class"));
-	Cleaner cleaner = { .writer = { .out = out },
+	Cleaner cleaner = { .out = out,
 		            .theme = theme,
 		            .choice = is_themed ? choice : VIEW_THEME_LIGHT,
 		            .is_themed = is_themed,

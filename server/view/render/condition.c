@@ -1,5 +1,6 @@
 #include "view/render/condition.h"
 
+#include "base/order.h"
 #include "view/render/fields.h"
 #include "view/render/number.h"
 
@@ -95,9 +96,9 @@ static int order(const Operand *left, const Operand *right)
 	Wide a, b;
 	double x, y;
 	if (number_parse(left->text, &a) && number_parse(right->text, &b))
-		return (a > b) - (a < b);
+		return ORDER(a, b);
 	if (parse_real(left->text, &x) && parse_real(right->text, &y))
-		return (x > y) - (x < y);
+		return ORDER(x, y);
 	const char *label = dom_get(left->node, "label");
 	const char *text = label ? label : left->text;
 	return g_pattern_match_simple(right->text, text) && !strchr(right->text, '?')

@@ -100,7 +100,7 @@ static void set_given_attributes(Scope *scope, xmlNode *drawn)
 			continue;
 		g_autofree char *value = scope_value_template(scope, dom_value(attribute));
 		if (g_str_equal(name, "class"))
-			dom_add_class(drawn, value);
+			svg_add_class(drawn, value);
 		else
 			set_attribute(scope, drawn, attribute->ns, attribute->name, value);
 	}
@@ -117,14 +117,14 @@ void draw_decorate(Scope *scope, xmlNode *drawn)
 {
 	const xmlNode *instruction = scope->frame->instruction;
 	if (scope_boolean(scope, instruction, "highlight", false))
-		dom_add_class(drawn, "td-highlight");
+		svg_add_class(drawn, "td-highlight");
 	if (scope_boolean(scope, instruction, "dim", false))
-		dom_add_class(drawn, "td-dim");
+		svg_add_class(drawn, "td-dim");
 	g_autofree char *rank = scope_string(scope, instruction, "link");
 	link_to(drawn, rank);
 	g_autofree char *tooltip = scope_string(scope, instruction, "tooltip");
 	if (tooltip && *tooltip)
-		dom_set_text(draw_svg_element(scope, drawn, "title"), tooltip);
+		svg_set_text(draw_svg_element(scope, drawn, "title"), tooltip);
 }
 
 static bool holds(Scope *scope, const char *condition, bool fallback)
@@ -135,9 +135,9 @@ static bool holds(Scope *scope, const char *condition, bool fallback)
 static void obey_label(Scope *scope, const Commands *commands, xmlNode *drawn)
 {
 	if (holds(scope, commands->highlight, false))
-		dom_add_class(drawn, "td-highlight");
+		svg_add_class(drawn, "td-highlight");
 	if (holds(scope, commands->dim, false))
-		dom_add_class(drawn, "td-dim");
+		svg_add_class(drawn, "td-dim");
 	if (commands->fit)
 		draw_set_layout(scope, drawn, "fit", commands->fit);
 	g_autofree char *rank = commands->link ? scope_resolve(scope, commands->link).text : NULL;
@@ -205,12 +205,12 @@ static void draw_one(Scope *scope, const Commands *commands, xmlNode *parent)
 	double x = scope_number(scope, instruction, "move-x", 0),
 	       y = scope_number(scope, instruction, "move-y", 0);
 	if (x != 0 || y != 0)
-		dom_translate(drawn, x, y);
+		svg_translate(drawn, x, y);
 	draw_content(scope, drawn);
 
 	g_autofree char *text = scope_string(scope, instruction, "text");
 	if (text) {
-		dom_set_text(drawn, text);
+		svg_set_text(drawn, text);
 		/* libxslt remembers the last text that it wrote, to append to it, and that may be freed now.
 		 */
 		scope->xslt->lasttext = NULL;
@@ -235,7 +235,8 @@ static GPtrArray *repeated_items(Scope *scope, const Commands *commands)
 	if (xpath || !fields_is_path(commands->repeat))
 		return scope_nodes(scope, xpath ? xpath : commands->repeat);
 	GPtrArray *items = g_ptr_array_new();
-	dom_foreach(item, scope_find(scope, commands->repeat)) g_ptr_array_add(items, item);
+	dom_foreach(item, scope_find(scope, commands->repeat))
+		g_ptr_array_add(items, item);
 	return items;
 }
 

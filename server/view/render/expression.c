@@ -1,7 +1,7 @@
 #include "view/render/expression.h"
 
-#include "view/dom.h"
-#include "view/folder.h"
+#include "base/dom.h"
+#include "base/xml.h"
 #include "view/render/functions.h"
 
 #include <libxml/xpath.h>

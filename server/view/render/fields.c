@@ -32,15 +32,18 @@ bool fields_is_path(const char *text)
 
 static xmlNode *child_with(const xmlNode *parent, const char *tag, const char *attribute, const char *value)
 {
-	dom_foreach(child,
-	            parent) if ((!tag || dom_is(child, tag)) &&
-	                        (!attribute || !g_strcmp0(dom_get(child, attribute), value))) return child;
+	dom_foreach(child, parent)
+		if ((!tag || dom_is(child, tag)) &&
+		    (!attribute || !g_strcmp0(dom_get(child, attribute), value)))
+			return child;
 	return NULL;
 }
 
 static xmlNode *nth_child(const xmlNode *parent, uint64_t number)
 {
-	dom_foreach(child, parent) if (number-- == 0) return child;
+	dom_foreach(child, parent)
+		if (number-- == 0)
+			return child;
 	return NULL;
 }
 
@@ -54,7 +57,7 @@ static xmlNode *step(const xmlNode *node, const char *name)
 		found = step(nth_child(node, 0), name);
 	if (!found)
 		found = (xmlNode *)xmlHasProp(node, BAD_CAST name);
-	return found ? found : child_with(node, name, NULL, NULL);
+	return found ? found : dom_child(node, name);
 }
 
 static xmlNode *follow(const xmlNode *node, const char *path)
@@ -77,7 +80,7 @@ xmlNode *fields_find(const xmlNode *item, const char *path)
 	while (item && !dom_is(item, "event"))
 		item = item->parent;
 	if (item && g_str_has_prefix(path, "$ctx."))
-		return follow(child_with(item, "context", NULL, NULL), path + strlen("$ctx."));
+		return follow(dom_child(item, "context"), path + strlen("$ctx."));
 	return item ? (xmlNode *)xmlHasProp(item, BAD_CAST path + 1) : NULL;
 }
 
@@ -86,7 +89,7 @@ xmlNode *fields_before(const xmlNode *node)
 	if (node->type != XML_ELEMENT_NODE && node->type != XML_ATTRIBUTE_NODE)
 		return NULL;
 	if (dom_is(node, "data"))
-		return child_with(node, "previous", NULL, NULL);
+		return dom_child(node, "previous");
 	const xmlNode *parent = fields_before(node->parent);
 	if (!parent || !g_strcmp0(dom_get(node, "change"), "added"))
 		return NULL;
@@ -119,8 +122,7 @@ static void append_members(GString *out, const xmlNode *node, bool is_list)
 {
 	const char *separator = "";
 	g_string_append_c(out, is_list ? '[' : '{');
-	dom_foreach(child, node)
-	{
+	dom_foreach(child, node) {
 		if (!dom_is(child, is_list ? "item" : "field"))
 			continue;
 		g_string_append(out, separator);

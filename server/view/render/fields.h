@@ -1,7 +1,7 @@
 /* Reads the $data document the way a filter reads an event: by field paths such as fds[0].pos. */
 #pragma once
 
-#include "view/dom.h"
+#include "base/dom.h"
 
 /* Whether text is a field path or a built-in such as $comm, and so not XPath. */
 bool fields_is_path(const char *text);

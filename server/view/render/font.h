@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "view/dom.h"
+#include "base/dom.h"
 
 typedef struct {
 	double size;

@@ -1,7 +1,7 @@
 /* Boxes and transforms of SVG elements, near enough for layout: strokes and markers are left out. */
 #pragma once
 
-#include "view/dom.h"
+#include "base/dom.h"
 
 #include <math.h>
 

@@ -2,6 +2,7 @@
 
 #include "view/render/arrow.h"
 #include "view/render/lettering.h"
+#include "view/render/svg.h"
 
 #define DEFAULT_PADDING 10
 #define MARGIN 16
@@ -61,8 +62,7 @@ static void stack_children(Layout *layout, const xmlNode *group, bool is_row)
 	double gap = number_option(group, "gap", 0), limit = number_option(group, "wrap", INFINITY);
 	Box all = BOX_EMPTY;
 	double next = 0, shift = 0;
-	dom_foreach(child, group)
-	{
+	dom_foreach(child, group) {
 		Box box = transposed_if(box_in_parent(layout, child), is_row);
 		if (box_is_empty(box) || option(child, "grow"))
 			continue;
@@ -74,7 +74,7 @@ static void stack_children(Layout *layout, const xmlNode *group, bool is_row)
 			shift = all.right + gap - box.left;
 		}
 		if (shift != 0 || next != box.top)
-			dom_translate(child, is_row ? next - box.top : shift,
+			svg_translate(child, is_row ? next - box.top : shift,
 			              is_row ? shift : next - box.top);
 		all = box_union(all, (Box){ box.left + shift, next, box.right + shift, next + height });
 		next += height + gap;
@@ -89,9 +89,9 @@ static void grow(Layout *layout, xmlNode *rect, Box content)
 	Box box = shape_box(rect);
 	content = box_transform(content, matrix_inverse(matrix_of(rect)));
 	if (!g_str_equal(direction, "down") && content.right + padding > box.right)
-		dom_set_number(rect, "width", ceil(content.right + padding - box.left));
+		svg_set_number(rect, "width", ceil(content.right + padding - box.left));
 	if (!g_str_equal(direction, "right") && content.bottom + padding > box.bottom)
-		dom_set_number(rect, "height", ceil(content.bottom + padding - box.top));
+		svg_set_number(rect, "height", ceil(content.bottom + padding - box.top));
 	set_box(layout, rect, shape_box(rect));
 	layout->is_reshaped = true;
 }
@@ -102,14 +102,15 @@ static Box arrange_children(Layout *layout, const xmlNode *group)
 	if (direction)
 		stack_children(layout, group, g_ascii_strcasecmp(direction, "right") == 0);
 	Box content = BOX_EMPTY;
-	dom_foreach(child, group) if (!option(child, "grow")) content =
-	        box_union(content, box_in_parent(layout, child));
+	dom_foreach(child, group)
+		if (!option(child, "grow"))
+			content = box_union(content, box_in_parent(layout, child));
 	Box all = content;
-	dom_foreach(child, group) if (option(child, "grow"))
-	{
-		grow(layout, child, content);
-		all = box_union(all, box_in_parent(layout, child));
-	}
+	dom_foreach(child, group)
+		if (option(child, "grow")) {
+			grow(layout, child, content);
+			all = box_union(all, box_in_parent(layout, child));
+		}
 	return all;
 }
 
@@ -123,7 +124,8 @@ static void place(Layout *layout, xmlNode *element, Inherited inherited)
 		inherited.cut = option(element, "cut") ? option(element, "cut") : inherited.cut;
 	}
 	if (is_group) {
-		dom_foreach(child, element) place(layout, child, inherited);
+		dom_foreach(child, element)
+			place(layout, child, inherited);
 		set_box(layout, element, arrange_children(layout, element));
 	} else if (dom_is(element, "text")) {
 		if (isfinite(inherited.fit))
@@ -194,8 +196,8 @@ static void size_page(xmlNode *root, Box content, bool may_grow)
 	dom_set(root, "viewBox", view_box);
 	bool is_as_drawn = width == drawn.right - drawn.left && height == drawn.bottom - drawn.top;
 	double own_height = is_as_drawn ? font_length(dom_get(root, "height"), 0) : 0;
-	dom_set_number(root, "width", width * scale);
-	dom_set_number(root, "height", own_height > 0 ? own_height : height * scale);
+	svg_set_number(root, "width", width * scale);
+	svg_set_number(root, "height", own_height > 0 ? own_height : height * scale);
 }
 
 void layout_picture(xmlNode *root, const char *css)
@@ -204,12 +206,12 @@ void layout_picture(xmlNode *root, const char *css)
 	g_autoptr(FontRules) rules = font_rules_new();
 	font_rules_add(rules, css);
 	for (const xmlNode *element = root; element; element = dom_next(element, root)) {
-		g_autofree char *own_css = dom_is(element, "style") ? dom_text(element) : NULL;
+		g_autofree char *own_css = dom_is(element, "style") ? svg_text(element) : NULL;
 		if (own_css)
 			font_rules_add(rules, own_css);
 	}
 	g_autoptr(GHashTable) boxes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-	g_autoptr(GHashTable) by_id = dom_index_ids(root);
+	g_autoptr(GHashTable) by_id = svg_index_ids(root);
 	g_autoptr(GPtrArray) arrows = g_ptr_array_new();
 	Layout layout = { rules, boxes, by_id, arrows, dom_word_in("td-view", dom_get(root, "class")) };
 	place(&layout, root, (Inherited){ .font = { .size = 16 }, .fit = INFINITY });

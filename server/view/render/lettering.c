@@ -1,5 +1,7 @@
 #include "view/render/lettering.h"
 
+#include "view/render/svg.h"
+
 #define ELLIPSIS "…"
 
 /* A line's share of one text node. */
@@ -121,9 +123,7 @@ Box lettering_box(const FontRules *rules, const xmlNode *text, Font font)
 
 void lettering_fit(const FontRules *rules, xmlNode *text, Font font, double width, const char *cut)
 {
-	g_autofree char *whole = dom_text(text);
-	if (!measure(rules, text, font, width, cut).was_cut)
-		return;
-	dom_foreach(child, text) if (dom_is(child, "title")) return;
-	xmlNewTextChild(text, text->ns, BAD_CAST "title", BAD_CAST whole);
+	g_autofree char *whole = svg_text(text);
+	if (measure(rules, text, font, width, cut).was_cut && !dom_child(text, "title"))
+		xmlNewTextChild(text, text->ns, BAD_CAST "title", BAD_CAST whole);
 }

@@ -17,6 +17,7 @@ library_sources += files(
   'sandbox.c',
   'scope.c',
   'stylesheet.c',
+  'svg.c',
   'table.c',
   'template.c',
   'theme.c',

@@ -2,13 +2,13 @@
 
 #include "base/cache.h"
 #include "base/cleanup.h"
+#include "base/clock.h"
 #include "base/worker.h"
-#include "view/protocol.h"
 #include "view/render/clean.h"
 #include "view/render/layout.h"
+#include "view/render/protocol.h"
 #include "view/render/sandbox.h"
 #include "view/render/transform.h"
-#include "view/scan.h"
 
 #include <libxml/xmlmemory.h>
 #include <signal.h>
@@ -26,7 +26,7 @@ static void on_time_limit(G_GNUC_UNUSED int signal)
 {
 	static char reply[] =
 	        "?the view took too long and was stopped; look for an endless loop or a huge output";
-	if (scan_clock_us() - started_cpu_us < TIME_LIMIT_US)
+	if (clock_thread_us() - started_cpu_us < TIME_LIMIT_US)
 		return;
 	reply[0] = REPLY_LIMIT;
 	worker_send_to_parent(reply, sizeof reply - 1);
@@ -38,7 +38,7 @@ static void set_timer(int64_t microseconds)
 	struct itimerval timer = { .it_value = { microseconds / G_USEC_PER_SEC,
 		                                 microseconds % G_USEC_PER_SEC },
 		                   .it_interval = { 0, RECHECK_US } };
-	started_cpu_us = scan_clock_us();
+	started_cpu_us = clock_thread_us();
 	setitimer(ITIMER_REAL, &timer, NULL);
 }
 

@@ -1,7 +1,7 @@
 #include "view/render/sandbox.h"
 
 #include "base/worker.h"
-#include "view/protocol.h"
+#include "view/render/protocol.h"
 
 #include <errno.h>
 #include <iconv.h>

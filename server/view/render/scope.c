@@ -1,8 +1,8 @@
 #include "view/render/scope.h"
 
-#include "view/folder.h"
-#include "view/protocol.h"
+#include "base/xml.h"
 #include "view/render/fields.h"
+#include "view/render/protocol.h"
 
 #include <libxml/xpathInternals.h>
 #include <libxslt/templates.h>

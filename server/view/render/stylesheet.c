@@ -1,9 +1,9 @@
 #include "view/render/stylesheet.h"
 
-#include "view/dom.h"
-#include "view/folder.h"
+#include "base/xml.h"
 #include "view/render/draw.h"
 #include "view/render/expression.h"
+#include "view/render/svg.h"
 
 #include <libxslt/xslt.h>
 

@@ -38,10 +38,10 @@ static xmlNode *add_row(Table *table, const char *key, const char *class)
 	xmlNode *row = draw_svg_element(table->scope, table->group, "g");
 	g_autofree char *id = g_strconcat(table->id, "-", key, NULL);
 	dom_set(row, "id", id);
-	dom_translate(row, 0, table->bands->len * ROW_HEIGHT);
+	svg_translate(row, 0, table->bands->len * ROW_HEIGHT);
 	xmlNode *band = draw_svg_element(table->scope, row, "rect");
 	dom_set(band, "class", class);
-	dom_set_number(band, "height", ROW_HEIGHT);
+	svg_set_number(band, "height", ROW_HEIGHT);
 	g_ptr_array_add(table->bands, band);
 	return row;
 }
@@ -50,8 +50,8 @@ static xmlNode *add_cell(Table *table, TableColumn *column, xmlNode *row, const 
 {
 	xmlNode *cell = draw_svg_element(table->scope, row, "text");
 	dom_set(cell, "class", font->is_mono ? "td-code" : "td-heading");
-	dom_set_number(cell, "y", ROW_HEIGHT / 2.0 + 4.5);
-	dom_set_text(cell, text ? text : "");
+	svg_set_number(cell, "y", ROW_HEIGHT / 2.0 + 4.5);
+	svg_set_text(cell, text ? text : "");
 	g_ptr_array_add(column->texts, cell);
 	column->width = MAX(column->width, font_width(font, text ? text : ""));
 	return cell;
@@ -80,9 +80,9 @@ static void add_item(Table *table)
 		g_autofree char *text = scope_string(scope, column->definition, "text");
 		g_autofree char *class = given(scope, column->definition, "class");
 		xmlNode *cell = add_cell(table, column, row, text, &cell_font);
-		dom_add_class(cell, class ? class : "");
+		svg_add_class(cell, class ? class : "");
 		if (scope_boolean(scope, column->definition, "highlight", false))
-			dom_add_class(cell, "td-highlight");
+			svg_add_class(cell, "td-highlight");
 	}
 	draw_decorate(scope, row);
 }
@@ -98,7 +98,7 @@ static void place_columns(Table *table)
 		g_autofree char *fit = g_strdup_printf("%g", width);
 		for (unsigned j = 0; j < column->texts->len; j++) {
 			xmlNode *text = column->texts->pdata[j];
-			dom_set_number(text, "x", x + PADDING + (is_at_end ? width : 0));
+			svg_set_number(text, "x", x + PADDING + (is_at_end ? width : 0));
 			if (is_at_end)
 				dom_set(text, "text-anchor", "end");
 			if (dom_get(column->definition, "cut"))
@@ -110,7 +110,7 @@ static void place_columns(Table *table)
 		x += width + 2 * PADDING;
 	}
 	for (unsigned i = 0; i < table->bands->len; i++)
-		dom_set_number(table->bands->pdata[i], "width", x);
+		svg_set_number(table->bands->pdata[i], "width", x);
 }
 
 static void clear_column(void *column)
@@ -122,8 +122,7 @@ static GArray *read_columns(const xmlNode *instruction)
 {
 	GArray *columns = g_array_new(false, false, sizeof(TableColumn));
 	g_array_set_clear_func(columns, clear_column);
-	dom_foreach(child, instruction)
-	{
+	dom_foreach(child, instruction) {
 		TableColumn column = { .definition = child, .texts = g_ptr_array_new() };
 		g_array_append_val(columns, column);
 	}
@@ -141,7 +140,7 @@ static void draw_table(Scope *scope, Frame *frame, const xmlNode *stand_in)
 	g_autoptr(GPtrArray) bands = g_ptr_array_new();
 	Table table = { scope, draw_svg_element(scope, scope->xslt->insert, "g"), id, columns, bands };
 	dom_set(table.group, "id", id);
-	dom_translate(table.group,
+	svg_translate(table.group,
 	              scope_number(scope, instruction, "move-x", 0) + dom_number(stand_in, "x", 0),
 	              scope_number(scope, instruction, "move-y", 0) + dom_number(stand_in, "y", 0));
 	add_headings(&table);

@@ -1,6 +1,6 @@
 #include "view/render/template.h"
 
-#include "view/folder.h"
+#include "base/xml.h"
 #include "view/render/condition.h"
 #include "view/render/expression.h"
 #include "view/render/fields.h"
@@ -108,7 +108,7 @@ static void let_text_flow(xmlNode *holder, const xmlNode *top)
 		     name++) {
 			const char *list = dom_get(holder, *name);
 			if (list && strpbrk(list, " ,") && !strstr(list, "{{"))
-				dom_set_number(holder, *name, dom_number(holder, *name, 0));
+				svg_set_number(holder, *name, dom_number(holder, *name, 0));
 		}
 	}
 }
@@ -241,10 +241,9 @@ static char *take_label(xmlNode *element)
 	    is_commands(label = dom_get(element, "data-name")) ||
 	    is_commands(label = dom_get_in(element, XLINK_NAMESPACE, "title")))
 		return g_strdup(label);
-	dom_foreach(child, element)
-	{
+	dom_foreach(child, element) {
 		g_autofree char *text =
-		        dom_is(child, "title") || dom_is(child, "desc") ? dom_text(child) : NULL;
+		        dom_is(child, "title") || dom_is(child, "desc") ? svg_text(child) : NULL;
 		if (is_commands(text)) {
 			dom_remove(child);
 			return g_steal_pointer(&text);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "view/dom.h"
+#include "view/render/svg.h"
 
 /* What an element's label asks for. Each is NULL if it does not. */
 typedef struct {

@@ -1,22 +1,21 @@
 #include "view/render/theme.h"
 
 #include "base/paths.h"
-#include "view/folder.h"
+
+#include <string.h>
 
 struct Theme {
 	GHashTable *values[VIEW_THEME_DARK + 1]; /* by variable name; none for auto */
 	char *css[VIEW_THEME_DARK + 1];
 };
 
-static char *read_css(const char *folder, const char *name, GError **error)
+static char *read_css(const char *name, GError **error)
 {
-	g_autofree char *path = paths_data(folder);
-	g_autoptr(GBytes) bytes = folder_read(path, name, VIEW_FILE_MAX_BYTES, error);
-	if (!bytes)
+	g_autofree char *path = paths_data(name), *css = NULL;
+	if (!g_file_get_contents(path, &css, NULL, error))
 		return NULL;
 	g_autoptr(GRegex) filler = g_regex_new("(?:/\\*.*?\\*/|\\s)+", G_REGEX_DOTALL, 0, NULL);
-	return g_regex_replace_literal(filler, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), 0, " ",
-	                               0, error);
+	return g_regex_replace_literal(filler, css, -1, 0, " ", 0, error);
 }
 
 /* Adds the variables of the rule whose selector matches to values, and gives its declarations. */
@@ -37,8 +36,8 @@ static char *read_rule(const char *css, const char *selector, GHashTable *values
 
 Theme *theme_load(GError **error)
 {
-	g_autofree char *variables = read_css("static", "theme.css", error);
-	g_autofree char *classes = variables ? read_css("views/library", "library.css", error) : NULL;
+	g_autofree char *variables = read_css("static/theme.css", error);
+	g_autofree char *classes = variables ? read_css("views/library/library.css", error) : NULL;
 	if (!classes)
 		return NULL;
 	Theme *theme = g_new0(Theme, 1);

@@ -1,7 +1,8 @@
 /* The page's CSS variables and the library's classes, as a picture carries them. For the worker alone. */
 #pragma once
 
-#include "view/view.h"
+#include "base/error.h"
+#include "view/render/protocol.h"
 
 typedef struct Theme Theme;
 

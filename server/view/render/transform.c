@@ -1,8 +1,8 @@
 #include "view/render/transform.h"
 
-#include "view/folder.h"
-#include "view/protocol.h"
+#include "base/xml.h"
 #include "view/render/functions.h"
+#include "view/render/protocol.h"
 #include "view/render/sandbox.h"
 #include "view/render/scope.h"
 #include "view/render/stylesheet.h"
@@ -100,7 +100,7 @@ static bool knows_previous(const xmlNode *root)
 static xmlDoc *read_xml(const char *name, GError **error)
 {
 	g_autoptr(GBytes) text = sandbox_read(name, error);
-	return text ? folder_parse_xml(text, name, error) : NULL;
+	return text ? xml_parse(text, name, error) : NULL;
 }
 
 static xmlDoc *read_document(const char *uri, GError **error)

@@ -1,5 +1,6 @@
 #include "view/uml/drawing.h"
 
+#include "base/markup.h"
 #include "view/uml/layout.h"
 
 #include <math.h>
@@ -8,15 +9,6 @@
 #define LINE "fill=\"none\" stroke=\"#515c6c\""
 #define BOX "fill=\"#f6f7f9\" stroke=\"#aab2be\""
 #define LABEL "font-family=\"monospace\" font-size=\"" G_STRINGIFY(LAYOUT_LABEL_SIZE) "\""
-
-void markup_append(GString *out, const char *format, ...)
-{
-	va_list arguments;
-	va_start(arguments, format);
-	g_autofree char *text = g_markup_vprintf_escaped(format, arguments);
-	va_end(arguments);
-	g_string_append(out, text);
-}
 
 static void draw_lifeline(GString *out, const Lifeline *lifeline, const LifelinePlace *place)
 {

@@ -4,6 +4,3 @@
 #include "view/uml/diagram.h"
 
 char *drawing_write(const Diagram *diagram);
-
-/* printf into out, with the strings among the arguments escaped for XML. */
-void markup_append(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,6 +1,6 @@
 #include "view/uml/mapping.h"
 
-#include "view/uml/drawing.h"
+#include "base/markup.h"
 
 #define XML_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 

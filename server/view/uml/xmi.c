@@ -1,6 +1,6 @@
 #include "view/uml/xmi.h"
 
-#include "view/folder.h"
+#include "base/xml.h"
 
 #include <math.h>
 #include <sys/stat.h>
@@ -24,7 +24,7 @@ bool xmi_load(Xmi *xmi, const char *path, GError **error)
 	if (g_str_has_prefix(text, "PK\3\4"))
 		return td_fail(error, TD_ERROR_INPUT,
 		               "%s is a zip archive; export the model as XMI, or unpack it", path);
-	xmi->doc = folder_parse_xml(bytes, path, error);
+	xmi->doc = xml_parse(bytes, path, error);
 	if (!xmi->doc)
 		return false;
 	xmi_foreach(element, xmlDocGetRootElement(xmi->doc))
@@ -63,7 +63,9 @@ bool xmi_is(const xmlNode *element, const char *tag)
 
 xmlNode *xmi_child(const xmlNode *element, const char *tag)
 {
-	dom_foreach(child, element) if (xmi_is(child, tag)) return child;
+	dom_foreach(child, element)
+		if (xmi_is(child, tag))
+			return child;
 	return NULL;
 }
 
@@ -129,15 +131,15 @@ GPtrArray *xmi_follow_all(const Xmi *xmi, const xmlNode *element, const char *na
 	for (char **id = ids; *id; id++)
 		if (xmi_find(xmi, *id))
 			g_ptr_array_add(targets, xmi_find(xmi, *id));
-	dom_foreach(child, element)
-	{
+	dom_foreach(child, element) {
 		if (!xmi_is(child, name))
 			continue;
 		/* In XMI 1 the property is a wrapper around its values. */
 		if (!strchr(dom_name(child), '.'))
 			add_target(xmi, child, targets);
 		else
-			dom_foreach(value, child) add_target(xmi, value, targets);
+			dom_foreach(value, child)
+				add_target(xmi, value, targets);
 	}
 	return targets;
 }

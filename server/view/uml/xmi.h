@@ -1,8 +1,8 @@
 /* An XMI document, read by local names only: each tool and version has namespaces of its own. */
 #pragma once
 
+#include "base/dom.h"
 #include "base/error.h"
-#include "view/dom.h"
 #include "view/uml/diagram.h"
 
 typedef struct {

@@ -5,11 +5,6 @@
 
 #include <stdbool.h>
 
-#define SVG_NAMESPACE "http://www.w3.org/2000/svg"
-#define XHTML_NAMESPACE "http://www.w3.org/1999/xhtml"
-#define XLINK_NAMESPACE "http://www.w3.org/1999/xlink"
-#define TD_NAMESPACE "urn:tracedeck:view"
-
 /* Loops over the elements among a node's children. The body must not free the current one. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): child is a declaration */
 #define dom_foreach(child, parent)                                                                           \
@@ -24,6 +19,9 @@ static inline const char *dom_name(const xmlNode *node)
 
 /* Whether node, which may be NULL, is an element of this name. */
 bool dom_is(const xmlNode *node, const char *name);
+
+/* The first child element of this name, or NULL. */
+xmlNode *dom_child(const xmlNode *parent, const char *name);
 
 /* A NULL uri stands for no namespace. */
 static inline bool dom_in(const xmlNs *ns, const char *uri)
@@ -40,24 +38,12 @@ const char *dom_get(const xmlNode *element, const char *name);
 const char *dom_get_in(const xmlNode *element, const char *uri, const char *name);
 double dom_number(const xmlNode *element, const char *name, double fallback);
 
+/* The text below a node, which may be NULL, trimmed and with single spaces. The caller frees it. */
+char *dom_line(const xmlNode *node);
+
 void dom_set(xmlNode *element, const char *name, const char *value);
-void dom_set_number(xmlNode *element, const char *name, double value);
-void dom_add_class(xmlNode *element, const char *name);
-
-/* Moves an element within its parent's coordinates, through its transform. */
-void dom_translate(xmlNode *element, double x, double y);
-
-/* The text below a node, without that of <title> and <desc>. */
-char *dom_text(const xmlNode *node);
-
-/* Gives an SVG text or shape new text, within the first line's tspans so that it keeps its place and style.
- */
-void dom_set_text(xmlNode *element, const char *text);
 
 /* The element after this one in document order, staying below top. */
 xmlNode *dom_next(const xmlNode *element, const xmlNode *top);
 
 void dom_remove(xmlNode *node);
-
-/* The first element with each id. */
-GHashTable *dom_index_ids(const xmlNode *root);

@@ -4,6 +4,12 @@
 #define RENDER_MAX_BYTES (24 << 20)
 #define LIBRARY_SCHEME "tracedeck:"
 
+typedef enum {
+	VIEW_THEME_AUTO, /* follows prefers-color-scheme */
+	VIEW_THEME_LIGHT,
+	VIEW_THEME_DARK,
+} ViewTheme;
+
 /* A request is a GVariant: a name for this revision of the view, template, transform or "", theme, $data or
  * "". */
 #define RENDER_REQUEST_TYPE "(ayayayuay)"

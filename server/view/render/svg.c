@@ -1,62 +1,12 @@
-#include "view/dom.h"
+#include "view/render/svg.h"
 
-#include <math.h>
-
-bool dom_is(const xmlNode *node, const char *name)
-{
-	return node && node->type == XML_ELEMENT_NODE && strcmp(dom_name(node), name) == 0;
-}
-
-bool dom_word_in(const char *name, const char *words)
-{
-	size_t length = strlen(name);
-	for (const char *at = words; at && length && (at = strstr(at, name)); at++)
-		if ((at == words || g_ascii_isspace(at[-1])) && (!at[length] || g_ascii_isspace(at[length])))
-			return true;
-	return false;
-}
-
-const char *dom_value(const xmlAttr *attribute)
-{
-	const xmlNode *text = attribute->children;
-	return text && text->content ? (const char *)text->content : "";
-}
-
-const char *dom_get_in(const xmlNode *element, const char *uri, const char *name)
-{
-	if (!element || element->type != XML_ELEMENT_NODE)
-		return NULL;
-	for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next)
-		if (strcmp((const char *)attribute->name, name) == 0 && dom_in(attribute->ns, uri))
-			return dom_value(attribute);
-	return NULL;
-}
-
-const char *dom_get(const xmlNode *element, const char *name)
-{
-	return dom_get_in(element, NULL, name);
-}
-
-double dom_number(const xmlNode *element, const char *name, double fallback)
-{
-	const char *text = dom_get(element, name);
-	char *end;
-	double value = text ? g_ascii_strtod(text, &end) : 0;
-	return text && end != text && *end != '%' && isfinite(value) ? value : fallback;
-}
-
-void dom_set(xmlNode *element, const char *name, const char *value)
-{
-	xmlSetNsProp(element, NULL, BAD_CAST name, BAD_CAST value);
-}
-
-void dom_set_number(xmlNode *element, const char *name, double value)
+void svg_set_number(xmlNode *element, const char *name, double value)
 {
 	char text[G_ASCII_DTOSTR_BUF_SIZE];
 	dom_set(element, name, g_ascii_formatd(text, sizeof text, "%.7g", value));
 }
 
-void dom_add_class(xmlNode *element, const char *name)
+void svg_add_class(xmlNode *element, const char *name)
 {
 	const char *old = dom_get(element, "class");
 	g_autofree char *classes = old && *old ? g_strconcat(old, " ", name, NULL) : g_strdup(name);
@@ -64,7 +14,7 @@ void dom_add_class(xmlNode *element, const char *name)
 		dom_set(element, "class", classes);
 }
 
-void dom_translate(xmlNode *element, double x, double y)
+void svg_translate(xmlNode *element, double x, double y)
 {
 	const char *old = dom_get(element, "transform");
 	g_autofree char *transform =
@@ -87,7 +37,7 @@ static void append_text(GString *out, const xmlNode *node)
 				append_text(out, child);
 }
 
-char *dom_text(const xmlNode *node)
+char *svg_text(const xmlNode *node)
 {
 	GString *text = g_string_new(NULL);
 	append_text(text, node);
@@ -102,7 +52,7 @@ static xmlNode *first_text_element(xmlNode *element)
 	return element;
 }
 
-void dom_set_text(xmlNode *element, const char *text)
+void svg_set_text(xmlNode *element, const char *text)
 {
 	for (xmlNode *holder = first_text_element(element); holder;) {
 		xmlNode *line = NULL;
@@ -121,21 +71,7 @@ void dom_set_text(xmlNode *element, const char *text)
 	}
 }
 
-xmlNode *dom_next(const xmlNode *element, const xmlNode *top)
-{
-	xmlNode *next = xmlFirstElementChild((xmlNode *)element);
-	for (; !next && element && element != top; element = element->parent)
-		next = xmlNextElementSibling((xmlNode *)element);
-	return next;
-}
-
-void dom_remove(xmlNode *node)
-{
-	xmlUnlinkNode(node);
-	xmlFreeNode(node);
-}
-
-GHashTable *dom_index_ids(const xmlNode *root)
+GHashTable *svg_index_ids(const xmlNode *root)
 {
 	GHashTable *by_id = g_hash_table_new(g_str_hash, g_str_equal);
 	for (const xmlNode *element = root; element; element = dom_next(element, root)) {

@@ -1,0 +1,175 @@
+#include "base/xml.h"
+
+#include <libxml/SAX2.h>
+#include <libxml/parserInternals.h>
+
+/* libxml2 takes quadratic time to join the text of entities, so a small file may not expand to much. */
+#define ENTITIES_MAX_BYTES(file_bytes) MIN((32 << 10) + 4 * (file_bytes), 4 << 20)
+#define ENTITY_USE_BYTES 64 /* so that many uses of a short one count too */
+
+/* The parser of an entity's text is a context of its own, which shares only its parent's _private. */
+typedef struct {
+	const char *name;
+	xmlParserCtxt *parser;
+	size_t entity_bytes, max_entity_bytes;
+	GError *error;
+} Parse;
+
+static void refuse(xmlParserCtxt *parser, const char *problem)
+{
+	Parse *parse = parser->_private;
+	if (!parse->error)
+		td_fail(&parse->error, TD_ERROR_INPUT, "%s:%d: %s", parse->name,
+		        xmlSAX2GetLineNumber(parse->parser), problem);
+}
+
+static char *first_line_of(const xmlError *cause)
+{
+	const char *message = cause->message ? cause->message : "";
+	return g_strchomp(g_utf8_make_valid(message, strcspn(message, "\n")));
+}
+
+/* For the slips that people make most, which libxml2 explains badly. */
+static const char *advice_for(const xmlError *cause, const char *message)
+{
+	if (cause->code == XML_ERR_ENTITY_LOOP)
+		return "its entities expand too far; write their text out instead";
+	if (cause->code == XML_ERR_LT_IN_ATTRIBUTE)
+		return "an attribute may not hold '<'; write &lt; for it, and check that its quotes are "
+		       "closed";
+	if (cause->code == XML_ERR_ENTITYREF_SEMICOL_MISSING ||
+	    (cause->code == XML_ERR_NAME_REQUIRED && strstr(message, "EntityRef")))
+		return "XML does not allow a bare '&'; write &amp; for it, or 'and' for &&";
+	if (strstr(message, "AttValue length too long"))
+		return "an attribute is longer than 10 MB; make the embedded image smaller";
+	return NULL;
+}
+
+static void on_error(void *parser, xmlError *cause)
+{
+	if (cause->level < XML_ERR_ERROR || cause->code == XML_WAR_NS_URI || cause->domain == XML_FROM_VALID)
+		return;
+	g_autofree char *message = first_line_of(cause);
+	g_autofree char *general = g_strdup_printf("this is not well-formed XML (%s)", message);
+	refuse(parser, advice_for(cause, message) ?: general);
+}
+
+static void on_entity_declaration(void *parser, const xmlChar *name, int type, const xmlChar *public_id,
+                                  const xmlChar *system_id, xmlChar *content)
+{
+	if (type == XML_INTERNAL_GENERAL_ENTITY) {
+		xmlSAX2EntityDecl(parser, name, type, public_id, system_id, content);
+		return;
+	}
+	refuse(parser, "external and parameter entities are not allowed; remove the declaration");
+	xmlStopParser(parser);
+}
+
+static xmlEntity *on_entity_use(void *context, const xmlChar *name)
+{
+	xmlParserCtxt *parser = context;
+	Parse *parse = parser->_private;
+	xmlEntity *entity = xmlSAX2GetEntity(parser, name);
+	parse->entity_bytes += entity ? entity->length + ENTITY_USE_BYTES : 0;
+	if (parse->entity_bytes <= parse->max_entity_bytes)
+		return entity;
+	refuse(parser, "its entities expand too far; write their text out instead");
+	parser->wellFormed = false;
+	parser->disableSAX = true;
+	parser->instate = XML_PARSER_EOF;
+	return NULL;
+}
+
+/* People paste a blank line above the XML declaration. It moves below, so that the lines keep their numbers.
+ */
+static GBytes *with_declaration_first(GBytes *text, size_t blank_bytes)
+{
+	size_t size;
+	const char *bytes = g_bytes_get_data(text, &size), *start = bytes + blank_bytes;
+	size_t rest = size - blank_bytes;
+	bool is_declared = rest > strlen("<?xml") && memcmp(start, "<?xml", strlen("<?xml")) == 0;
+	const char *close = blank_bytes && is_declared ? memmem(start, rest, "?>", strlen("?>")) : NULL;
+	if (!close)
+		return g_bytes_ref(text);
+	size_t declaration_bytes = close + strlen("?>") - start;
+	char *moved = g_memdup2(bytes, size);
+	memcpy(moved, start, declaration_bytes);
+	memcpy(moved + declaration_bytes, bytes, blank_bytes);
+	return g_bytes_new_take(moved, size);
+}
+
+xmlDoc *xml_parse(GBytes *text, const char *name, GError **error)
+{
+	size_t size, blank_bytes = 0;
+	const char *bytes = g_bytes_get_data(text, &size);
+	while (blank_bytes < size && g_ascii_isspace(bytes[blank_bytes]))
+		blank_bytes++;
+	if (blank_bytes == size) {
+		td_fail(error, TD_ERROR_INPUT, "%s is empty", name);
+		return NULL;
+	}
+	g_autoptr(GBytes) tidied = with_declaration_first(text, blank_bytes);
+	Parse parse = { .name = name, .max_entity_bytes = ENTITIES_MAX_BYTES(size) };
+	xmlParserCtxt *parser = parse.parser = xmlNewParserCtxt();
+	parser->_private = &parse;
+	parser->sax->serror = (xmlStructuredErrorFunc)on_error;
+	parser->sax->entityDecl = on_entity_declaration;
+	parser->sax->getEntity = on_entity_use;
+	parser->sax->externalSubset = NULL;
+	g_autoptr(xmlDoc) doc = xmlCtxtReadMemory(parser, g_bytes_get_data(tidied, NULL), size, name, NULL,
+	                                          XML_PARSE_NOENT | XML_PARSE_NONET | XML_PARSE_NOCDATA |
+	                                                  XML_PARSE_BIG_LINES);
+	if (!doc)
+		refuse(parser, "this is not well-formed XML");
+	xmlFreeParserCtxt(parser);
+	if (parse.error) {
+		g_propagate_error(error, parse.error);
+		return NULL;
+	}
+	return g_steal_pointer(&doc);
+}
+
+bool fail_at(GError **error, const xmlNode *node, const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	g_autofree char *message = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
+	g_autofree char *name =
+	        node->doc->URL ? g_uri_unescape_string((const char *)node->doc->URL, NULL) : NULL;
+	return td_fail(error, TD_ERROR_INPUT, "%s:%ld: %s", name ? name : "the file", xmlGetLineNo(node),
+	               message);
+}
+
+xmlRelaxNG *xml_compile_schema(xmlDoc *text)
+{
+	xmlRelaxNGParserCtxt *parser = xmlRelaxNGNewDocParserCtxt(text);
+	xmlRelaxNG *schema = xmlRelaxNGParse(parser);
+	xmlRelaxNGFreeParserCtxt(parser);
+	return schema;
+}
+
+typedef struct {
+	char *message;
+	int line;
+} Complaint;
+
+static void on_invalid(void *data, xmlError *cause)
+{
+	Complaint *first = data;
+	if (!first->message)
+		*first = (Complaint){ first_line_of(cause), cause->line };
+}
+
+char *xml_complaint(xmlRelaxNG *schema, xmlDoc *doc, int *line)
+{
+	Complaint first = { 0 };
+	xmlRelaxNGValidCtxt *validator = xmlRelaxNGNewValidCtxt(schema);
+	xmlRelaxNGSetValidStructuredErrors(validator, (xmlStructuredErrorFunc)on_invalid, &first);
+	bool is_valid = xmlRelaxNGValidateDoc(validator, doc) == 0;
+	xmlRelaxNGFreeValidCtxt(validator);
+	if (line)
+		*line = MAX(first.line, 1);
+	g_autofree char *message = first.message;
+	return is_valid ? NULL : g_strdup(message ? message : "this is not valid");
+}
