@@ -27,8 +27,7 @@ static void set_place(GHashTable *places, const xmlNode *element, double order)
 static GArray *connectors_of(const Xmi *xmi, const xmlNode *extension, const xmlNode *diagram)
 {
 	GArray *connectors = g_array_new(false, false, sizeof(Connector));
-	dom_foreach(element, xmi_child(extension, "connectors"))
-	{
+	dom_foreach(element, xmi_child(extension, "connectors")) {
 		const xmlNode *more = xmi_child(element, "extendedProperties");
 		Connector connector = {
 			xmi_find(xmi, xmi_own(element, "idref")),
@@ -55,8 +54,7 @@ static double number_above(const GArray *connectors, double y)
 
 static const xmlNode *lifeline_showing(const xmlNode *interaction, const char *subject)
 {
-	dom_foreach(child, interaction)
-	{
+	dom_foreach(child, interaction) {
 		const char *id = xmi_own(child, "id");
 		if (xmi_is(child, "lifeline") && id && strlen(id) > ID_PREFIX_LENGTH &&
 		    strlen(subject) == strlen(id) &&
@@ -77,8 +75,7 @@ static void read_diagram(const Xmi *xmi, const xmlNode *extension, const xmlNode
 	for (guint i = 0; i < connectors->len; i++)
 		set_place(places, g_array_index(connectors, Connector, i).element,
 		          g_array_index(connectors, Connector, i).number);
-	dom_foreach(shape, xmi_child(diagram, "elements"))
-	{
+	dom_foreach(shape, xmi_child(diagram, "elements")) {
 		const char *subject = xmi_text(shape, "subject") ?: "",
 		           *geometry = xmi_text(shape, "geometry");
 		const xmlNode *lifeline = lifeline_showing(interaction, subject),
@@ -94,9 +91,9 @@ static void read_diagram(const Xmi *xmi, const xmlNode *extension, const xmlNode
 
 void xmi_read_enterprise_architect(const Xmi *xmi, GPtrArray *diagrams)
 {
-	dom_foreach(extension, xmlDocGetRootElement(xmi->doc)) if (xmi_is(extension, "Extension") &&
-	                                                           g_strcmp0(xmi_text(extension, "extender"),
-	                                                                     "Enterprise Architect") == 0)
-	        dom_foreach(diagram, xmi_child(extension, "diagrams"))
-	                read_diagram(xmi, extension, diagram, diagrams);
+	dom_foreach(extension, xmlDocGetRootElement(xmi->doc))
+		if (xmi_is(extension, "Extension") &&
+		    g_strcmp0(xmi_text(extension, "extender"), "Enterprise Architect") == 0)
+			dom_foreach(diagram, xmi_child(extension, "diagrams"))
+				read_diagram(xmi, extension, diagram, diagrams);
 }

@@ -82,8 +82,7 @@ static void add_frame(Reader *reader, const xmlNode *widget)
 		return;
 	}
 	add_operand(reader, frame, g_strcmp0(name, "-") == 0 ? NULL : name, box);
-	dom_foreach(line, widget)
-	{
+	dom_foreach(line, widget) {
 		double y = xmi_number(line, "y");
 		box.top = y > box.top && y < box.bottom ? y : (box.top + box.bottom) / 2;
 		add_operand(reader, frame, xmi_text(line, "text"), box);
@@ -126,8 +125,7 @@ static Diagram *read_diagram(const Xmi *xmi, const xmlNode *element)
 	g_autoptr(GArray) regions = g_array_new(false, false, sizeof(Region));
 	g_autoptr(GPtrArray) frames = g_ptr_array_new();
 	Reader reader = { xmi, diagram_new(xmi_text(element, "name")), lifelines, regions };
-	dom_foreach(widget, xmi_child(element, "widgets"))
-	{
+	dom_foreach(widget, xmi_child(element, "widgets")) {
 		if (xmi_is(widget, "objectwidget"))
 			add_lifeline(&reader, widget);
 		else if (xmi_is(widget, "combinedFragmentwidget"))
@@ -137,7 +135,8 @@ static Diagram *read_diagram(const Xmi *xmi, const xmlNode *element)
 	/* One item past the limit is enough to have the diagram refused. */
 	for (guint i = 0; i < frames->len && reader.diagram->item_count <= DIAGRAM_MAX_ITEMS; i++)
 		add_frame(&reader, frames->pdata[i]);
-	dom_foreach(widget, xmi_child(element, "messages")) add_message(&reader, widget);
+	dom_foreach(widget, xmi_child(element, "messages"))
+		add_message(&reader, widget);
 	return reader.diagram;
 }
 

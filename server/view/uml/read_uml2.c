@@ -87,8 +87,7 @@ static const char *value_of(const xmlNode *specification)
 static char *arguments_of(const xmlNode *message)
 {
 	GString *list = NULL;
-	dom_foreach(child, message)
-	{
+	dom_foreach(child, message) {
 		const char *text =
 		        xmi_is(child, "argument") ? xmi_text(child, "name") ?: value_of(child) : NULL;
 		if (text)
@@ -135,8 +134,7 @@ static Item *add_frame(Reader *reader, Item *operand, const xmlNode *element, co
 static void read_combined_fragment(Reader *reader, Item *operand, const xmlNode *element)
 {
 	Item *frame = add_frame(reader, operand, element, xmi_text(element, "interactionOperator") ?: "seq");
-	dom_foreach(child, element)
-	{
+	dom_foreach(child, element) {
 		if (!xmi_is(child, "operand") && !xmi_has_type(child, "InteractionOperand"))
 			continue;
 		const xmlNode *guard = xmi_child(child, "guard");
@@ -151,8 +149,7 @@ static void read_combined_fragment(Reader *reader, Item *operand, const xmlNode 
 
 static void read_fragments(Reader *reader, Item *operand, const xmlNode *holder)
 {
-	dom_foreach(child, holder)
-	{
+	dom_foreach(child, holder) {
 		const xmlNode *message = g_hash_table_lookup(reader->anchors, child);
 		if (message) {
 			add_message(reader, operand, message);
@@ -198,8 +195,7 @@ Diagram *xmi_read_interaction(const Xmi *xmi, const xmlNode *interaction, const 
 	g_autoptr(GHashTable) numbered = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	Reader reader = { xmi, diagram_new(name), lifelines, anchors, places, numbered, 0 };
 	g_autoptr(GPtrArray) messages = g_ptr_array_new();
-	dom_foreach(child, interaction)
-	{
+	dom_foreach(child, interaction) {
 		if (xmi_is(child, "lifeline") && find_place(&reader, child, &(double){ 0 }))
 			lifeline_of(&reader, child);
 		if (!xmi_is(child, "message"))
