@@ -45,14 +45,14 @@ static GBytes *read_text(const char *path, GError **error)
 		g_string_set_size(text, fread(text->str, 1, PROBE_FILE_MAX_BYTES + 1, file));
 	if (!file || ferror(file))
 		td_fail_errno(error, "cannot read the probe file %s", path);
-	else if (strspn(text->str, " \t\r\n") == text->len)
-		td_fail(error, TD_ERROR_INPUT,
-		        "%s:1: the file is empty; 'tracedeck probes new FUNCTION' writes one to start from",
-		        path);
 	else if (text->len > PROBE_FILE_MAX_BYTES)
 		td_fail(error, TD_ERROR_LIMIT,
 		        "%s is larger than the %d MB that a probe file may have; split it", path,
 		        PROBE_FILE_MAX_BYTES >> 20);
+	else if (strspn(text->str, " \t\r\n") == text->len)
+		td_fail(error, TD_ERROR_INPUT,
+		        "%s:1: the file is empty; 'tracedeck probes new FUNCTION' writes one to start from",
+		        path);
 	else
 		return g_string_free_to_bytes(g_steal_pointer(&text));
 	return NULL;
