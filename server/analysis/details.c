@@ -194,7 +194,7 @@ static GString *summarise_field(Summariser *summariser, const FieldEntry *entry,
 	GString *text = g_string_truncate(summariser->text, 0);
 	g_autofree char *note = explain_note(summariser->dictionary, entry, value);
 	if (note && entry->as != FIELD_AS_ERRNO)
-		text_append_terminal(text, note, strlen(note));
+		text_append_visible(text, note);
 	else
 		explain_text(text, entry, value);
 	if (note && entry->as == FIELD_AS_ERRNO)

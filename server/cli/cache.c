@@ -39,7 +39,7 @@ static char *size_text(uint64_t bytes)
 static void print_text(const char *folder, uint64_t cap_bytes, const Total totals[TOTAL_COUNT])
 {
 	g_autoptr(GString) out = g_string_new("Folder             ");
-	text_append_terminal(out, folder, strlen(folder));
+	text_append_visible(out, folder);
 	for (int i = 0; i < TOTAL_COUNT; i++) {
 		g_autofree char *size = size_text(totals[i].bytes), *used = size_text(totals[i].bytes_in_use);
 		g_string_append_printf(out, "\n%-19s%s", totals[i].label, size);
@@ -60,22 +60,21 @@ static void print_json(const char *folder, uint64_t cap_bytes, const Total total
 		                    json_pack("{sI sI sI}", "entries", (json_int_t)totals[i].entries, "bytes",
 		                              (json_int_t)totals[i].bytes, "bytes_in_use",
 		                              (json_int_t)totals[i].bytes_in_use));
-	json_dumpf(out, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
-	putchar('\n');
+	cli_print_json(out, JSON_INDENT(2));
 }
 
 static bool show(const char *format_name, GError **error)
 {
-	int format = cli_choice("--format", format_name, (const char *[]){ "text", "json", NULL }, error);
+	bool as_json;
 	uint64_t cap_bytes;
-	if (format < 0 || !trace_cache_cap(&cap_bytes, error))
+	if (!cli_wants_json(format_name, &as_json, error) || !trace_cache_cap(&cap_bytes, error))
 		return false;
 	Total totals[TOTAL_COUNT] = { { .member = "indexes", .label = "Indexes" },
 		                      { .member = "archives", .label = "Unpacked archives" },
 		                      { .member = "other", .label = "Source and guests" } };
 	add_up(totals);
 	g_autofree char *folder = paths_cache_top();
-	(format == 0 ? print_text : print_json)(folder, cap_bytes, totals);
+	(as_json ? print_json : print_text)(folder, cap_bytes, totals);
 	return true;
 }
 

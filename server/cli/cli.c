@@ -35,10 +35,33 @@ int cli_choice(const char *option, const char *value, const char *const *choices
 	return -1;
 }
 
+bool cli_wants_json(const char *format, bool *as_json, GError **error)
+{
+	int choice = cli_choice("--format", format, (const char *const[]){ "text", "json", NULL }, error);
+	*as_json = choice == 1;
+	return choice >= 0;
+}
+
+void cli_print(const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	g_autofree char *text = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
+	g_autoptr(GString) line = text_append_visible(g_string_new(NULL), text);
+	puts(line->str);
+}
+
+void cli_print_json(const json_t *value, size_t layout)
+{
+	json_dumpf(value, stdout, layout | JSON_ENSURE_ASCII);
+	putchar('\n');
+}
+
 static void print_message(const char *prefix, const char *message)
 {
 	g_autoptr(GString) line = g_string_new(prefix);
-	text_append_terminal(line, message, strlen(message));
+	text_append_visible(line, message);
 	cli_progress(NULL);
 	fprintf(stderr, "%s\n", line->str);
 }
@@ -47,6 +70,22 @@ int cli_fail(const GError *error)
 {
 	print_message("tracedeck: ", error->message);
 	return g_error_matches(error, TD_ERROR, TD_ERROR_USAGE) ? CLI_USAGE : CLI_FAILED;
+}
+
+void cli_inform(const char *sentence)
+{
+	print_message("", sentence);
+}
+
+void cli_note(const char *sentence)
+{
+	print_message("tracedeck: note: ", sentence);
+}
+
+void cli_warn_each(const GPtrArray *sentences)
+{
+	for (guint i = 0; i < sentences->len; i++)
+		cli_warn("%s", (const char *)sentences->pdata[i]);
 }
 
 void cli_warn(const char *format, ...)
@@ -65,7 +104,7 @@ void cli_progress(const char *line)
 		return;
 	g_autoptr(GString) out = g_string_new("\r\033[K");
 	if (line)
-		text_append_terminal(out, line, strlen(line));
+		text_append_visible(out, line);
 	fputs(out->str, stderr);
 	shown = line != NULL;
 }

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#include <jansson.h>
+
 enum {
 	CLI_DONE = 0,
 	CLI_FAILED = 1,
@@ -22,11 +24,24 @@ bool cli_parse(const CliSyntax *syntax, int *argc, char ***argv, GError **error)
 /* The index of value in the NULL-terminated choices; 0 for a NULL value; -1 and a usage error otherwise. */
 int cli_choice(const char *option, const char *value, const char *const *choices, GError **error);
 
+/* cli_choice() for a --format of text or json. */
+bool cli_wants_json(const char *format, bool *as_json, GError **error);
+
+/* A line on standard output, with control characters made visible. */
+void cli_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* On standard output, and all ASCII, so that no text can steer a terminal. layout has json_dumpf()'s flags.
+ */
+void cli_print_json(const json_t *value, size_t layout);
+
 /* Prints the error and returns its exit status. */
 int cli_fail(const GError *error);
 
-/* Prints a warning to standard error, with control characters made visible. */
+/* These print a line on standard error, with control characters made visible. */
 void cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void cli_warn_each(const GPtrArray *sentences);
+void cli_note(const char *sentence);
+void cli_inform(const char *sentence); /* with nothing before it */
 
 /* Rewrites one line of standard error if that is a terminal. NULL clears it. */
 void cli_progress(const char *line);

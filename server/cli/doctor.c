@@ -166,9 +166,7 @@ static void print_finding(size_t index, bool is_ok, const char *finding)
 {
 	if (checks[index].heading)
 		printf("%s%s\n", index ? "\n" : "", checks[index].heading);
-	g_autoptr(GString) text = g_string_new(NULL);
-	text_append_terminal(text, finding, strlen(finding));
-	printf("  %-5s %-13s %s\n", is_ok ? "ok" : "LACKS", checks[index].name, text->str);
+	cli_print("  %-5s %-13s %s", is_ok ? "ok" : "LACKS", checks[index].name, finding);
 }
 
 static void examine(bool as_json)
@@ -183,8 +181,8 @@ static void examine(bool as_json)
 		json_array_append_new(rows, json_pack("{ss sb so}", "name", checks[i].name, "ok",
 		                                      found != NULL, "finding", text_to_json(finding)));
 	}
-	if (as_json && json_dumpf(rows, stdout, JSON_INDENT(2)) == 0)
-		putchar('\n');
+	if (as_json)
+		cli_print_json(rows, JSON_INDENT(2));
 	json_decref(rows);
 }
 
@@ -200,14 +198,12 @@ int cli_doctor(int argc, char **argv)
 		"tracedeck doctor", entries
 	};
 	g_autoptr(GError) error = NULL;
-	int format = cli_parse(&syntax, &argc, &argv, &error)
-	                     ? cli_choice("--format", format_name, (const char *[]){ "text", "json", NULL },
-	                                  &error)
-	                     : -1;
-	if (format >= 0 && argc > 1)
+	bool as_json = false;
+	if (cli_parse(&syntax, &argc, &argv, &error) && cli_wants_json(format_name, &as_json, &error) &&
+	    argc > 1)
 		td_fail(&error, TD_ERROR_USAGE, "doctor takes no operand; see 'tracedeck doctor --help'");
 	if (error)
 		return cli_fail(error);
-	examine(format == 1);
+	examine(as_json);
 	return CLI_DONE;
 }

@@ -106,10 +106,12 @@ static bool export(int argc, char **argv, GError **error)
 	if (!files || !outfile_open(&output, given.output, argv[argc - 1], files->folder, error))
 		return false;
 	g_autoptr(Store) store = cli_index_trace(files, reader, error);
-	return store &&
-	       (is_html ? write_html(store, files->name, output.file, error)
-	                : write_chrome_json(store, output.file, error)) &&
-	       outfile_finish(&output, error);
+	bool is_written = store && (is_html ? write_html(store, files->name, output.file, error)
+	                                    : write_chrome_json(store, output.file, error));
+	if (!is_written || !outfile_finish(&output, error))
+		return false;
+	cli_note_trace_contents();
+	return true;
 }
 
 int cli_export(int argc, char **argv)

@@ -3,7 +3,7 @@
 
 int cli_guest(int argc, char **argv)
 {
-	g_auto(VmOptions) vm = { .enabled = true };
+	g_auto(VmOptions) vm = { .enabled = true, .warn = cli_warn };
 	const GOptionEntry options[] = { VM_SOFTWARE_OPTIONS(&vm), VM_MACHINE_OPTIONS(&vm), { 0 } };
 	const CliSyntax syntax = {
 		.operands = "[-- COMMAND...]",

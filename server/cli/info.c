@@ -1,4 +1,5 @@
 #include "base/cleanup.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/trace.h"
@@ -13,7 +14,7 @@ static void append_line(GString *out, const char *label, const char *text)
 	if (!text)
 		return;
 	g_string_append_printf(out, "%-10s", label);
-	text_append_terminal(out, text, strlen(text));
+	text_append_visible(out, text);
 	g_string_append_c(out, '\n');
 }
 
@@ -29,8 +30,8 @@ static void print_text(const Store *store, const json_t *summary)
 	g_autoptr(GString) out = g_string_new(NULL);
 	append_line(out, "ID", store_trace_id(store));
 	append_line(out, "Reader", store_reader(store));
-	append_line(out, "Tracer", json_string_value(json_object_get(summary, "tracer")));
-	append_line(out, "Kernel", json_string_value(json_object_get(summary, "kernel")));
+	append_line(out, "Tracer", json_get_text(summary, "tracer"));
+	append_line(out, "Kernel", json_get_text(summary, "kernel"));
 	if (json_is_true(json_object_get(summary, "emulated")))
 		append_line(out, "Emulated", "yes, so its timings are not those of real hardware");
 	g_string_append_printf(out,
@@ -83,6 +84,28 @@ static bool add_verification(const TraceFiles *files, json_t *summary, GError **
 	return true;
 }
 
+static bool run(int argc, char **argv, const char *format, bool verifies, GError **error)
+{
+	bool as_json;
+	ReaderChoice reader;
+	g_autoptr(TraceFiles) files =
+	        cli_wants_json(format, &as_json, error) ? cli_find_trace(argc, argv, &reader, error) : NULL;
+	g_autoptr(Store) store = files ? cli_index_trace(files, reader, error) : NULL;
+	if (!store)
+		return false;
+	g_autoptr(json_t) summary = summary_full(store);
+	if (verifies && !add_verification(files, summary, error))
+		return false;
+	if (as_json)
+		cli_print_json(summary, JSON_INDENT(2));
+	else
+		print_text(store, summary);
+	fflush(stdout);
+	return json_array_size(json_object_get(summary, "differences")) == 0 ||
+	       td_fail(error, TD_ERROR_INPUT,
+	               "the two readers do not agree on this trace; the summary says how");
+}
+
 int cli_info(int argc, char **argv)
 {
 	g_autofree char *format_name = NULL;
@@ -98,27 +121,7 @@ int cli_info(int argc, char **argv)
 		"tracedeck info samples/lttng-pipeline --format json", options
 	};
 	g_autoptr(GError) error = NULL;
-	if (!cli_parse(&syntax, &argc, &argv, &error))
-		return cli_fail(error);
-	int format = cli_choice("--format", format_name, (const char *[]){ "text", "json", NULL }, &error);
-	ReaderChoice reader;
-	g_autoptr(TraceFiles) files = format < 0 ? NULL : cli_find_trace(argc, argv, &reader, &error);
-	g_autoptr(Store) store = files ? cli_index_trace(files, reader, &error) : NULL;
-	if (!store)
-		return cli_fail(error);
-
-	g_autoptr(json_t) summary = summary_full(store);
-	if (verifies && !add_verification(files, summary, &error))
-		return cli_fail(error);
-	if (format == 0) {
-		print_text(store, summary);
-	} else {
-		json_dumpf(summary, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
-		putchar('\n');
-	}
-	if (json_array_size(json_object_get(summary, "differences")) == 0)
-		return CLI_DONE;
-	fflush(stdout);
-	td_fail(&error, TD_ERROR_INPUT, "the two readers do not agree on this trace; the summary says how");
-	return cli_fail(error);
+	return cli_parse(&syntax, &argc, &argv, &error) && run(argc, argv, format_name, verifies, &error)
+	               ? CLI_DONE
+	               : cli_fail(error);
 }

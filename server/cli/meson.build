@@ -14,6 +14,7 @@ cli_sources = files(
   'probes.c',
   'read_worker.c',
   'record.c',
+  'record_control.c',
   'record_programs.c',
   'record_server.c',
   'relay_worker.c',

@@ -1,5 +1,6 @@
 #include "cli/outfile.h"
 
+#include "base/paths.h"
 #include "cli/cli.h"
 
 #include <fcntl.h>
@@ -28,7 +29,7 @@ static char *real_path(const char *name)
 static bool is_in(const char *path, const char *place)
 {
 	g_autofree char *real = real_path(place);
-	return g_str_has_prefix(path, real) && (!path[strlen(real)] || path[strlen(real)] == '/');
+	return g_str_equal(path, real) || paths_is_below(path, real);
 }
 
 static FILE *open_draft(Outfile *output)
@@ -71,9 +72,9 @@ bool outfile_finish(Outfile *output, GError **error)
 		fputc('\n', output->file);
 	if (fclose(g_steal_pointer(&output->file)) != 0 || has_failed ||
 	    (output->draft_path && rename(output->draft_path, output->path) != 0))
-		return td_fail_errno(error, "cannot write %s", output->name);
+		return td_fail_errno(error, "cannot write %s",
+		                     g_str_equal(output->name, "-") ? "the output" : output->name);
 	unfinished_path = NULL;
-	outfile_note_contents();
 	return true;
 }
 
@@ -96,11 +97,4 @@ void outfile_show_progress(double fraction)
 		return;
 	g_autofree char *line = g_strdup_printf("Writing: %d%%", shown_percent = percent);
 	cli_progress(line);
-}
-
-void outfile_note_contents(void)
-{
-	fputs("tracedeck: note: a trace can hold kernel addresses, file names and captured data; mind who "
-	      "gets it\n",
-	      stderr);
 }

@@ -1,4 +1,4 @@
-/* A file that a subcommand makes from a trace for others to have. It appears whole, or not at all. */
+/* A file that a subcommand makes from a trace. It appears whole, or not at all. */
 #pragma once
 
 #include "base/error.h"
@@ -20,6 +20,3 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outfile, outfile_clear)
 
 /* On a terminal only. */
 void outfile_show_progress(double fraction);
-
-/* Says what a trace can give away. */
-void outfile_note_contents(void);

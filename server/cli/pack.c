@@ -77,6 +77,7 @@ static bool pack(int argc, char **argv, GError **error)
 		                      warn };
 	if (!pack_write(store, &request, output.file, error) || !outfile_finish(&output, error))
 		return false;
+	cli_note_trace_contents();
 	if (!given.output)
 		puts(output.name);
 	return true;

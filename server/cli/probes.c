@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "recorder/spec/plan.h"
 
 #include "base/cleanup.h"
 #include "base/text.h"
@@ -33,20 +34,12 @@ static KernelFiles kernel_files(const Options *options)
 		              .debug_paths = (const char *const *)options->debug_paths };
 }
 
-static void print_warnings(const GPtrArray *warnings)
-{
-	for (guint i = 0; i < warnings->len; i++)
-		cli_warn("%s", (const char *)warnings->pdata[i]);
-}
-
 static void print_rows(const GArray *rows, bool as_json)
 {
 	g_autoptr(json_t) list = json_array();
 	for (guint i = 0; i < rows->len; i++) {
 		const ListingRow *row = &g_array_index(rows, ListingRow, i);
 		bool is_set = g_str_equal(row->kind, "set");
-		g_autoptr(GString) text = g_string_new(NULL);
-		text_append_terminal(text, row->text, strlen(row->text));
 		const char *colon = strchr(row->name, ':');
 		if (as_json)
 			json_array_append_new(list, json_pack("{ss so so}", "kind", row->kind, "name",
@@ -54,17 +47,15 @@ static void print_rows(const GArray *rows, bool as_json)
 			                                      is_set ? "description" : "prototype",
 			                                      text_to_json(row->text)));
 		else if (is_set)
-			printf("%-10s  %-8s  %s\n", row->kind, row->name, text->str);
+			cli_print("%-10s  %-8s  %s", row->kind, row->name, row->text);
 		else if (colon)
-			printf("%-10s  %s [%.*s]\n", row->kind, text->str, (int)(colon - row->name),
-			       row->name);
+			cli_print("%-10s  %s [%.*s]", row->kind, row->text, (int)(colon - row->name),
+			          row->name);
 		else
-			printf("%-10s  %s\n", row->kind, text->str);
+			cli_print("%-10s  %s", row->kind, row->text);
 	}
-	if (as_json) {
-		json_dumpf(list, stdout, JSON_INDENT(2));
-		putchar('\n');
-	}
+	if (as_json)
+		cli_print_json(list, JSON_INDENT(2));
 }
 
 static bool list(const Options *options, char **operands, GError **error)
@@ -94,10 +85,8 @@ static void print_events(const Plan *plan, bool as_json)
 		}
 	}
 	g_autoptr(json_t) answer = json_pack("{sO}", "events", names);
-	if (as_json) {
-		json_dumpf(answer, stdout, JSON_INDENT(2));
-		putchar('\n');
-	}
+	if (as_json)
+		cli_print_json(answer, JSON_INDENT(2));
 }
 
 static bool check(const Options *options, char **operands, GError **error)
@@ -107,7 +96,7 @@ static bool check(const Options *options, char **operands, GError **error)
 	for (; *operands; operands++)
 		if (!plan_add_probes(plan, *operands, error))
 			return false;
-	print_warnings(plan_warnings(plan));
+	cli_warn_each(plan_warnings(plan));
 	print_events(plan, options->as_json);
 	return true;
 }
@@ -133,7 +122,7 @@ static bool create(const Options *options, char **operands, GError **error)
 	cli_progress(NULL);
 	if (!text)
 		return false;
-	print_warnings(warnings);
+	cli_warn_each(warnings);
 	if (options->output)
 		return save_new_file(options->output, text, error);
 	fputs(text, stdout);
@@ -169,11 +158,9 @@ static const Action *choose_action(int argc, char **argv, GError **error)
 
 static bool settle_options(Options *options, const Action *action, GError **error)
 {
-	int format =
-	        cli_choice("--format", options->format, (const char *const[]){ "text", "json", NULL }, error);
-	if (format < 0 || !vm_options_check(&options->vm, error))
+	if (!cli_wants_json(options->format, &options->as_json, error) ||
+	    !vm_options_check(&options->vm, error))
 		return false;
-	options->as_json = format == 1;
 	if (action->run == create ? options->format != NULL : options->output || options->sources)
 		return td_fail(error, TD_ERROR_USAGE, "'probes %s' does not take %s; leave it out",
 		               action->name,
@@ -188,7 +175,7 @@ static bool settle_options(Options *options, const Action *action, GError **erro
 
 int cli_probes(int argc, char **argv)
 {
-	g_auto(Options) options = { 0 };
+	g_auto(Options) options = { .vm.warn = cli_warn };
 	const GOptionEntry entries[] = {
 		VM_KERNEL_OPTIONS(&options.vm),
 		{ "debug-info", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.debug_paths,

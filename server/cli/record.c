@@ -1,15 +1,12 @@
 #include "base/quantity.h"
-#include "base/text.h"
 #include "cli/cli.h"
+#include "cli/record_control.h"
 #include "cli/record_programs.h"
 #include "cli/record_server.h"
 #include "module/abi.h"
-#include "recorder/session/control.h"
 #include "recorder/session/output.h"
 #include "recorder/session/session.h"
 #include "recorder/vm/vm.h"
-
-#include <stdio.h>
 
 static const Quantity buffer_size = { "--buffer-size", quantity_bytes, TD_MIN_PACKETS *TD_PACKET_BYTES,
 	                              (double)TD_MAX_PACKETS *TD_PACKET_BYTES,
@@ -172,13 +169,6 @@ static bool parse(Order *order, int argc, char **argv, GError **error)
 	return !conflict || td_fail(error, TD_ERROR_USAGE, "%s", conflict);
 }
 
-static void inform(const char *sentence)
-{
-	g_autoptr(GString) line = g_string_new(NULL);
-	text_append_terminal(line, sentence, strlen(sentence));
-	fprintf(stderr, "%s\n", line->str);
-}
-
 /* Returns the exit status, or -1 with an error. */
 static int record_in_guest(const Order *order, char **argv, GError **error)
 {
@@ -218,53 +208,19 @@ static int record_and_serve(const Order *order, char **argv)
 	return status;
 }
 
-static bool control(int argc, char **argv, GError **error)
-{
-	const CliSyntax syntax = {
-		.operands = "REQUEST",
-		.summary = "Changes the recording that is running. A request is one of:\n\n"
-		           "  status               Print its events, size and losses so far\n"
-		           "  flush                Write what is in memory, also for a flight recorder\n"
-		           "  stop                 End it\n"
-		           "  add-pid N...         Record these processes too\n"
-		           "  remove-pid N...      Record them no longer\n"
-		           "  enable EVENT...      Switch these events on\n"
-		           "  disable EVENT...     Switch them off",
-		.example = "tracedeck record control disable 'syscall_*'",
-	};
-	argv[0] = "record control";
-	if (!cli_parse(&syntax, &argc, &argv, error))
-		return false;
-	int verb = cli_choice("record control", argc > 1 ? argv[1] : "", control_verbs, error);
-	if (verb < 0)
-		return false;
-	bool takes_subjects = verb >= CONTROL_ADD_PID;
-	if (takes_subjects != (argc > 2))
-		return td_fail(error, TD_ERROR_USAGE, "%s %s; see 'tracedeck record control --help'", argv[1],
-		               takes_subjects ? "needs something to act on" : "takes nothing more");
-
-	for (int i = takes_subjects ? 2 : 1; i < argc; i++) {
-		g_autofree char *reply = control_send(verb, takes_subjects ? argv[i] : "", error);
-		if (!reply)
-			return false;
-		if (*reply)
-			puts(reply);
-	}
-	return true;
-}
-
 int cli_record(int argc, char **argv)
 {
 	g_autoptr(GError) error = NULL;
 	if (argc > 1 && g_str_equal(argv[1], "control"))
-		return control(argc - 1, argv + 1, &error) ? CLI_DONE : cli_fail(error);
+		return record_control(argc - 1, argv + 1, &error) ? CLI_DONE : cli_fail(error);
 
 	g_auto(Order) order = {
 		.session = { .pids = g_array_new(false, false, sizeof(int)),
 		             .buffer_bytes = 4 * MIB,
 		             .warn = cli_warn,
-		             .inform = inform,
+		             .inform = cli_inform,
 		             .progress = cli_progress },
+		.vm.warn = cli_warn,
 	};
 	if (!parse(&order, argc, argv, &error))
 		return cli_fail(error);

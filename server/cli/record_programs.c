@@ -3,30 +3,14 @@
 #include "base/paths.h"
 #include "cli/cli.h"
 #include "ingest/ingest.h"
-#include "recorder/session/output.h"
+#include "recorder/session/sudo.h"
 #include "source/programs.h"
-
-#include <grp.h>
-#include <pwd.h>
-#include <unistd.h>
 
 /* Asked of the metadata, so that other recordings are spared the indexing. */
 static bool has_user_callers(const char *folder)
 {
 	g_autofree char *path = g_build_filename(folder, "metadata", NULL), *metadata = NULL;
 	return g_file_get_contents(path, &metadata, NULL, NULL) && strstr(metadata, "user_stack");
-}
-
-bool record_become_invoking_user(GError **error)
-{
-	uid_t uid;
-	gid_t gid;
-	if (!invoking_user(&uid, &gid))
-		return true;
-	const struct passwd *user = getpwuid(uid);
-	return ((user ? initgroups(user->pw_name, gid) : setgroups(0, NULL)) == 0 && setgid(gid) == 0 &&
-	        setuid(uid) == 0) ||
-	       td_fail_errno(error, "cannot give up root");
 }
 
 static bool keep_indexing(G_GNUC_UNUSED const Store *snapshot, G_GNUC_UNUSED double fraction,
@@ -54,9 +38,7 @@ void record_save_programs(const char *folder)
 	g_autoptr(GError) error = NULL;
 	g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
 	/* The recorded command chose the programs, their sources' paths and what now lies in the folder. */
-	if (!record_become_invoking_user(&error) ||
-	    (has_user_callers(folder) && !save_programs(folder, warnings, &error)))
+	if (!sudo_give_up(&error) || (has_user_callers(folder) && !save_programs(folder, warnings, &error)))
 		cli_warn("the trace is whole, but lacks the lines of your programs: %s", error->message);
-	for (guint i = 0; i < warnings->len; i++)
-		cli_warn("%s", (char *)warnings->pdata[i]);
+	cli_warn_each(warnings);
 }

@@ -2,7 +2,7 @@
 
 #include "base/paths.h"
 #include "cli/cli.h"
-#include "cli/record_programs.h"
+#include "recorder/session/sudo.h"
 
 #include <libxml/parser.h>
 #include <pwd.h>
@@ -17,7 +17,7 @@
 static bool leave_root(GError **error)
 {
 	uid_t before = getuid();
-	if (!record_become_invoking_user(error))
+	if (!sudo_give_up(error))
 		return false;
 	const struct passwd *user = getuid() == before ? NULL : getpwuid(getuid());
 	if (user)

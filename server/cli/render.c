@@ -1,5 +1,5 @@
-#include "base/cleanup.h"
 #include "cli/cli.h"
+#include "cli/outfile.h"
 #include "cli/trace.h"
 #include "view/views.h"
 
@@ -39,13 +39,18 @@ static View *choose_view(Views *views, const Store *store, GError **error)
 	return views_find(views, store, given.view, error);
 }
 
-static bool write_result(GBytes *result, GError **error)
+static bool draw(Views *views, const Store *store, ViewTheme theme, FILE *out, GError **error)
 {
-	g_autoptr(FILE) file = given.output ? fopen(given.output, "we") : NULL;
-	FILE *out = given.output ? file : stdout;
-	size_t size = g_bytes_get_size(result);
-	return (out && fwrite(g_bytes_get_data(result, NULL), 1, size, out) == size && fflush(out) == 0) ||
-	       td_fail_errno(error, "cannot write %s", given.output ? given.output : "the output");
+	Event event;
+	g_autoptr(View) view =
+	        cli_pick_event(store, given.event, &event, error) ? choose_view(views, store, error) : NULL;
+	if (!view)
+		return false;
+	g_autoptr(GBytes) result = given.wants_data ? views_data(views, view, store, &event, error)
+	                                            : views_render(views, view, store, &event, theme, error);
+	if (result)
+		fwrite(g_bytes_get_data(result, NULL), 1, g_bytes_get_size(result), out);
+	return result;
 }
 
 static bool render(int argc, char **argv, GError **error)
@@ -62,17 +67,15 @@ static bool render(int argc, char **argv, GError **error)
 	        theme < 0 ? NULL : dictionaries_new((const char *const *)given.dictionaries, error);
 	g_autoptr(Views) views =
 	        dictionaries ? views_new((const char *const *)given.folders, dictionaries, error) : NULL;
-	g_autoptr(Store) store = views ? cli_open_trace(argc, argv, error) : NULL;
-	Event event;
-	if (!store || !cli_pick_event(store, given.event, &event, error))
+	ReaderChoice reader;
+	g_autoptr(TraceFiles) files = views ? cli_find_trace(argc, argv, &reader, error) : NULL;
+	g_auto(Outfile) output = { 0 };
+	if (!files ||
+	    !outfile_open(&output, given.output ? given.output : "-", argv[argc - 1], files->folder, error))
 		return false;
-	g_autoptr(View) view = choose_view(views, store, error);
-	if (!view)
-		return false;
-	g_autoptr(GBytes) result = given.wants_data
-	                                   ? views_data(views, view, store, &event, error)
-	                                   : views_render(views, view, store, &event, themes[theme], error);
-	return result && write_result(result, error);
+	g_autoptr(Store) store = cli_index_trace(files, reader, error);
+	return store && draw(views, store, themes[theme], output.file, error) &&
+	       outfile_finish(&output, error);
 }
 
 int cli_render(int argc, char **argv)

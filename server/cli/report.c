@@ -49,7 +49,7 @@ static bool read_request(ReportRequest *request, const Store *store, const Optio
 static void print_table(const Table *table, const Store *store, Format format, bool has_histograms)
 {
 	for (unsigned i = 0; i < table_notes(table)->len; i++)
-		fprintf(stderr, "tracedeck: note: %s\n", (const char *)table_notes(table)->pdata[i]);
+		cli_note(table_notes(table)->pdata[i]);
 	if (table_row_count(table) == 0)
 		cli_warn("nothing in the trace fits this report and its options");
 	g_autoptr(GString) text = g_string_new(NULL);

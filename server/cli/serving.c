@@ -2,7 +2,7 @@
 
 #include "base/paths.h"
 #include "cli/cli.h"
-#include "cli/outfile.h"
+#include "cli/trace.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -137,7 +137,7 @@ bool serving_start(Serving *serving, GError **error)
 		return false;
 	shelf_start(serving->services.shelf);
 	if (serving->options->http.share)
-		outfile_note_contents();
+		cli_note_trace_contents();
 	print_links(http_server_access(serving->server));
 	if (serving->options->open)
 		open_browser(http_server_access(serving->server));

@@ -1,6 +1,7 @@
 #include "source/source.h"
 
 #include "base/cleanup.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/trace.h"
@@ -10,23 +11,13 @@
 #define LINES_AFTER 4
 #define MAX_BODY_LINES 60
 
-static const char *text_of(const json_t *object, const char *name)
-{
-	return json_string_value(json_object_get(object, name));
-}
-
-static json_int_t number_of(const json_t *object, const char *name)
-{
-	return json_integer_value(json_object_get(object, name));
-}
-
 static void append_place(GString *out, const json_t *place)
 {
-	const char *function = text_of(place, "function");
+	const char *function = json_get_text(place, "function");
 	g_autofree char *line =
-	        g_strdup_printf("%s:%lld%s%s", text_of(place, "file"), number_of(place, "line"),
+	        g_strdup_printf("%s:%lld%s%s", json_get_text(place, "file"), json_get_integer(place, "line"),
 	                        function ? " in " : "", function ? function : "");
-	text_append_terminal(out, line, strlen(line));
+	text_append_visible(out, line);
 	g_string_append_c(out, '\n');
 }
 
@@ -37,7 +28,7 @@ static void append_code(GString *out, Span line)
 	line.end -= span_ends(line, "\r");
 	for (const char *tab; (tab = span_find(line, "\t")); line.at = tab + 1) {
 		text_append_terminal(out, line.at, tab - line.at);
-		g_string_append_printf(out, "%*s", (int)(8 - (out->len - start) % 8), "");
+		g_string_append_printf(out, "%*s", (int)(8 - g_utf8_strlen(out->str + start, -1) % 8), "");
 	}
 	text_append_terminal(out, line.at, span_length(line));
 	g_string_append_c(out, '\n');
@@ -47,9 +38,10 @@ static void print_text(const json_t *answer)
 {
 	g_autoptr(GString) out = g_string_new(NULL);
 	append_place(out, answer);
-	json_int_t line = number_of(answer, "line");
-	json_int_t last = CLAMP(number_of(answer, "end_line"), line + LINES_AFTER, line + MAX_BODY_LINES);
-	Span rest = span_of(text_of(answer, "text"));
+	json_int_t line = json_get_integer(answer, "line");
+	json_int_t last =
+	        CLAMP(json_get_integer(answer, "end_line"), line + LINES_AFTER, line + MAX_BODY_LINES);
+	Span rest = span_of(json_get_text(answer, "text"));
 	for (json_int_t number = 1; number <= last && span_length(rest); number++) {
 		Span code = span_take_line(&rest);
 		if (number < line - LINES_BEFORE)
@@ -67,7 +59,7 @@ static void print_text(const json_t *answer)
 		}
 	}
 	if (json_array_size(json_object_get(answer, "parts")) > 1 &&
-	    g_str_equal(text_of(answer, "part"), "kernel"))
+	    g_str_equal(json_get_text(answer, "part"), "kernel"))
 		g_string_append(out, "\n--part user shows the line of the program that led here.\n");
 	fputs(out->str, stdout);
 	json_array_foreach(json_object_get(answer, "notes"), i, item)
@@ -84,57 +76,62 @@ static json_t *find_with_progress(SourceFinder *finder, const Store *store, cons
 			return g_steal_pointer(&answer);
 		}
 		g_autofree char *line =
-		        g_strdup_printf("%s %.0f%%", text_of(answer, "message"),
+		        g_strdup_printf("%s %.0f%%", json_get_text(answer, "message"),
 		                        100 * json_number_value(json_object_get(answer, "progress")));
 		cli_progress(line);
 	}
 }
 
+static struct {
+	char *event, *format, *part;
+	char **sources;
+	int candidate;
+} given;
+
+static const GOptionEntry options[] = {
+	{ "event", 0, 0, G_OPTION_ARG_STRING, &given.event, "The event, by its rank", "RANK" },
+	{ "source", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.sources,
+	  "Look in this tree or archive first; may be repeated", "DIR|ARCHIVE" },
+	{ "part", 0, 0, G_OPTION_ARG_STRING, &given.part,
+	  "The kernel's line, or that of the program that led there", "kernel|user" },
+	{ "candidate", 0, 0, G_OPTION_ARG_INT, &given.candidate,
+	  "Which of several places to show (0 is the likeliest)", "N" },
+	{ "format", 0, 0, G_OPTION_ARG_STRING, &given.format, "An excerpt, or the whole file as JSON",
+	  "text|json" },
+	G_OPTION_ENTRY_NULL,
+};
+
+static const CliSyntax syntax = {
+	.operands = "TRACE",
+	.summary = "Shows the source line that an event comes from.",
+	.example = "tracedeck source samples/lttng-pipeline --event 7502",
+	.options = options,
+};
+
+static bool run(int argc, char **argv, GError **error)
+{
+	bool as_json;
+	if (!cli_parse(&syntax, &argc, &argv, error) || !cli_wants_json(given.format, &as_json, error) ||
+	    cli_choice("--part", given.part, (const char *const[]){ "kernel", "user", NULL }, error) < 0)
+		return false;
+	if (given.candidate < 0)
+		return td_fail(error, TD_ERROR_USAGE, "--candidate counts from 0");
+	g_autoptr(SourceFinder) finder = source_finder_new((const char *const *)given.sources, error);
+	g_autoptr(Store) store = finder ? cli_open_trace(argc, argv, error) : NULL;
+	Event event;
+	if (!store || !cli_pick_event(store, given.event, &event, error))
+		return false;
+	SourceRequest request = { .part = given.part, .candidate = given.candidate };
+	g_autoptr(json_t) answer = find_with_progress(finder, store, &event, request, error);
+	if (answer && as_json)
+		cli_print_json(answer, JSON_COMPACT);
+	else if (answer)
+		print_text(answer);
+	return answer;
+}
+
 int cli_source(int argc, char **argv)
 {
-	g_autofree char *rank = NULL, *format = NULL, *part = NULL;
-	g_auto(GStrv) sources = NULL;
-	int candidate = 0;
-	const GOptionEntry options[] = {
-		{ "event", 0, 0, G_OPTION_ARG_STRING, &rank, "The event, by its rank", "RANK" },
-		{ "source", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &sources,
-		  "Look in this tree or archive first; may be repeated", "DIR|ARCHIVE" },
-		{ "part", 0, 0, G_OPTION_ARG_STRING, &part,
-		  "The kernel's line, or that of the program that led there", "kernel|user" },
-		{ "candidate", 0, 0, G_OPTION_ARG_INT, &candidate,
-		  "Which of several places to show (0 is the likeliest)", "N" },
-		{ "format", 0, 0, G_OPTION_ARG_STRING, &format, "An excerpt, or the whole file as JSON",
-		  "text|json" },
-		{ 0 },
-	};
-	const CliSyntax syntax = { "TRACE", "Shows the source line that an event comes from.",
-		                   "tracedeck source samples/lttng-pipeline --event 7502", options };
 	g_autoptr(GError) error = NULL;
-	if (!cli_parse(&syntax, &argc, &argv, &error))
-		return cli_fail(error);
-	int as_json = cli_choice("--format", format, (const char *const[]){ "text", "json", NULL }, &error);
-	if (as_json < 0 ||
-	    cli_choice("--part", part, (const char *const[]){ "kernel", "user", NULL }, &error) < 0)
-		return cli_fail(error);
-	if (candidate < 0) {
-		td_fail(&error, TD_ERROR_USAGE, "--candidate counts from 0");
-		return cli_fail(error);
-	}
-
-	g_autoptr(SourceFinder) finder = source_finder_new((const char *const *)sources, &error);
-	g_autoptr(Store) store = finder ? cli_open_trace(argc, argv, &error) : NULL;
-	Event event;
-	if (!store || !cli_pick_event(store, rank, &event, &error))
-		return cli_fail(error);
-	g_autoptr(json_t) answer =
-	        find_with_progress(finder, store, &event, (SourceRequest){ part, candidate, false }, &error);
-	if (!answer)
-		return cli_fail(error);
-	if (as_json) {
-		g_autofree char *text = json_dumps(answer, JSON_COMPACT);
-		puts(text);
-	} else {
-		print_text(answer);
-	}
-	return CLI_DONE;
+	return run(argc, argv, &error) ? CLI_DONE : cli_fail(error);
 }

@@ -10,25 +10,15 @@ typedef struct {
 } ToolOptions;
 
 /* The entries that fill the ToolOptions options. */
-#define CLI_TOOL_ENTRIES(options)                                                                            \
-	{ "views",                                                                                           \
-	  0,                                                                                                 \
-	  0,                                                                                                 \
-	  G_OPTION_ARG_FILENAME_ARRAY,                                                                       \
-	  &(options).views,                                                                                  \
-	  "A view, or a folder of views, to use as well",                                                    \
-	  "DIR" },                                                                                           \
-	        { "source",                                                                                  \
-		  0,                                                                                         \
-		  0,                                                                                         \
-		  G_OPTION_ARG_FILENAME_ARRAY,                                                               \
-		  &(options).sources,                                                                        \
-		  "The kernel's or a module's source",                                                       \
-		  "DIR|ARCHIVE" },                                                                           \
-	{                                                                                                    \
-		"dictionary", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(options).dictionaries,                    \
-		        "Descriptions and value names to lay over the trace", "FILE"                         \
-	}
+/* clang-format off */
+#define CLI_TOOL_ENTRIES(options) \
+	{ "views", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(options).views, \
+	  "A view, or a folder of views, to use as well", "DIR" }, \
+	{ "source", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(options).sources, \
+	  "The kernel's or a module's source", "DIR|ARCHIVE" }, \
+	{ "dictionary", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(options).dictionaries, \
+	  "Descriptions and value names to lay over the trace", "FILE" }
+/* clang-format on */
 
 typedef struct {
 	Views *views;

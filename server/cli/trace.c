@@ -108,3 +108,8 @@ bool cli_read_span(const Store *store, const char *begin, const char *end, int64
 		doubt_span(store, *begin_ns, *end_ns);
 	return true;
 }
+
+void cli_note_trace_contents(void)
+{
+	cli_note("a trace can hold kernel addresses, file names and captured data; mind who gets it");
+}

@@ -24,3 +24,6 @@ bool cli_pick_event(const Store *store, const char *rank_text, Event *event, GEr
 /* The times of --begin and --end. Either text may be NULL, which leaves that side open. */
 bool cli_read_span(const Store *store, const char *begin, const char *end, int64_t *begin_ns, int64_t *end_ns,
                    GError **error);
+
+/* Says what a trace can give away, when one is about to be handed to others. */
+void cli_note_trace_contents(void);

@@ -1,12 +1,9 @@
-#include "base/text.h"
 #include "cli/cli.h"
 #include "cli/trace.h"
 #include "view/lanes_file.h"
 #include "view/scaffold.h"
 #include "view/uml/uml.h"
 #include "view/views.h"
-
-#include <stdio.h>
 
 static struct {
 	char **folders;
@@ -32,17 +29,6 @@ static const CliSyntax syntax = {
 	.options = options,
 };
 
-static G_GNUC_PRINTF(1, 2) void print_line(const char *format, ...)
-{
-	va_list arguments;
-	va_start(arguments, format);
-	g_autofree char *text = g_strdup_vprintf(format, arguments);
-	va_end(arguments);
-	g_autoptr(GString) line = g_string_new(NULL);
-	text_append_terminal(line, text, strlen(text));
-	puts(line->str);
-}
-
 static bool list_views(Views *views, int argc, char **argv, GError **error)
 {
 	g_autoptr(Store) store = argc > 1 ? cli_open_trace(argc, argv, error) : NULL;
@@ -51,7 +37,7 @@ static bool list_views(Views *views, int argc, char **argv, GError **error)
 	g_autoptr(GPtrArray) list = views_list(views, store);
 	for (unsigned i = 0; i < list->len; i++) {
 		const View *view = list->pdata[i];
-		print_line("%-20s %-8s %s", view->id, view->origin, view->title);
+		cli_print("%-20s %-8s %s", view->id, view->origin, view->title);
 		if (view->error)
 			cli_warn("in %s, %s", view->folder, view->error);
 	}
@@ -68,7 +54,7 @@ static bool check_lanes(const char *folder, GError **error)
 {
 	g_autoptr(LaneDefinition) definition = lanes_file_load(folder, false, error);
 	if (definition)
-		print_line("%s is a valid set of lanes.", definition->id);
+		cli_print("%s is a valid set of lanes.", definition->id);
 	else
 		g_prefix_error(error, "in %s, ", folder);
 	return definition;
@@ -90,11 +76,11 @@ static bool check_view(Views *views, const char *folder, GError **error)
 	}
 	g_auto(GStrv) lines = g_regex_split_simple("\\s{2,}", view->filter, 0, 0);
 	g_autofree char *filter = g_strstrip(g_strjoinv(" ", lines));
-	print_line("%s is a valid view. It shows %s%s", view->id,
-	           *filter ? "the events for which: " : "every event.", filter);
+	cli_print("%s is a valid view. It shows %s%s", view->id,
+	          *filter ? "the events for which: " : "every event.", filter);
 	g_autoptr(View) sent = view_load(folder, "trace");
 	if (sent->error)
-		print_line("It would not load from a trace's own folder: %s", sent->error);
+		cli_print("It would not load from a trace's own folder: %s", sent->error);
 	return true;
 }
 
@@ -105,11 +91,11 @@ static bool new_view_from_uml(Views *views, const char *folder, GError **error)
 	if (!uml_import(given.xmi, given.diagram, folder, error) || !check_view(views, folder, error))
 		return false;
 	if (holds(folder, "probes.xml"))
-		print_line("Record its functions with: tracedeck record --vm --probes %s/probes.xml -o t -- "
-		           "COMMAND",
-		           folder);
-	print_line("%s/mapping.xml ties messages to events. See the view with: tracedeck serve t --views %s",
-	           folder, folder);
+		cli_print("Record its functions with: tracedeck record --vm --probes %s/probes.xml -o t -- "
+		          "COMMAND",
+		          folder);
+	cli_print("%s/mapping.xml ties messages to events. See the view with: tracedeck serve t --views %s",
+	          folder, folder);
 	return true;
 }
 
@@ -125,8 +111,8 @@ static bool new_view(Views *views, const char *folder, GError **error)
 	if (!scaffold_from_svg(folder, given.svg, given.filter, error) || !check_view(views, folder, error))
 		return false;
 	g_autoptr(View) view = view_load(folder, "option");
-	print_line("Edit %s/%s, and see it with: tracedeck serve --views %s", folder, view->template_name,
-	           folder);
+	cli_print("Edit %s/%s, and see it with: tracedeck serve --views %s", folder, view->template_name,
+	          folder);
 	return true;
 }
 

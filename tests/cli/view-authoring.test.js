@@ -130,7 +130,8 @@ test('render says what is wrong with its arguments', () => {
   refuses(['render', trace, '--view', 'context-switch', '--event', 0], 1, /does not match event 0 \(a\).*sched_switch/);
   refuses(['render', trace, '--view', 'call', '--event', 0, '--theme', 'pink'], 2, /light, dark, auto/);
   refuses(['render', trace, '--view', 'call', '--event', 0, '--views', join(trace, 'none')], 1, /is not a folder/);
-  refuses(['render', trace, '--view', writeView({}), '--event', 0, '-o', join(trace, 'none/a.svg')], 1, /cannot write/);
+  refuses(['render', trace, '--view', writeView({}), '--event', 0, '-o', join(scratch(), 'none/a.svg')], 1, /cannot write/);
+  refuses(['render', trace, '--view', writeView({}), '--event', 0, '-o', join(trace, 'metadata')], 2, /would change the trace/);
   refuses(['view', 'draw'], 2, /list \[TRACE\] \| check DIR/);
 });
 

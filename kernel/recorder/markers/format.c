@@ -1,5 +1,7 @@
 #include "recorder/markers/format.h"
 
+#include "recorder/spec/plan_point.h"
+
 #include <stdint.h>
 
 /* One conversion with the words before it, as in "port #n%hu". */
@@ -219,12 +221,7 @@ static void add_problems(Fields *fields)
 			                       (char *)fields->names->pdata[i], i + 1);
 	}
 	if (labels->len)
-		g_string_append_printf(
-		        fields->tsdl,
-		        "\t\ttd_u8 __marks_length;\n"
-		        "\t\tstruct { enum : td_u8 { %s } _field; td_problem _problem; td_u8 __item_length; "
-		        "td_u16 _item[__item_length]; } _marks[__marks_length];\n",
-		        labels->str);
+		plan_append_marks_tsdl(fields->tsdl, labels->str);
 }
 
 bool marker_format_parse(MarkerFormat *format, const char *text, bool in_program, GError **error)

@@ -2,7 +2,7 @@
 
 #include "base/cleanup.h"
 #include "base/paths.h"
-#include "recorder/session/output.h"
+#include "recorder/session/sudo.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -41,7 +41,7 @@ struct Command {
 
 static void take_invoking_user(Command *command)
 {
-	command->changes_user = invoking_user(&command->uid, &command->gid);
+	command->changes_user = sudo_user(&command->uid, &command->gid);
 	const struct passwd *user = command->changes_user ? getpwuid(command->uid) : NULL;
 	if (!user)
 		return;

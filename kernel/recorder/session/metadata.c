@@ -1,7 +1,7 @@
 #include "recorder/session/metadata.h"
 
 #include "config.h"
-#include "recorder/vm/vm.h"
+#include "recorder/vm/arch.h"
 
 #include <inttypes.h>
 #include <sys/utsname.h>
@@ -48,7 +48,7 @@ static void append_environment(GString *out)
 	append_text(out, "kernel_version", system.version);
 	append_text(out, "architecture", system.machine);
 	append_text(out, "hostname", system.nodename);
-	if (vm_is_emulated())
+	if (arch_is_emulated())
 		g_string_append(out, "\temulated = 1;\n");
 	g_string_append(out, "};\n\n");
 }

@@ -2,6 +2,7 @@
 
 #include "base/cleanup.h"
 #include "base/paths.h"
+#include "recorder/session/sudo.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,25 +21,12 @@ struct Output {
 	GPtrArray *made; /* names, oldest first */
 };
 
-bool invoking_user(uid_t *uid, gid_t *gid)
-{
-	const char *user = g_getenv("SUDO_UID"), *group = g_getenv("SUDO_GID");
-	guint64 user_id, group_id;
-	if (geteuid() != 0 || !user || !group ||
-	    !g_ascii_string_to_unsigned(user, 10, 1, G_MAXUINT32 - 1, &user_id, NULL) ||
-	    !g_ascii_string_to_unsigned(group, 10, 0, G_MAXUINT32 - 1, &group_id, NULL))
-		return false;
-	*uid = user_id;
-	*gid = group_id;
-	return true;
-}
-
 /* Returns false on a file system without owners, where there is nothing to hand over. */
 static bool hand_over(int fd)
 {
 	uid_t uid;
 	gid_t gid;
-	return !invoking_user(&uid, &gid) || fchown(fd, uid, gid) == 0;
+	return !sudo_user(&uid, &gid) || fchown(fd, uid, gid) == 0;
 }
 
 static bool check_empty(const char *folder, GError **error)

@@ -3,8 +3,6 @@
 
 #include "base/error.h"
 
-#include <sys/types.h>
-
 typedef struct Output Output;
 
 /* Takes a folder that is empty, or creates it. */
@@ -26,6 +24,3 @@ void output_release_reserve(Output *output);
 
 /* Sets the error for a write that failed with errno, and returns false. */
 bool output_fail(const Output *output, GError **error);
-
-/* Whether this is root by way of sudo, and if so for whom. */
-bool invoking_user(uid_t *uid, gid_t *gid);

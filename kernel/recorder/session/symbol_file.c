@@ -1,5 +1,7 @@
 #include "recorder/session/symbol_file.h"
 
+#include "base/order.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -15,7 +17,7 @@ struct SymbolFile {
 
 static int compare_addresses(const void *a, const void *b, G_GNUC_UNUSED void *data)
 {
-	return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
+	return ORDER((uintptr_t)a, (uintptr_t)b);
 }
 
 SymbolFile *symbol_file_new(Device *device, Output *output)

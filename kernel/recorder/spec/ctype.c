@@ -2,11 +2,6 @@
 
 #include "base/text.h"
 
-struct Arena {
-	GPtrArray *blocks;
-	GPtrArray *arrays;
-};
-
 #define INTEGER(spelling, bytes, sign)                                                                       \
 	.kind = CTYPE_INTEGER, .name = (spelling), .size = (bytes), .is_signed = (sign)
 
@@ -18,49 +13,10 @@ static const CType integers[] = {
 };
 
 const CType ctype_void = { .kind = CTYPE_VOID, .name = "void" };
-const CType ctype_char = { INTEGER("char", 1, false), .is_char = true };
+static const CType ctype_char = { INTEGER("char", 1, false), .is_char = true };
 const CType ctype_bool = { INTEGER("bool", 1, false) };
 const CType ctype_address = { .kind = CTYPE_POINTER, .size = 8, .target = &ctype_void };
 const CType ctype_text = { .kind = CTYPE_POINTER, .size = 8, .target = &const_char };
-
-Arena *arena_new(void)
-{
-	Arena *arena = g_new(Arena, 1);
-	arena->blocks = g_ptr_array_new_with_free_func(g_free);
-	arena->arrays = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-	return arena;
-}
-
-void arena_free(Arena *arena)
-{
-	g_ptr_array_unref(arena->blocks);
-	g_ptr_array_unref(arena->arrays);
-	g_free(arena);
-}
-
-void *arena_alloc(Arena *arena, size_t size)
-{
-	void *block = g_malloc0(size);
-	g_ptr_array_add(arena->blocks, block);
-	return block;
-}
-
-GArray *arena_array(Arena *arena, size_t element_size)
-{
-	GArray *array = g_array_new(false, true, element_size);
-	g_ptr_array_add(arena->arrays, array);
-	return array;
-}
-
-const char *arena_printf(Arena *arena, const char *format, ...)
-{
-	va_list arguments;
-	va_start(arguments, format);
-	char *text = g_strdup_vprintf(format, arguments);
-	va_end(arguments);
-	g_ptr_array_add(arena->blocks, text);
-	return text;
-}
 
 const CType *ctype_integer(uint32_t size, bool is_signed)
 {
@@ -174,4 +130,10 @@ char *ctype_declare(const CType *type, const char *name)
 	else
 		inner = g_strconcat("*", name, NULL);
 	return ctype_declare(type->target, inner);
+}
+
+bool ctype_fail(GError **error, const CType *type, const char *complaint)
+{
+	g_autofree char *name = ctype_declare(type, "");
+	return td_fail(error, TD_ERROR_INPUT, "'%s' %s", name, complaint);
 }

@@ -1,18 +1,11 @@
 /* The kernel's C types, whether BTF or DWARF described them. */
 #pragma once
 
-#include <glib.h>
+#include "base/error.h"
+#include "recorder/spec/arena.h"
+
 #include <stdbool.h>
 #include <stdint.h>
-
-/* Owns types and the text and arrays that they refer to, all freed together. */
-typedef struct Arena Arena;
-
-Arena *arena_new(void);
-void arena_free(Arena *arena);
-void *arena_alloc(Arena *arena, size_t size); /* zeroed */
-GArray *arena_array(Arena *arena, size_t element_size);
-const char *arena_printf(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 typedef enum {
 	CTYPE_VOID,
@@ -53,7 +46,7 @@ struct CType {
 	GArray *members;
 };
 
-extern const CType ctype_void, ctype_char, ctype_bool, ctype_address, ctype_text;
+extern const CType ctype_void, ctype_bool, ctype_address, ctype_text;
 
 const CType *ctype_integer(uint32_t size, bool is_signed);
 
@@ -80,3 +73,6 @@ bool ctype_refers_to(const CType *type, const char *tag);
 
 /* As C declares it: "const char *name". name may be empty. The caller frees it. */
 char *ctype_declare(const CType *type, const char *name);
+
+/* Sets the error "'TYPE' complaint", and returns false. */
+bool ctype_fail(GError **error, const CType *type, const char *complaint);

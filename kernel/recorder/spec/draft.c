@@ -160,13 +160,12 @@ static char *marked_fields_tsdl(const Draft *draft)
 {
 	if (!draft->marked->len)
 		return NULL;
-	GString *tsdl = g_string_new(draft->tsdl->str);
-	g_string_append(tsdl, "\t\ttd_u8 __marks_length;\n\t\tstruct { enum : td_u8 { ");
+	g_autoptr(GString) labels = g_string_new(NULL);
 	for (guint i = 0; i < draft->marked->len; i++)
-		g_string_append_printf(tsdl, "%s\"%s\" = %u", i ? ", " : "", (char *)draft->marked->pdata[i],
-		                       i + 1);
-	g_string_append(tsdl, " } _field; td_problem _problem; td_u8 __item_length; "
-	                      "td_u16 _item[__item_length]; } _marks[__marks_length];\n");
+		g_string_append_printf(labels, "%s\"%s\" = %u", i ? ", " : "",
+		                       (char *)draft->marked->pdata[i], i + 1);
+	GString *tsdl = g_string_new(draft->tsdl->str);
+	plan_append_marks_tsdl(tsdl, labels->str);
 	return g_string_free(tsdl, false);
 }
 
@@ -180,19 +179,6 @@ static char *dictionary_entry(const Draft *draft, const char *name, const char *
 		g_string_append_printf(entry, "%s  </event>\n", draft->dictionary->str);
 	}
 	return g_string_free(entry, false);
-}
-
-void plan_event_free(PlanEvent *event)
-{
-	g_free(event->name);
-	g_free(event->uri);
-	g_free(event->channel);
-	g_free(event->context_tsdl);
-	g_free(event->fields_tsdl);
-	g_free(event->marked_fields_tsdl);
-	g_free(event->dictionary);
-	g_clear_pointer(&event->program, g_array_unref);
-	g_free(event);
 }
 
 PlanEvent *draft_finish(Draft *draft, char *name, char *uri, const char *description, GError **error)
@@ -214,22 +200,5 @@ PlanEvent *draft_finish(Draft *draft, char *name, char *uri, const char *descrip
 	event->fields_tsdl = g_strdup(draft->tsdl->str);
 	event->marked_fields_tsdl = marked_fields_tsdl(draft);
 	event->dictionary = dictionary_entry(draft, name, description);
-	event->has_user_caller = draft->has_user_caller;
 	return event;
-}
-
-const char *plan_tsdl_types(void)
-{
-#define INTEGER(name, bits, is_signed, base)                                                                 \
-	"typealias integer { size = " #bits "; align = 8; signed = " #is_signed "; base = " #base            \
-	"; } := td_" #name #bits ";\n"
-#define INTEGERS(bits)                                                                                       \
-	INTEGER(u, bits, false, 10)                                                                          \
-	INTEGER(s, bits, true, 10)                                                                           \
-	INTEGER(x, bits, false, 16) INTEGER(o, bits, false, 8) INTEGER(b, bits, false, 2)
-	/* clang-format off */
-	return INTEGERS(8) INTEGERS(16) INTEGERS(32) INTEGERS(64)
-	       "typealias integer { size = 8; align = 8; signed = false; encoding = UTF8; } := td_char;\n"
-	       "typealias enum : td_u8 { unreadable = 0, truncated = 1, more = 2 } := td_problem;\n";
-	/* clang-format on */
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "recorder/spec/node.h"
+#include "recorder/spec/plan_point.h"
 #include "recorder/spec/scope.h"
 
 typedef struct {
@@ -61,4 +62,3 @@ void draft_describe(Draft *draft, const char *name, FieldNotes notes);
 
 /* Takes name and uri. description may be NULL. */
 PlanEvent *draft_finish(Draft *draft, char *name, char *uri, const char *description, GError **error);
-void plan_event_free(PlanEvent *event);

@@ -9,9 +9,6 @@ bool expression_compile(Scope *scope, const char *text, Operand *result, GError 
 /* The same, for a value that must be a number or a pointer. */
 bool expression_compile_scalar(Scope *scope, const char *text, Operand *result, GError **error);
 
-/* Decays the operand, and fails unless that gives a number or a pointer. */
-bool expression_need_scalar(Scope *scope, Operand *operand, GError **error);
-
 /* "struct file *" */
 const CType *expression_parse_type(Scope *scope, const char *text, GError **error);
 

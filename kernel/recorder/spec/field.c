@@ -42,8 +42,8 @@ static bool fail_type(const Field *field, const char *complaint, GError **error)
 static bool load_address(Field *field, GError **error)
 {
 	if (field->value.in_memory && field->value.type->kind == CTYPE_RECORD)
-		field->value = operand_address(kernel_arena(field->draft->scope.kernel), field->value);
-	if (!expression_need_scalar(&field->draft->scope, &field->value, error))
+		field->value = operand_address(scope_arena(&field->draft->scope), field->value);
+	if (!operand_need_scalar(scope_arena(&field->draft->scope), &field->value, error))
 		return false;
 	if (field->value.type->size != 8)
 		return fail_type(field, "which cannot hold an address; check its expression", error);
@@ -162,7 +162,7 @@ static int base_of(const Field *field, const CType *type)
 
 static bool add_number(Field *field, GError **error)
 {
-	if (!expression_need_scalar(&field->draft->scope, &field->value, error))
+	if (!operand_need_scalar(scope_arena(&field->draft->scope), &field->value, error))
 		return false;
 	Operand value = field->value;
 	uint32_t size = value.type->size;
@@ -255,7 +255,7 @@ static bool add_by_type(Field *field, GError **error)
 	const CType *type = field->value.type;
 	if (type->kind == CTYPE_ARRAY)
 		return add_array(field, error);
-	Operand decayed = operand_decay(kernel_arena(field->draft->scope.kernel), field->value);
+	Operand decayed = operand_decay(scope_arena(&field->draft->scope), field->value);
 	type = decayed.type;
 	if (type->kind == CTYPE_RECORD)
 		return add_record(field, error);
@@ -307,7 +307,7 @@ static bool convert(Field *field, GError **error)
 		return true;
 	const CType *type = enum_name ? find_enumeration(scope, enum_name, error)
 	                              : expression_parse_type(scope, type_name, error);
-	if (!type || !expression_need_scalar(scope, &field->value, error))
+	if (!type || !operand_need_scalar(scope_arena(scope), &field->value, error))
 		return false;
 	if (!ctype_is_scalar(type))
 		return td_fail(error, TD_ERROR_INPUT, "type is '%s', but must be a number or a pointer",

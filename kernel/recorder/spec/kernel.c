@@ -7,10 +7,6 @@
 
 #define TRACEPOINT_CALLER "__traceiter_"
 
-enum {
-	MAX_FOLDER_DEPTH = 12
-};
-
 /* vmlinux or a module. */
 typedef struct {
 	bool has_tried_btf;
@@ -24,10 +20,8 @@ struct Kernel {
 	const char *root;
 	const char *release;
 	GStrv debug_paths;
-	GHashTable *parts;        /* by name */
-	GHashTable *files;        /* a part's name to the path of its ELF file */
-	bool has_searched_system; /* whether files has those of the distribution's debug package too */
-	GPtrArray *own_modules;
+	GHashTable *parts; /* by name */
+	ElfFiles *files;
 	GPtrArray *loaded_modules; /* those with BTF */
 	Kallsyms *kallsyms;
 	GHashTable *forbidden;
@@ -58,9 +52,8 @@ void kernel_free(Kernel *kernel)
 	if (!kernel)
 		return;
 	g_hash_table_unref(kernel->parts);
-	g_clear_pointer(&kernel->files, g_hash_table_unref);
+	elf_files_free(kernel->files);
 	g_clear_pointer(&kernel->forbidden, g_hash_table_unref);
-	g_clear_pointer(&kernel->own_modules, g_ptr_array_unref);
 	g_clear_pointer(&kernel->loaded_modules, g_ptr_array_unref);
 	kallsyms_free(kernel->kallsyms);
 	g_strfreev(kernel->debug_paths);
@@ -88,66 +81,24 @@ const char *kernel_release(Kernel *kernel)
 	return kernel->release;
 }
 
-/* Notes vmlinux and the .ko files at or below path. The first of a name stays. */
-static void add_files(Kernel *kernel, const char *path, int depth, GPtrArray *modules)
+static ElfFiles *files_of(Kernel *kernel)
 {
-	g_autofree char *name = g_path_get_basename(path);
-	bool is_module = g_str_has_suffix(name, ".ko");
-	if (!is_module && g_file_test(path, G_FILE_TEST_IS_DIR)) {
-		bool may_enter =
-		        depth < MAX_FOLDER_DEPTH && (!depth || !g_file_test(path, G_FILE_TEST_IS_SYMLINK));
-		g_autoptr(GPtrArray) children = may_enter ? paths_list(path, NULL) : NULL;
-		for (guint i = 0; children && i < children->len; i++) {
-			g_autofree char *child = g_build_filename(path, children->pdata[i], NULL);
-			add_files(kernel, child, depth + 1, modules);
-		}
-		return;
-	}
-	if (is_module)
-		g_strdelimit(name, "-", '_')[strlen(name) - strlen(".ko")] = '\0';
-	else if ((depth && !g_str_equal(name, "vmlinux")) || !g_file_test(path, G_FILE_TEST_EXISTS))
-		return;
-	char *key = (char *)arena_printf(kernel->arena, "%s", is_module ? name : "vmlinux");
-	if (g_hash_table_contains(kernel->files, key))
-		return;
-	g_hash_table_insert(kernel->files, key, g_strdup(path));
-	if (is_module && modules)
-		g_ptr_array_add(modules, key);
+	if (!kernel->files)
+		kernel->files = elf_files_new(
+		        kernel->arena,
+		        &(KernelFiles){ kernel->root, (const char *const *)kernel->debug_paths },
+		        kernel_release(kernel));
+	return kernel->files;
 }
 
 const GPtrArray *kernel_own_modules(Kernel *kernel)
 {
-	if (kernel->files)
-		return kernel->own_modules;
-	kernel->files = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-	kernel->own_modules = g_ptr_array_new();
-	for (char **path = kernel->debug_paths; *path; path++)
-		add_files(kernel, *path, 0, kernel->own_modules);
-	const char *installed =
-	        arena_printf(kernel->arena, "%s/lib/modules/%s", kernel->root, kernel_release(kernel));
-	const char *const usual[] = {
-		rooted(kernel, "/lib/modules/extra"),
-		arena_printf(kernel->arena, "%s/extra", installed),
-		arena_printf(kernel->arena, "%s/updates", installed),
-		arena_printf(kernel->arena, "%s/build/vmlinux", installed),
-		arena_printf(kernel->arena, "/usr/lib/debug/boot/vmlinux-%s", kernel->release),
-		arena_printf(kernel->arena, "/usr/lib/debug/lib/modules/%s/vmlinux", kernel->release),
-	};
-	for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
-		add_files(kernel, usual[i], 0, kernel->own_modules);
-	return kernel->own_modules;
+	return elf_files_own_modules(files_of(kernel));
 }
 
 static const char *file_of(Kernel *kernel, const char *module)
 {
-	kernel_own_modules(kernel);
-	if (module && !g_hash_table_contains(kernel->files, module) && !kernel->has_searched_system) {
-		kernel->has_searched_system = true;
-		add_files(kernel,
-		          arena_printf(kernel->arena, "/usr/lib/debug/lib/modules/%s", kernel->release), 0,
-		          NULL);
-	}
-	return g_hash_table_lookup(kernel->files, module ? module : "vmlinux");
+	return elf_files_find(files_of(kernel), module);
 }
 
 static Part *part_of(Kernel *kernel, const char *module)
@@ -159,24 +110,6 @@ static Part *part_of(Kernel *kernel, const char *module)
 		g_hash_table_insert(kernel->parts, g_strdup(name), part);
 	}
 	return part;
-}
-
-/* Where the kernel's package keeps a module, if it is not compressed. */
-static const char *installed_file(Kernel *kernel, const char *module)
-{
-	const char *folder =
-	        arena_printf(kernel->arena, "%s/lib/modules/%s", kernel->root, kernel_release(kernel));
-	g_autofree char *index = NULL;
-	if (!g_file_get_contents(arena_printf(kernel->arena, "%s/modules.dep", folder), &index, NULL, NULL))
-		return NULL;
-	g_autofree char *same_spelling = g_strdelimit(g_strdup(index), "-", '_');
-	const char *found = strstr(same_spelling, arena_printf(kernel->arena, "/%s.ko:", module));
-	if (!found)
-		return NULL;
-	const char *start = index + (found - same_spelling);
-	while (start > index && start[-1] != '\n')
-		start--;
-	return arena_printf(kernel->arena, "%s/%.*s", folder, (int)strcspn(start, ":"), start);
 }
 
 static BtfFile *btf_of(Kernel *kernel, const char *module)
@@ -193,7 +126,7 @@ static BtfFile *btf_of(Kernel *kernel, const char *module)
 	part->btf = btf_file_open(path, base, kernel->arena);
 	if (part->btf || (module && file_of(kernel, module)))
 		return part->btf;
-	path = module ? installed_file(kernel, module) : file_of(kernel, NULL);
+	path = module ? elf_files_packaged(files_of(kernel), module) : file_of(kernel, NULL);
 	part->btf = path ? btf_file_open(path, base, kernel->arena) : NULL;
 	return part->btf;
 }
@@ -385,11 +318,6 @@ static void add_tracepoint(Kernel *kernel, const char *module, const char *name,
 	g_ptr_array_add(found, location);
 }
 
-static int compare_functions(const void *a, const void *b)
-{
-	return strcmp((*(Location *const *)a)->function, (*(Location *const *)b)->function);
-}
-
 GPtrArray *kernel_tracepoints(Kernel *kernel, const char *pattern)
 {
 	GPtrArray *found = g_ptr_array_new();
@@ -404,6 +332,6 @@ GPtrArray *kernel_tracepoints(Kernel *kernel, const char *pattern)
 		if (g_pattern_match_simple(pattern, name))
 			add_tracepoint(kernel, symbol->module, name, found);
 	}
-	g_ptr_array_sort(found, compare_functions);
+	g_ptr_array_sort(found, location_compare);
 	return found;
 }

@@ -6,7 +6,7 @@
 
 #include "recorder/spec/dwarf_file.h"
 #include "recorder/spec/kallsyms.h"
-#include "recorder/spec/plan.h"
+#include "recorder/spec/kernel_files.h"
 
 typedef struct Kernel Kernel;
 

@@ -75,7 +75,7 @@ static bool start_count(List *list, Operand count, GError **error)
 static bool start_array(List *list, Operand from, GError **error)
 {
 	Operand count = operand_constant(from.type->count);
-	if (!expression_need_scalar(list->scope, &from, error))
+	if (!operand_need_scalar(scope_arena(list->scope), &from, error))
 		return false;
 	if (from.type->kind != CTYPE_POINTER || !from.type->target->size)
 		return td_fail(error, TD_ERROR_INPUT,
@@ -88,7 +88,7 @@ static bool start_array(List *list, Operand from, GError **error)
 
 static bool start_chain(List *list, Operand from, GError **error)
 {
-	if (!expression_need_scalar(list->scope, &from, error))
+	if (!operand_need_scalar(scope_arena(list->scope), &from, error))
 		return false;
 	list->over = OVER_CHAIN;
 	list->item_type = from.type;
@@ -106,7 +106,7 @@ static bool find_container(List *list, GError **error)
 	const CType *record = expression_parse_type(list->scope, type, error);
 	if (!record || !expression_parse_member(list->scope, record, member, &list->node_offset, error))
 		return false;
-	list->item_type = ctype_pointer_to(kernel_arena(list->scope->kernel), record);
+	list->item_type = ctype_pointer_to(scope_arena(list->scope), record);
 	return true;
 }
 
@@ -118,7 +118,7 @@ static void emit_step(List *list, enum td_op op, uint8_t a, uint8_t b)
 static bool start_structure(List *list, Operand from, GError **error)
 {
 	const CType *type = from.type;
-	Arena *arena = kernel_arena(list->scope->kernel);
+	Arena *arena = scope_arena(list->scope);
 	if (ctype_refers_to(type, "struct mm_struct"))
 		list->over = OVER_MAPPINGS;
 	else if (ctype_refers_to(type, "struct list_head") || ctype_refers_to(type, "struct hlist_head"))
@@ -170,8 +170,7 @@ static bool start(List *list, GError **error)
 /* An item that is a structure is given as a pointer, so that $item->member always works. */
 static Operand fetch_element(List *list)
 {
-	Operand array = operand_in(list->cursor,
-	                           ctype_pointer_to(kernel_arena(list->scope->kernel), list->item_type));
+	Operand array = operand_in(list->cursor, ctype_pointer_to(scope_arena(list->scope), list->item_type));
 	Operand address = operand_binary(list->emitter, TD_OP_ADD, array, word_in(list->index));
 	emitter_pin(list->emitter, address.source);
 	if (list->item_type->kind == CTYPE_RECORD)

@@ -1,5 +1,6 @@
 #include "recorder/spec/locate.h"
 
+#include "base/order.h"
 #include "base/text.h"
 
 #define OWN_MODULE "tracedeck"
@@ -73,19 +74,14 @@ static Location *locate_symbol(Kernel *kernel, const KernelSymbol *symbol, const
 	return location;
 }
 
-static int compare_locations(const void *a, const void *b)
-{
-	return strcmp((*(Location *const *)a)->function, (*(Location *const *)b)->function);
-}
-
 /* Keeps the address only where the name is not enough. The locations are sorted. */
 static void forget_needless_addresses(GPtrArray *locations)
 {
 	for (guint i = 0; i < locations->len; i++) {
 		Location *location = locations->pdata[i];
 		bool is_alone =
-		        (!i || compare_locations(&locations->pdata[i - 1], &location)) &&
-		        (i + 1 == locations->len || compare_locations(&locations->pdata[i + 1], &location));
+		        (!i || location_compare(&locations->pdata[i - 1], &location)) &&
+		        (i + 1 == locations->len || location_compare(&locations->pdata[i + 1], &location));
 		if (is_alone)
 			location->address = 0;
 	}
@@ -101,7 +97,7 @@ static void match_pattern(Kernel *kernel, const GArray *symbols, const Place *pl
 		    !kernel_forbids_probe(kernel, symbol->name))
 			g_ptr_array_add(locations, locate_symbol(kernel, symbol, symbol->name));
 	}
-	g_ptr_array_sort(locations, compare_locations);
+	g_ptr_array_sort(locations, location_compare);
 }
 
 /* Takes the first part of the kernel that has the name. */
@@ -135,11 +131,6 @@ static void match_unloaded(Kernel *kernel, const Place *place, GPtrArray *locati
 		g_ptr_array_add(locations, location);
 }
 
-static int compare_addresses(const void *a, const void *b)
-{
-	return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
 /*
  * Ties a Location from DWARF to the running kernel. Fails if its code is gone, as __init code is. In a module
  * that is not loaded yet, only the first function of a name can be told apart.
@@ -153,7 +144,7 @@ static bool find_running_code(const GArray *symbols, Location *location)
 		    !g_strcmp0(symbol->module, location->module))
 			g_array_append_val(addresses, symbol->address);
 	}
-	g_array_sort(addresses, compare_addresses);
+	g_array_sort(addresses, order_words);
 	if (location->namesake >= addresses->len)
 		return !location->namesake && !has_module(symbols, location->module);
 	location->address = addresses->len > 1 ? g_array_index(addresses, uint64_t, location->namesake) : 0;

@@ -15,6 +15,12 @@ typedef struct {
 	bool wants_inlined; /* the inlined copies too, even if the function has code of its own */
 } Place;
 
+/* Whether it is inside a function, rather than the function itself. */
+static inline bool place_is_inside(const Place *place)
+{
+	return place->has_offset || place->line;
+}
+
 bool place_parse(Kernel *kernel, const char *text, Place *place, GError **error);
 
 /* At least one Location. Those of one function are adjacent. */

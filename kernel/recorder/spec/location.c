@@ -11,6 +11,11 @@ Location *location_new(Arena *arena, const char *function, const char *module)
 	return location;
 }
 
+int location_compare(const void *a, const void *b)
+{
+	return strcmp((*(Location *const *)a)->function, (*(Location *const *)b)->function);
+}
+
 void location_assign_parameters(Location *location)
 {
 	static const uint8_t registers[] = TD_ARCH_ARGUMENTS;

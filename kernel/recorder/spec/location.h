@@ -38,6 +38,9 @@ typedef struct {
 
 Location *location_new(Arena *arena, const char *function, const char *module);
 
+/* For sorting an array of Location pointers by function. */
+int location_compare(const void *a, const void *b);
+
 /* Gives each variable the home that the calling convention has for it at the function's entry. */
 void location_assign_parameters(Location *location);
 

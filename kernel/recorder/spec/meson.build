@@ -1,4 +1,5 @@
 library_sources += files(
+  'arena.c',
   'body.c',
   'btf_file.c',
   'ctype.c',
@@ -11,6 +12,7 @@ library_sources += files(
   'field.c',
   'kallsyms.c',
   'kernel.c',
+  'kernel_files.c',
   'labels.c',
   'lexer.c',
   'list.c',
@@ -21,7 +23,11 @@ library_sources += files(
   'node.c',
   'operand.c',
   'parameters.c',
+  'parser_calls.c',
+  'parser_operators.c',
+  'parser_types.c',
   'plan.c',
+  'plan_point.c',
   'point.c',
   'probe_file.c',
   'probe_schema.c',
@@ -31,4 +37,4 @@ library_sources += files(
   'syscalls.c',
   '../../module/verifier.c',
 )
-unit_tests += ['probe_programs']
+unit_tests += ['probe_expressions', 'probe_programs']

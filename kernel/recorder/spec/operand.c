@@ -29,7 +29,7 @@ Operand operand_of_variable(const Variable *variable)
 	};
 }
 
-bool operand_is_constant(const Operand *operand)
+static bool is_constant(const Operand *operand)
 {
 	return operand->source == TD_ZERO && !operand->in_memory && !operand->is_missing;
 }
@@ -46,6 +46,23 @@ Operand operand_decay(Arena *arena, Operand operand)
 	if (operand.type->kind == CTYPE_ARRAY)
 		operand.type = operand.type->target;
 	return operand_address(arena, operand);
+}
+
+bool operand_need_scalar(Arena *arena, Operand *operand, GError **error)
+{
+	*operand = operand_decay(arena, *operand);
+	return ctype_is_scalar(operand->type) ||
+	       ctype_fail(error, operand->type,
+	                  "is no number or pointer; name a member, cast it, or take its address");
+}
+
+bool operand_need_pointer(Arena *arena, Operand *operand, GError **error)
+{
+	*operand = operand_decay(arena, *operand);
+	return operand->type->kind == CTYPE_POINTER ||
+	       ctype_fail(error, operand->type,
+	                  operand->type->kind == CTYPE_RECORD ? "is no pointer; write '.' for its members"
+	                                                      : "is no pointer; cast it to one");
 }
 
 static uint8_t add_offset(Emitter *emitter, Operand operand)
@@ -176,8 +193,7 @@ static int64_t step_of(const CType *pointer)
 static bool fold(enum td_op op, Operand *left, const Operand *right)
 {
 	uint64_t a = left->offset, b = right->offset;
-	if (!operand_is_constant(right) ||
-	    (op != TD_OP_ADD && op != TD_OP_SUBTRACT && !operand_is_constant(left)))
+	if (!is_constant(right) || (op != TD_OP_ADD && op != TD_OP_SUBTRACT && !is_constant(left)))
 		return false;
 	switch (op) {
 	case TD_OP_ADD:

@@ -21,10 +21,13 @@ typedef struct {
 Operand operand_constant(int64_t value);
 Operand operand_in(uint8_t source, const CType *type);
 Operand operand_of_variable(const Variable *variable);
-bool operand_is_constant(const Operand *operand);
 
 /* An array or a function becomes a pointer, and a structure that only wraps a number becomes that. */
 Operand operand_decay(Arena *arena, Operand operand);
+
+/* Each decays the operand, and fails unless that gives a number or a pointer; a pointer. */
+bool operand_need_scalar(Arena *arena, Operand *operand, GError **error);
+bool operand_need_pointer(Arena *arena, Operand *operand, GError **error);
 
 /* For a scalar: reads it if need be, and extends it to 64 bits. */
 Operand operand_load(Emitter *emitter, Operand operand);

@@ -153,7 +153,7 @@ static bool add_outcome(Plan *plan, Probe *probe, PlanPoint *point, GError **mis
 static void warn_about(Plan *plan, const Place *place, const GPtrArray *locations)
 {
 	const Location *first = locations->pdata[0];
-	if (place->is_pattern || place->has_offset || place->line)
+	if (place->is_pattern || place_is_inside(place))
 		return;
 	xmlNode *entry = dom_child(plan->request.element, "entry");
 	bool is_automatic = body_is_empty(plan->request.element);
@@ -199,7 +199,7 @@ static GPtrArray *locate(Plan *plan, Place *place, GError **error)
 	const char *text = dom_get(element, is_at ? "place" : "name");
 	if (!place_parse(plan->kernel, text, place, error))
 		return NULL;
-	if (is_at != (place->has_offset || place->line)) {
+	if (is_at != place_is_inside(place)) {
 		td_fail(error, TD_ERROR_INPUT,
 		        is_at ? "'%s' has no offset or line; write FUNCTION+OFFSET or FILE.c:LINE, or use "
 		                "<function>"
@@ -225,7 +225,7 @@ static bool add_code(Plan *plan, Probe *probe, GError **error)
 		return node_blame(plan->request.element, error);
 	probe->is_pattern = place.is_pattern;
 	warn_about(plan, &place, locations);
-	g_autofree char *name = place.has_offset || place.line ? place_event_name(&place) : NULL;
+	g_autofree char *name = place_is_inside(&place) ? place_event_name(&place) : NULL;
 	for (guint i = 0; i < locations->len; i++) {
 		GError *misfit = NULL;
 		PlanPoint *point = name ? point_for_place(&plan->request, locations->pdata[i], name, &misfit)
@@ -390,7 +390,7 @@ static bool add_named(Plan *plan, const char *option, const char *name, bool is_
 		return false;
 	g_autoptr(xmlDoc) document = xmlNewDoc(NULL);
 	xmlDocSetRootElement(document, xmlNewDocNode(document, NULL, (const xmlChar *)"probes", NULL));
-	bool is_at = place.has_offset || place.line;
+	bool is_at = place_is_inside(&place);
 	xmlNode *element = node_add(xmlDocGetRootElement(document), is_at ? "at" : "function",
 	                            is_at ? "place" : "name", name, NULL);
 	if (is_bare && !is_at) {
@@ -413,17 +413,6 @@ bool plan_add_calls(Plan *plan, const char *pattern, GError **error)
 void plan_want_user_callers(Plan *plan)
 {
 	plan->request.wants_user_caller = true;
-}
-
-bool plan_has_user_callers(const Plan *plan)
-{
-	for (guint i = 0; i < plan->points->len; i++) {
-		const GPtrArray *events = ((PlanPoint *)plan->points->pdata[i])->events;
-		for (guint j = 0; j < events->len; j++)
-			if (((PlanEvent *)events->pdata[j])->has_user_caller)
-				return true;
-	}
-	return false;
 }
 
 const GPtrArray *plan_points(const Plan *plan)

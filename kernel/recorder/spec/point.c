@@ -12,16 +12,6 @@ enum {
 	MAX_TRACEPOINT_ARGUMENTS = 12
 };
 
-void plan_point_free(PlanPoint *point)
-{
-	g_free(point->origin);
-	g_free(point->symbol);
-	g_free(point->module);
-	g_array_unref(point->prologue);
-	g_ptr_array_unref(point->events);
-	g_free(point);
-}
-
 static PlanPoint *point_new(const PointRequest *request, PointKind kind, const Location *location)
 {
 	PlanPoint *point = g_new0(PlanPoint, 1);

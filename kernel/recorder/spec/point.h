@@ -23,6 +23,3 @@ PlanPoint *point_for_place(PointRequest *request, const Location *location, cons
 
 /* <timer>, <start> and <end>. */
 PlanPoint *point_for_time(PointRequest *request, GError **error);
-
-void plan_point_free(PlanPoint *point);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(PlanPoint, plan_point_free)

@@ -189,8 +189,8 @@ static bool resolve_builtin(Scope *scope, const char *name, Operand *operand)
 {
 	if (g_str_equal(name, "$current") || g_str_equal(name, "$task")) {
 		const CType *task = kernel_type(scope->kernel, NULL, "struct task_struct");
-		*operand = operand_in(TD_CURRENT, task ? ctype_pointer_to(kernel_arena(scope->kernel), task)
-		                                       : &ctype_address);
+		*operand = operand_in(TD_CURRENT,
+		                      task ? ctype_pointer_to(scope_arena(scope), task) : &ctype_address);
 	} else if (g_str_equal(name, "$cpu")) {
 		*operand = query(scope, TD_OP_CPU);
 	} else if (g_str_equal(name, "$context")) {
@@ -223,7 +223,7 @@ bool scope_look_up(Scope *scope, const char *name, Operand *operand, GError **er
 	if (!resolve_global(scope, name, &global, operand, error))
 		return false;
 	if (global.is_per_cpu) {
-		Operand pointer = operand_address(kernel_arena(scope->kernel), *operand);
+		Operand pointer = operand_address(scope_arena(scope), *operand);
 		*operand = operand_dereference(&scope->emitter,
 		                               scope_cpu_copy(scope, pointer, query(scope, TD_OP_CPU)));
 	}

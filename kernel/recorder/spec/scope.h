@@ -26,6 +26,11 @@ void scope_init(Scope *scope, Kernel *kernel, const char *module, xmlDoc *docume
 void scope_clear(Scope *scope);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scope, scope_clear)
 
+static inline Arena *scope_arena(const Scope *scope)
+{
+	return kernel_arena(scope->kernel);
+}
+
 /* name must outlive the scope; operand must not be in a register that its use would free. */
 void scope_bind(Scope *scope, const char *name, Operand operand);
 void scope_bind_variables(Scope *scope, const Location *location);

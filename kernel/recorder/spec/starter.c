@@ -150,10 +150,9 @@ static bool append_named(Starter *starter, const char *name, GHashTable *written
 		        !place.is_pattern  ? g_strdup(name)
 		        : location->module ? g_strconcat(location->module, ":", location->function, NULL)
 		                           : g_strdup(location->function);
-		if (!g_hash_table_add(written,
-		                      g_strdup(place.has_offset || place.line ? name : location->function)))
+		if (!g_hash_table_add(written, g_strdup(place_is_inside(&place) ? name : location->function)))
 			continue;
-		if (is_tracepoint || place.has_offset || place.line)
+		if (is_tracepoint || place_is_inside(&place))
 			append_single(starter, is_tracepoint ? "tracepoint" : "at", own_name, location);
 		else
 			append_function(starter, own_name, location);

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "module/arch.h"
-#include "recorder/spec/plan.h"
+#include "recorder/spec/plan_point.h"
 
 #include <sys/syscall.h>
 

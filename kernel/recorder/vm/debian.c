@@ -1,6 +1,7 @@
 #include "recorder/vm/debian.h"
 
 #include "base/paths.h"
+#include "recorder/vm/cached.h"
 #include "recorder/vm/tool.h"
 
 #include <sys/stat.h>
@@ -134,8 +135,7 @@ bool debian_unpack_image(const char *release, const char *folder, GError **error
 		return false;
 	/* From Debian 13 on, the modules are below /usr. */
 	g_autofree char *lib = g_build_filename(folder, "lib", NULL);
-	return g_file_test(lib, G_FILE_TEST_EXISTS) || symlink("usr/lib", lib) == 0 ||
-	       td_fail_errno(error, "cannot create %s", lib);
+	return g_file_test(lib, G_FILE_TEST_EXISTS) || paths_link("usr/lib", lib, error);
 }
 
 /* The headers' Makefile names the common headers by the path they would have if installed. */
@@ -177,6 +177,6 @@ char *debian_headers(const char *release, GError **error)
 	g_autofree char *symbols = g_build_filename(installed, "Module.symvers", NULL);
 	if (g_file_test(symbols, G_FILE_TEST_EXISTS))
 		return g_steal_pointer(&installed);
-	g_autofree char *folder = tool_cached_folder("headers", release, fill_headers, release, error);
+	g_autofree char *folder = cached_folder("headers", release, fill_headers, release, error);
 	return folder ? g_build_filename(folder, installed, NULL) : NULL;
 }

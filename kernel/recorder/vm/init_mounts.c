@@ -1,4 +1,5 @@
 #include "base/cleanup.h"
+#include "base/paths.h"
 #include "recorder/vm/init.h"
 
 #include <fcntl.h>
@@ -35,11 +36,6 @@ bool init_mount_kernel_folders(GError **error)
 	       link_at("fd/1", "/dev/stdout", error) && link_at("fd/2", "/dev/stderr", error);
 }
 
-static bool is_below(const char *path, const char *folder)
-{
-	return g_str_has_prefix(path, folder) && path[strlen(folder)] == '/';
-}
-
 /* Shows the host's file or folder, read-only, where a file system of the guest's covers it. */
 static bool uncover(const char *path, GError **error)
 {
@@ -49,7 +45,7 @@ static bool uncover(const char *path, GError **error)
 
 static bool uncover_if_hidden(const char *path, GError **error)
 {
-	return !(is_below(path, "/run") || is_below(path, "/dev/shm")) || uncover(path, error);
+	return !(paths_is_below(path, "/run") || paths_is_below(path, "/dev/shm")) || uncover(path, error);
 }
 
 /* Lets the guest change a folder of the host's in its own memory. */
@@ -77,7 +73,7 @@ static bool link_own_modules(const Job *job, GError **error)
 	for (char **module = job->modules; *module; module += 2) {
 		g_autofree char *name = g_path_get_basename(*module);
 		g_autofree char *path = g_build_filename("/lib/modules/extra", name, NULL);
-		if (!is_below(*module, job->modules_folder) && !g_file_test(path, G_FILE_TEST_EXISTS) &&
+		if (!paths_is_below(*module, job->modules_folder) && !g_file_test(path, G_FILE_TEST_EXISTS) &&
 		    !link_at(*module, path, error))
 			return false;
 	}
@@ -122,7 +118,7 @@ static bool mount_scratch_folders(const Job *job, GError **error)
 		return false;
 	/* The working folder is read-only wherever it is, so that nothing written there vanishes unnoticed.
 	 */
-	bool covered = is_below(working, "/tmp") || is_below(working, "/var/tmp");
+	bool covered = paths_is_below(working, "/tmp") || paths_is_below(working, "/var/tmp");
 	return (covered ? uncover(working, error) : uncover_if_hidden(working, error)) &&
 	       make_scratch(job->cache_folder, 0755, error);
 }

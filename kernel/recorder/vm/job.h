@@ -19,7 +19,8 @@
 #define GUEST_9P_OPTIONS "trans=virtio,version=9p2000.L,msize=512000"
 
 enum {
-	FRAME_CHUNK_BYTES = 32 << 10
+	FRAME_CHUNK_BYTES = 32 << 10,
+	STATUS_SIGNALLED = 128, /* plus the signal, as a shell reports it */
 };
 
 typedef enum {

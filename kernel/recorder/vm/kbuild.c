@@ -1,6 +1,8 @@
 #include "recorder/vm/kbuild.h"
 
+#include "base/clock.h"
 #include "base/paths.h"
+#include "recorder/vm/cached.h"
 #include "recorder/vm/job.h"
 #include "recorder/vm/tool.h"
 
@@ -131,11 +133,11 @@ static char *build_key(const Build *build)
 	static const char *const identity[] = { ".config", "Module.symvers" };
 	for (size_t i = 0; i < G_N_ELEMENTS(identity); i++) {
 		g_autofree char *path = g_build_filename(build->headers, identity[i], NULL);
-		tool_checksum_stamp(checksum, path);
+		cached_add_stamp(checksum, path);
 	}
 	g_checksum_update(checksum, (const guchar *)build->source_folder, -1);
 	g_tree_foreach(build->files, checksum_file, checksum);
-	return tool_cache_key(checksum);
+	return cached_name(checksum);
 }
 
 static bool write_files(const Build *build, const char *folder, GError **error)
@@ -151,7 +153,7 @@ static bool write_files(const Build *build, const char *folder, GError **error)
 			return false;
 	}
 	g_autofree char *link = g_build_filename(folder, SOURCE_LINK, NULL);
-	return symlink(build->source_folder, link) == 0 || td_fail_errno(error, "cannot create %s", link);
+	return paths_link(build->source_folder, link, error);
 }
 
 /* Debug information names the real source files, and __FILE__ is relative to their folder. The last match
@@ -226,9 +228,7 @@ static bool is_stale(const char *folder, const char *source)
 		return false;
 	for (const char *at = list; (at = strstr(at, SOURCE_LINK "/")); at++) {
 		g_autofree char *path = g_strdup_printf("%s/%.*s", folder, (int)strcspn(at, " \n"), at);
-		if (stat(path, &input) != 0 || input.st_ctim.tv_sec > built.st_mtim.tv_sec ||
-		    (input.st_ctim.tv_sec == built.st_mtim.tv_sec &&
-		     input.st_ctim.tv_nsec > built.st_mtim.tv_nsec))
+		if (stat(path, &input) != 0 || timespec_ns(input.st_ctim) > timespec_ns(built.st_mtim))
 			return true;
 	}
 	return false;
@@ -270,11 +270,11 @@ GStrv kbuild_modules(const char *headers, const char *source, GError **error)
 		return NULL;
 
 	g_autofree char *key = build_key(&build);
-	g_autofree char *folder = tool_cached_folder("modules", key, fill_build, &build, error);
+	g_autofree char *folder = cached_folder("modules", key, fill_build, &build, error);
 	if (folder && lone && is_stale(folder, source)) {
 		paths_remove_tree(folder);
 		g_free(folder);
-		folder = tool_cached_folder("modules", key, fill_build, &build, error);
+		folder = cached_folder("modules", key, fill_build, &build, error);
 	}
 	return folder ? list_modules(&build, folder, error) : NULL;
 }
@@ -289,7 +289,7 @@ char *kbuild_recorder_module_for(const char *headers, GError **error)
 /* Under `sudo -E` the cache is the invoking user's, who could put any module there for root to load. */
 static bool check_cache_owner(GError **error)
 {
-	g_autofree char *path = g_build_filename(g_get_user_cache_dir(), "tracedeck/modules", NULL);
+	g_autofree char *top = paths_cache_top(), *path = g_build_filename(top, "modules", NULL);
 	for (char *slash = strchr(path, '\0'); slash && slash > path; slash = strrchr(path, '/')) {
 		struct stat status;
 		*slash = '\0';

@@ -1,6 +1,7 @@
 #include "recorder/vm/kernel.h"
 
 #include "base/paths.h"
+#include "recorder/vm/cached.h"
 #include "recorder/vm/debian.h"
 #include "recorder/vm/tool.h"
 
@@ -130,8 +131,8 @@ static bool fill_from_package(const char *folder, const void *data, GError **err
 static bool open_package(GuestKernel *kernel, const char *choice, GError **error)
 {
 	return (kernel->release = debian_release(choice, error)) &&
-	       (kernel->folder = tool_cached_folder("kernels", kernel->release, fill_from_package,
-	                                            kernel->release, error)) &&
+	       (kernel->folder = cached_folder("kernels", kernel->release, fill_from_package, kernel->release,
+	                                       error)) &&
 	       (kernel->headers = debian_headers(kernel->release, error));
 }
 
@@ -149,11 +150,8 @@ static bool link_from_tree(const char *tree, const char *name, const char *folde
 {
 	g_autofree char *target = g_build_filename(tree, name, NULL);
 	g_autofree char *path = g_build_filename(folder, name, NULL);
-	g_autofree char *parent = g_path_get_dirname(path);
-	if (!g_file_test(target, G_FILE_TEST_EXISTS) || g_file_test(path, G_FILE_TEST_EXISTS))
-		return true;
-	return (g_mkdir_with_parents(parent, 0755) == 0 && symlink(target, path) == 0) ||
-	       td_fail_errno(error, "cannot create %s", path);
+	return !g_file_test(target, G_FILE_TEST_EXISTS) || g_file_test(path, G_FILE_TEST_EXISTS) ||
+	       paths_link(target, path, error);
 }
 
 static bool fill_from_tree(const char *folder, const void *data, GError **error)
@@ -193,14 +191,14 @@ static bool open_tree(GuestKernel *kernel, const char *choice, GError **error)
 	g_strstrip(kernel->release);
 
 	g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-	tool_checksum_stamp(checksum, image);
+	cached_add_stamp(checksum, image);
 	g_auto(GStrv) names = tree_modules(kernel->headers);
 	for (char **name = names; *name; name++) {
 		g_autofree char *path = g_build_filename(kernel->headers, *name, NULL);
-		tool_checksum_stamp(checksum, path);
+		cached_add_stamp(checksum, path);
 	}
-	g_autofree char *key = tool_cache_key(checksum);
-	kernel->folder = tool_cached_folder("kernels", key, fill_from_tree, kernel, error);
+	g_autofree char *key = cached_name(checksum);
+	kernel->folder = cached_folder("kernels", key, fill_from_tree, kernel, error);
 	return kernel->folder != NULL;
 }
 

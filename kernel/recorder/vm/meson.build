@@ -1,5 +1,7 @@
 library_sources += files(
   'arch.c',
+  'boot.c',
+  'cached.c',
   'debian.c',
   'init.c',
   'init_command.c',
@@ -9,6 +11,7 @@ library_sources += files(
   'job.c',
   'kbuild.c',
   'kernel.c',
+  'options.c',
   'plan.c',
   'qemu.c',
   'relay.c',

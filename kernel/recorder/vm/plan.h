@@ -3,7 +3,7 @@
 
 #include "recorder/vm/job.h"
 #include "recorder/vm/kernel.h"
-#include "recorder/vm/vm.h"
+#include "recorder/vm/options.h"
 
 typedef struct {
 	const VmOptions *options;
@@ -20,6 +20,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GuestPlan, guest_plan_free)
 /* Fills a zeroed job, all but its recorder_module. */
 bool guest_plan_job(const GuestPlan *plan, const char *const *argv, const char *const *writable, Job *job,
                     GError **error);
-
-/* Boots, with KVM if that works, and returns the job's exit status or -1. */
-int guest_plan_run(const GuestPlan *plan, Job *job, bool with_input, GError **error);

@@ -3,7 +3,7 @@
 
 #include "recorder/vm/job.h"
 #include "recorder/vm/kernel.h"
-#include "recorder/vm/vm.h"
+#include "recorder/vm/options.h"
 
 typedef struct {
 	const VmOptions *options;

@@ -11,8 +11,7 @@
 /* This many requests to stop, or this many of the escape key in a row, end a guest that does not listen. */
 enum {
 	INSISTENCE = 3,
-	ESCAPE_KEY = ']' & 0x1f,
-	STATUS_SIGNALLED = 128
+	ESCAPE_KEY = ']' & 0x1f
 };
 
 static const int relayed_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGWINCH };

@@ -1,5 +1,9 @@
+#include "base/paths.h"
+#include "recorder/vm/boot.h"
+#include "recorder/vm/cached.h"
 #include "recorder/vm/plan.h"
 #include "recorder/vm/tool.h"
+#include "recorder/vm/vm.h"
 
 #include <unistd.h>
 
@@ -15,8 +19,7 @@ static const char script[] =
 static bool make_link(const char *target, const char *folder, const char *name, GError **error)
 {
 	g_autofree char *path = g_build_filename(folder, name, NULL);
-	return (g_mkdir_with_parents(folder, 0755) == 0 && symlink(target, path) == 0) ||
-	       td_fail_errno(error, "cannot create %s", path);
+	return paths_link(target, path, error);
 }
 
 static bool link_modules(const GuestPlan *plan, const Job *job, const char *folder, GError **error)
@@ -39,7 +42,7 @@ static bool fill_snapshot(const char *folder, const void *data, GError **error)
 	const char *argv[] = { "/bin/sh", "-c", script, "sh", folder, NULL };
 	if (!guest_plan_job(plan, argv, (const char *[]){ folder, NULL }, &job, error))
 		return false;
-	int status = guest_plan_run(plan, &job, false, error);
+	int status = guest_boot(plan, &job, false, error);
 	if (status != 0)
 		return status > 0 &&
 		       td_fail(error, TD_ERROR_SYSTEM,
@@ -54,15 +57,17 @@ static bool fill_snapshot(const char *folder, const void *data, GError **error)
 
 char *vm_kernel_snapshot(const VmOptions *options, GError **error)
 {
-	VmOptions software = { .enabled = true, .kernel = options->kernel, .modules = options->modules };
+	VmOptions software = {
+		.enabled = true, .kernel = options->kernel, .modules = options->modules, .warn = options->warn
+	};
 	g_autoptr(GuestPlan) plan = guest_plan_new(&software, error);
 	if (!plan)
 		return NULL;
 	g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
 	g_checksum_update(checksum, (const guchar *)script, -1);
-	tool_checksum_stamp(checksum, plan->kernel->image);
+	cached_add_stamp(checksum, plan->kernel->image);
 	for (guint i = 0; i < plan->module_files->len; i++)
-		tool_checksum_stamp(checksum, plan->module_files->pdata[i]);
-	g_autofree char *key = tool_cache_key(checksum);
-	return tool_cached_folder("kernel-snapshots", key, fill_snapshot, plan, error);
+		cached_add_stamp(checksum, plan->module_files->pdata[i]);
+	g_autofree char *key = cached_name(checksum);
+	return cached_folder("kernel-snapshots", key, fill_snapshot, plan, error);
 }

@@ -17,19 +17,3 @@ char *tool_find_line(const char *text, const char *const *needles);
 
 /* Says on standard error, if that is a terminal, why the user is about to wait. */
 void tool_announce(const char *format, ...) G_GNUC_PRINTF(1, 2);
-
-/* A short name for a cache entry, from everything that has gone into the checksum. */
-char *tool_cache_key(GChecksum *checksum);
-
-/* Adds a file's name, size and modification time to a checksum. */
-void tool_checksum_stamp(GChecksum *checksum, const char *path);
-
-/* Fills the empty folder that it is given. */
-typedef bool (*CacheFiller)(const char *folder, const void *data, GError **error);
-
-/*
- * The folder kind/name in the cache, made by fill if it is not there. It appears whole or not at all, and
- * processes that want the same one wait for the first.
- */
-char *tool_cached_folder(const char *kind, const char *name, CacheFiller fill, const void *data,
-                         GError **error);
