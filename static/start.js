@@ -12,7 +12,7 @@ import {
 } from './lib/api.js';
 import { byId, failure, fill, make, message, show } from './lib/dom.js';
 import { archiveButton, mountDrop } from './lib/drop.js';
-import { formatPercent, plural, traceFacts } from './lib/format.js';
+import { formatProgress, plural, traceFacts } from './lib/format.js';
 import { icon } from './lib/icons.js';
 import { loader } from './lib/loader.js';
 import { prose } from './lib/prose.js';
@@ -32,7 +32,7 @@ function status(trace) {
   if (trace.phase === 'waiting') return make('p', 'indexing', 'Waiting for the recording');
   if (trace.live) return make('div', {}, make('p', 'indexing', 'Live'), facts);
   const unpacking = trace.phase === 'unpacking';
-  const label = `${unpacking ? 'Unpacking' : 'Indexing'} ${formatPercent(trace.progress)}`;
+  const label = `${unpacking ? 'Unpacking' : 'Indexing'} ${formatProgress(trace)}`;
   const progress = make('label', 'indexing', label, make('progress', { value: trace.progress }));
   return make('div', {}, progress, !unpacking && facts);
 }

@@ -3,6 +3,7 @@ library_sources += files(
   'dom.c',
   'error.c',
   'markup.c',
+  'pace.c',
   'parallel.c',
   'paths.c',
   'quantity.c',
@@ -10,4 +11,4 @@ library_sources += files(
   'worker.c',
   'xml.c',
 )
-unit_tests += ['text']
+unit_tests += ['pace', 'text']

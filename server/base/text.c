@@ -35,7 +35,11 @@ void text_append_json(GString *out, const char *text, size_t length)
 		gunichar character = next_character(&text, end);
 		if (character == '"' || character == '\\')
 			g_string_append_c(out, '\\');
-		if (g_unichar_iscntrl(character) || character == 0x2028 || character == 0x2029)
+		if (character == '\n')
+			text_append(out, "\\n");
+		else if (character == '\t')
+			text_append(out, "\\t");
+		else if (g_unichar_iscntrl(character) || character == 0x2028 || character == 0x2029)
 			g_string_append_printf(out, "\\u%04x", character);
 		else
 			g_string_append_unichar(out, character);

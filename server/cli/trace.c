@@ -1,5 +1,6 @@
 #include "cli/trace.h"
 
+#include "base/pace.h"
 #include "cli/cli.h"
 #include "ingest/offsets.h"
 #include "query/position.h"
@@ -26,19 +27,33 @@ bool cli_trace_options(ReaderChoice *reader, char *const **offsets, GError **err
 	return choice >= 0;
 }
 
-static bool show_unpacking(double fraction, void *path)
+typedef struct {
+	const char *name;
+	Pace pace;
+} Progress;
+
+static void show_progress(Progress *progress, const char *activity, double fraction)
 {
-	g_autofree char *name = g_filename_display_basename(path);
-	g_autofree char *line = g_strdup_printf("Unpacking %s: %.0f%%", name, fraction * 100);
+	pace_note(&progress->pace, fraction, g_get_monotonic_time());
+	g_autofree char *state = pace_describe(&progress->pace);
+	g_autofree char *line = g_strdup_printf("%s %s: %s", activity, progress->name, state);
 	cli_progress(line);
+}
+
+static bool show_unpacking(double fraction, void *progress)
+{
+	show_progress(progress, "Unpacking", fraction);
 	return true;
 }
 
-static bool show_indexing(const Store *snapshot, double fraction, void *name)
+static bool show_indexing(const Store *snapshot, double fraction, void *data)
 {
-	g_autofree char *line =
-	        snapshot ? g_strdup_printf("Indexing %s: %.0f%%", (const char *)name, fraction * 100)
-	                 : g_strdup_printf("Waiting for another tracedeck to index %s", (const char *)name);
+	Progress *progress = data;
+	if (snapshot) {
+		show_progress(progress, "Indexing", fraction);
+		return true;
+	}
+	g_autofree char *line = g_strconcat("Waiting for another tracedeck to index ", progress->name, NULL);
 	cli_progress(line);
 	return true;
 }
@@ -55,14 +70,16 @@ TraceFiles *cli_find_trace(int argc, char **argv, ReaderChoice *reader, GError *
 	if (!cli_trace_options(reader, &offsets, error))
 		return NULL;
 	char *path = argv[argc - 1];
-	g_autoptr(TraceFiles) files = trace_files_find_with_progress(path, show_unpacking, path, error);
+	g_autofree char *name = g_filename_display_basename(path);
+	g_autoptr(TraceFiles) files =
+	        trace_files_find_with_progress(path, show_unpacking, &(Progress){ .name = name }, error);
 	cli_progress(NULL);
 	return files && offsets_apply(files, offsets, error) ? g_steal_pointer(&files) : NULL;
 }
 
 Store *cli_index_trace(const TraceFiles *files, ReaderChoice reader, GError **error)
 {
-	Store *store = ingest_open(files, reader, show_indexing, files->name, error);
+	Store *store = ingest_open(files, reader, show_indexing, &(Progress){ .name = files->name }, error);
 	cli_progress(NULL);
 	for (const char *const *warning = store ? store_warnings(store) : NULL; warning && *warning;
 	     warning++)

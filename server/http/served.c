@@ -55,11 +55,13 @@ static json_t *describe_state(ServedTrace *trace, Store **store)
 	*store = trace->store ? store_ref(trace->store) : NULL;
 	bool is_busy = !trace->failure && !(*store && store_is_complete(*store));
 	const char *state = is_busy ? "indexing" : trace->failure ? "failed" : "ready";
-	return json_pack("{ss ss ss ss? ss ss? sb sf so}", "id", trace->id ?: trace->pending_id, "name",
+	return json_pack("{ss ss ss ss? ss ss? sb sf so so}", "id", trace->id ?: trace->pending_id, "name",
 	                 trace->name, "title", trace->title ?: trace->name, "description", trace->description,
 	                 "state", state, "phase", is_busy ? phases[trace->phase] : NULL, "live",
-	                 is_busy && trace->is_live, "progress", trace->progress, "error",
-	                 text_to_json(trace->failure ? trace->failure->message : NULL));
+	                 is_busy && trace->is_live, "progress", trace->pace.fraction, "seconds_left",
+	                 is_busy && trace->pace.seconds_left ? json_integer(trace->pace.seconds_left)
+	                                                     : json_null(),
+	                 "error", text_to_json(trace->failure ? trace->failure->message : NULL));
 }
 
 static bool has_changed(ServedTrace *trace)

@@ -106,7 +106,7 @@ void shelf_adopt(ServedTrace *trace, TraceFiles *files)
 	trace->id = g_strconcat(id, offsets, NULL);
 	trace->files = files;
 	trace->phase = PHASE_INDEXING;
-	trace->progress = 0;
+	trace->pace = (Pace){ 0 };
 	read_readme(trace);
 	g_cond_broadcast(&shelf->changed);
 }

@@ -1,6 +1,7 @@
 /* What the parts of the shelf share: the list (shelf.c), its work (shelf_work.c) and an entry (served.c). */
 #pragma once
 
+#include "base/pace.h"
 #include "http/shelf.h"
 
 #include <stdatomic.h>
@@ -26,7 +27,7 @@ struct ServedTrace {
 	char *id, *title, *description;
 	Phase phase;
 	Store *store; /* NULL before the first snapshot, and after a failure */
-	double progress;
+	Pace pace;
 	GError *failure;
 	GQueue filters; /* the latest first */
 	int64_t next_check_us;

@@ -17,7 +17,7 @@ static void update(ServedTrace *trace, Store *store, double progress, GError *fa
 	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shelf->lock);
 	trace->store = store;
 	trace->phase = PHASE_INDEXING;
-	trace->progress = progress;
+	pace_note(&trace->pace, progress, g_get_monotonic_time());
 	trace->failure = failure;
 	g_cond_broadcast(&shelf->changed);
 }
@@ -36,7 +36,7 @@ static bool show_unpacking(double fraction, void *data)
 {
 	ServedTrace *trace = data;
 	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&trace->shelf->lock);
-	trace->progress = fraction;
+	pace_note(&trace->pace, fraction, g_get_monotonic_time());
 	return !trace->shelf->is_closing;
 }
 

@@ -1,5 +1,6 @@
 #include "query/expression.h"
 
+#include "base/order.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -110,17 +111,16 @@ static long double real_of(const Operand *operand, const Operand *other)
 static int order(const Operand *a, const Operand *b)
 {
 	if (a->kind == OPERAND_INTEGER && b->kind == OPERAND_INTEGER)
-		return (a->integer > b->integer) - (a->integer < b->integer);
+		return ORDER(a->integer, b->integer);
 	if (is_number(a) && is_number(b)) {
 		long double x = real_of(a, b), y = real_of(b, a);
-		return isunordered(x, y) ? UNORDERED : (x > y) - (x < y);
+		return isunordered(x, y) ? UNORDERED : ORDER(x, y);
 	}
 	if (a->kind != OPERAND_STRING || b->kind != OPERAND_STRING)
 		return UNORDERED;
 	size_t a_length = a->bytes.end - a->bytes.at, b_length = b->bytes.end - b->bytes.at;
 	int difference = memcmp(a->bytes.at, b->bytes.at, MIN(a_length, b_length));
-	return difference ? (difference > 0) - (difference < 0)
-	                  : (a_length > b_length) - (a_length < b_length);
+	return difference ? ORDER(difference, 0) : ORDER(a_length, b_length);
 }
 
 static bool compare(NodeKind kind, const Operand *left, Operand right, const Literal *literal)

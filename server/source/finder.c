@@ -1,6 +1,8 @@
 #include "source/finder.h"
 
+#include "base/cache.h"
 #include "source/beneath.h"
+#include "source/scan.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -8,12 +10,15 @@
 #include <unistd.h>
 
 #define MAX_CONFIG_BYTES (1 << 20)
+#define SCANS_KEPT 32
+#define MAX_KEPT_FILE_BYTES (1 << 20)
 
 struct SourceFinder {
 	GPtrArray *given; /* roots, owned by the table */
 	GMutex lock;
 	bool cancelled;
 	GHashTable *roots, *debug_files, *configs, *symbols;
+	Cache *scans;
 };
 
 static GHashTable *new_table(GDestroyNotify free_value)
@@ -52,6 +57,7 @@ SourceFinder *source_finder_new(const char *const *paths, GError **error)
 	finder->debug_files = new_table((GDestroyNotify)debug_file_free);
 	finder->configs = new_table((GDestroyNotify)g_bytes_unref);
 	finder->symbols = new_table((GDestroyNotify)symbols_free);
+	finder->scans = cache_new(SCANS_KEPT);
 	for (; paths && *paths; paths++) {
 		SourceRoot *root = finder_root_at(finder, *paths);
 		if (!root) {
@@ -85,6 +91,7 @@ void source_finder_free(SourceFinder *finder)
 	g_hash_table_unref(finder->debug_files);
 	g_hash_table_unref(finder->configs);
 	g_hash_table_unref(finder->symbols);
+	cache_free(finder->scans);
 	g_mutex_clear(&finder->lock);
 	g_free(finder);
 }
@@ -157,6 +164,37 @@ DebugFile *finder_debug_in_trace(SourceFinder *finder, const Store *store, const
 		file = finder_debug_file(finder, beneath_open_file(store_trace_folder(store), path));
 	}
 	return file;
+}
+
+typedef struct {
+	GBytes *text;
+	GArray *hits;
+} ScannedFile;
+
+static void scanned_file_free(void *data)
+{
+	ScannedFile *file = data;
+	g_bytes_unref(file->text);
+	g_array_unref(file->hits);
+	g_free(file);
+}
+
+GArray *finder_scan(SourceFinder *finder, const char *path, GBytes **text, Span config)
+{
+	if (g_bytes_get_size(*text) > MAX_KEPT_FILE_BYTES)
+		return scan_source(path, span_of_bytes(*text), config);
+	g_autofree char *name = g_strdup_printf("%p %s", (const void *)config.at, path);
+	g_autoptr(CacheSlot) slot = cache_hold(finder->scans, name);
+	ScannedFile *file = slot->value;
+	if (!file || !g_bytes_equal(file->text, *text)) {
+		g_clear_pointer(&slot->value, scanned_file_free);
+		file = g_new(ScannedFile, 1);
+		*file = (ScannedFile){ g_bytes_ref(*text), scan_source(path, span_of_bytes(*text), config) };
+		*slot = (CacheSlot){ file, scanned_file_free };
+	}
+	g_bytes_unref(*text);
+	*text = g_bytes_ref(file->text);
+	return g_array_ref(file->hits);
 }
 
 Span finder_config(SourceFinder *finder, const Store *store, const TracedKernel *kernel)

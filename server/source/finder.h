@@ -23,6 +23,12 @@ DebugFile *finder_debug_in_trace(SourceFinder *finder, const Store *store, const
 /* Where a packed trace keeps the configuration of a kernel release. */
 #define FINDER_CONFIG_PREFIX "symbols/config-"
 
+/*
+ * As scan_source(), with a Span from finder_config(). Recent files are scanned only once, so *text may be
+ * replaced by an equal copy, into which the hits point. Unref the array.
+ */
+GArray *finder_scan(SourceFinder *finder, const char *path, GBytes **text, Span config);
+
 /* store may be NULL. */
 Span finder_config(SourceFinder *finder, const Store *store, const TracedKernel *kernel);
 const Symbols *finder_symbols(SourceFinder *finder, const Store *store);

@@ -58,7 +58,7 @@ static Declaration find_declaration(const Search *search, SourceIndex *index, co
 	Declaration declaration = { file ? search_read(search, index, file->file) : NULL, span_of("") };
 	if (!declaration.header)
 		return declaration;
-	g_autoptr(GArray) hits = scan_source(file->path, span_of_bytes(declaration.header), span_of(""));
+	g_autoptr(GArray) hits = finder_scan(search->finder, file->path, &declaration.header, span_of(""));
 	for (guint i = 0; i < hits->len; i++) {
 		const Hit *hit = &g_array_index(hits, Hit, i);
 		if (hit->kind == HIT_TRACE_DEFINITION && span_is(hit->name, name))
@@ -106,9 +106,10 @@ static bool collect(Search *search, SourceIndex *index, const Target *target, Hi
 		g_autoptr(GBytes) bytes = search_read(search, index, file->file);
 		if (!bytes)
 			continue;
-		Span text = span_of_bytes(bytes);
 		int score = file->score + (files->len > 1 ? rank_build(search, index, file->path) : 0);
-		g_autoptr(GArray) hits = scan_source(file->path, text, search_config(search));
+		g_autoptr(GArray) hits =
+		        finder_scan(search->finder, file->path, &bytes, search_config(search));
+		Span text = span_of_bytes(bytes);
 		for (guint j = 0, taken = 0; j < hits->len && taken < MAX_CANDIDATES; j++) {
 			const Hit *hit = &g_array_index(hits, Hit, j);
 			if (hit->kind != kind || !span_is(hit->name, name))

@@ -1,5 +1,6 @@
 #include "view/latest.h"
 
+#include "base/order.h"
 #include "view/scan.h"
 
 /* Work is counted in key updates; a block's scan costs about as much as this many. */
@@ -35,8 +36,7 @@ typedef struct {
 
 int place_compare(Place a, Place b)
 {
-	return a.rank != b.rank ? (a.rank > b.rank) - (a.rank < b.rank)
-	                        : (a.item > b.item) - (a.item < b.item);
+	return a.rank != b.rank ? ORDER(a.rank, b.rank) : ORDER(a.item, b.item);
 }
 
 static void clear_entry(void *entry)

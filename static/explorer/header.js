@@ -1,7 +1,7 @@
 // The bar at the top: which trace this is, how far it is indexed, and what is wrong with it.
 import { serverUrl } from '../lib/api.js';
 import { byId, failure, fill, make, message, sentence, show } from '../lib/dom.js';
-import { formatCount, formatPercent, plural, traceFacts } from '../lib/format.js';
+import { formatCount, formatProgress, plural, traceFacts } from '../lib/format.js';
 import { react } from '../lib/signal.js';
 import { selected, trace, traceError } from './model.js';
 import { selecting, update } from './store.js';
@@ -22,7 +22,7 @@ function showFacts(shown) {
     shown.emulated && make('span', { title }, 'emulated'),
   );
   byId('indexing').hidden = shown.state !== 'indexing' || shown.live || isPending(shown);
-  byId('indexing-text').textContent = `Indexing ${formatPercent(shown.progress)}`;
+  byId('indexing-text').textContent = `Indexing ${formatProgress(shown)}`;
   byId('indexing-progress').setAttribute('value', String(shown.progress));
 }
 
@@ -57,16 +57,16 @@ function obstacle() {
   const now = trace.value;
   const reason = traceError.value?.message ?? (now?.state === 'failed' ? now.error : null);
   if (reason) return { reason };
-  return now && isPending(now) ? { phase: now.phase, progress: now.progress } : null;
+  return now && isPending(now) ? { phase: now.phase, progress: now.progress, done: formatProgress(now) } : null;
 }
 
 /** @param {NonNullable<ReturnType<typeof obstacle>>} found */
-function explain({ reason, phase, progress = 0 }) {
+function explain({ reason, phase, progress = 0, done }) {
   const back = make('a', { href: serverUrl(''), className: 'button' }, 'All traces');
   if (reason) return failure('This trace cannot be opened', reason, back);
   if (phase === 'waiting') return message('info', 'Waiting for the recording to begin', 'Its events will appear here.');
   const bar = make('progress', { value: progress, ariaLabel: 'Unpacked so far' });
-  return message('file', 'Unpacking the archive', bar, formatPercent(progress));
+  return message('file', 'Unpacking the archive', bar, done);
 }
 
 /** @param {ReturnType<typeof obstacle>} found */

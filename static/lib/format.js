@@ -1,4 +1,5 @@
 const counts = new Intl.NumberFormat('en-US');
+const MAX_SECONDS_SHOWN = 90;
 
 /** @type {[string, number][]} */
 const UNITS_NS = [
@@ -17,6 +18,13 @@ export const plural = (count, noun) => `${formatCount(count)} ${noun}${count ===
 
 /** @param {number} fraction */
 export const formatPercent = (fraction) => `${Math.floor(100 * fraction)}%`;
+
+/** "42%, 12 s left". @param {{progress: number, seconds_left: number | null}} work */
+export function formatProgress({ progress, seconds_left: seconds }) {
+  if (!seconds) return formatPercent(progress);
+  const left = seconds <= MAX_SECONDS_SHOWN ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
+  return `${formatPercent(progress)}, ${left} left`;
+}
 
 /** To three figures: "12.3 ms". @param {bigint} durationNs */
 export function formatDuration(durationNs) {

@@ -11,6 +11,7 @@
  * @property {boolean} live
  * @property {number} events
  * @property {number} progress
+ * @property {number | null} seconds_left
  * @property {string | null} error
  * @property {string | null} begin
  * @property {string | null} end

@@ -15,7 +15,7 @@ static void check(Append append, const char *text, const char *expected)
 
 static void test_escapes(void)
 {
-	check(text_append_json, "a\"\\\n\xff\xc3\xa9", "\"a\\\"\\\\\\u000a\xef\xbf\xbd\xc3\xa9\"");
+	check(text_append_json, "a\"\\\n\xff\xc3\xa9", "\"a\\\"\\\\\\n\xef\xbf\xbd\xc3\xa9\"");
 	check(text_append_terminal, "\033[31m\xc2\x9b\n", "\\x1b[31m\\u009b\\n");
 	check(text_append_quoted, "say \"a\\b\"", "\"say \\\"a\\\\b\\\"\"");
 	check(text_append_csv, "plain", "plain");
