@@ -7,6 +7,7 @@
 
 #define MAX_DETAILS 5000
 #define MAX_SUMMARY_TEXT_BYTES 200
+#define MAX_FILTER_TEXT_BYTES 1000
 
 typedef struct {
 	const Dictionary *dictionary;
@@ -54,9 +55,9 @@ static bool is_filter_path(const char *expression)
 static void append_string_literal(GString *out, const char *text, size_t length)
 {
 	g_string_append_c(out, '"');
+	bool is_utf8 = g_utf8_validate_len(text, length, NULL);
 	for (const char *at = text, *end = text + length; at < end; at++) {
-		bool is_utf8 = (unsigned char)*at < 0x80 || g_utf8_validate_len(text, length, NULL);
-		if (g_ascii_iscntrl(*at) || !is_utf8)
+		if (g_ascii_iscntrl(*at) || ((unsigned char)*at >= 0x80 && !is_utf8))
 			g_string_append_printf(out, "\\x%02x", (unsigned char)*at);
 		else
 			g_string_append_c(strchr("\\\"*", *at) ? g_string_append_c(out, '\\') : out, *at);
@@ -70,7 +71,7 @@ static json_t *filter_for(const Walk *walk, const FieldEntry *entry, Value value
 	const Type *type = value.type;
 	size_t length = 0;
 	const char *text = type->kind == TYPE_STRING ? value_string(value, &length) : NULL;
-	if (type->kind == TYPE_REAL || length > MAX_SUMMARY_TEXT_BYTES * 5 ||
+	if (type->kind == TYPE_REAL || length > MAX_FILTER_TEXT_BYTES ||
 	    !is_filter_path(walk->expression->str))
 		return json_null();
 	g_autoptr(GString) out = g_string_append(g_string_new(walk->expression->str), " == ");

@@ -1,4 +1,4 @@
-#include "analysis/dictionary_file.h"
+#include "analysis/dictionary.h"
 #include "base/paths.h"
 #include "source/beneath.h"
 #include "source/symbols.h"

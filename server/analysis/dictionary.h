@@ -4,26 +4,8 @@
  */
 #pragma once
 
+#include "analysis/dictionary_file.h"
 #include "store/store.h"
-
-typedef struct {
-	char *label;
-	uint64_t mask, value; /* it applies when bits & mask == value */
-} NamedBits;
-
-typedef enum {
-	FIELD_AS_NUMBER,
-	FIELD_AS_SYMBOL,
-	FIELD_AS_ERRNO,
-} FieldAs;
-
-typedef struct {
-	char *path;                 /* dotted, without list positions: "fds.pos" */
-	char *description, *c_type; /* each may be NULL */
-	uint8_t base;               /* 0 leaves it to the trace */
-	FieldAs as;
-	GArray *enums, *flags; /* of NamedBits */
-} FieldEntry;
 
 /* The files of --dictionary and the bundled one, and each trace's own once it has been asked for. */
 typedef struct Dictionaries Dictionaries;

@@ -73,3 +73,14 @@ GPtrArray *beneath_trace_folders(const Store *store, const char *name)
 	}
 	return found;
 }
+
+int beneath_open_in_trace(const Store *store, const char *name, const char *relative)
+{
+	g_autoptr(GPtrArray) folders = beneath_trace_folders(store, name);
+	int fd = -1;
+	for (guint i = 0; fd < 0 && i < folders->len; i++) {
+		g_autofree char *path = g_build_filename(folders->pdata[i], relative, NULL);
+		fd = beneath_open_file(store_trace_folder(store), path);
+	}
+	return fd;
+}

@@ -15,3 +15,6 @@ GBytes *beneath_read(const char *base, const char *relative, size_t max_size);
  * and beside or above any of its streams.
  */
 GPtrArray *beneath_trace_folders(const Store *store, const char *name);
+
+/* As beneath_open_file(), for the first of those folders that has the file. */
+int beneath_open_in_trace(const Store *store, const char *name, const char *relative);

@@ -1,6 +1,7 @@
 #include "source/calls.h"
 
 #include "base/cleanup.h"
+#include "base/json.h"
 #include "source/beneath.h"
 
 #define MAX_TABLE_BYTES (16 << 20)
@@ -43,27 +44,23 @@ static json_t *load_table(const Store *store, const char *program)
 	return NULL;
 }
 
-static const char *member(const json_t *call, const char *name)
-{
-	return json_string_value(json_object_get(call, name));
-}
-
 char *calls_function_at(const Store *store, const char *program, uint32_t offset)
 {
 	g_autoptr(json_t) table = load_table(store, program);
 	g_autofree char *key = g_strdup_printf("%u", offset);
-	return g_strdup(member(json_object_get(json_object_get(table, "calls"), key), "in"));
+	return g_strdup(json_get_text(json_object_get(json_object_get(table, "calls"), key), "in"));
 }
 
 static bool calls_holder_of(const json_t *outer, const json_t *inner)
 {
-	return member(outer, "callee") && g_strcmp0(member(outer, "callee"), member(inner, "in")) == 0;
+	return json_get_text(outer, "callee") &&
+	       g_strcmp0(json_get_text(outer, "callee"), json_get_text(inner, "in")) == 0;
 }
 
 /* Whether the library function called has a part in the event's name, as dup2 has in do_dup2_return. */
 static bool suits_event(const json_t *call, const Event *event)
 {
-	const char *callee = member(call, "callee");
+	const char *callee = json_get_text(call, "callee");
 	const char *name = callee ? callee + strspn(callee, "_") : "";
 	return *name && strstr(event->class->name, name);
 }
@@ -85,7 +82,7 @@ static void drop_stale(json_t **calls, uint32_t count)
 			if (!calls[j])
 				continue;
 			live = calls_holder_of(calls[j], calls[i]) ||
-			       (is_next && !member(calls[j], "callee"));
+			       (is_next && !json_get_text(calls[j], "callee"));
 			is_next = false;
 		}
 		cut_short = false;
@@ -105,7 +102,8 @@ static void add_call(json_t *chain, json_t *call, const Event *event)
 		json_array_clear(chain);
 		inner = NULL;
 	}
-	if (!inner || g_strcmp0(member(inner, "in"), member(call, "in")) != 0 || calls_holder_of(call, inner))
+	if (!inner || g_strcmp0(json_get_text(inner, "in"), json_get_text(call, "in")) != 0 ||
+	    calls_holder_of(call, inner))
 		json_array_append(chain, call);
 	else if (size == 1 && !json_object_get(inner, "here") && !suits_event(inner, event))
 		json_array_set(chain, 0, call);
@@ -129,9 +127,9 @@ json_t *calls_under_way(const Store *store, const Event *event)
 	drop_stale(calls, stack.count);
 	bool past_main = false;
 	for (uint32_t i = 0; i < stack.count; i++) {
-		bool in_main = g_strcmp0(member(calls[i], "in"), "main") == 0;
+		bool in_main = g_strcmp0(json_get_text(calls[i], "in"), "main") == 0;
 		/* Further out than main lie only the remains of constructors. */
-		if (member(calls[i], "file") && (in_main || !past_main))
+		if (json_get_text(calls[i], "file") && (in_main || !past_main))
 			add_call(chain, calls[i], event);
 		past_main |= in_main;
 	}

@@ -110,7 +110,7 @@ static void add_definition(const DebugFile *file, Dwarf_Addr address, GArray *li
 
 GArray *debug_file_definitions(DebugFile *file, const char *name)
 {
-	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&file->lock);
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&file->lock);
 	GArray *lines = g_array_new(false, false, sizeof(DebugLine));
 	g_array_set_clear_func(lines, (GDestroyNotify)debug_line_clear);
 	size_t length = strlen(name);
@@ -170,7 +170,7 @@ static void leave_system_headers(Dwarf_Die *unit, Dwarf_Addr address, DebugLine 
 
 bool debug_file_locate(DebugFile *file, uint64_t address, DebugLine *line)
 {
-	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&file->lock);
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&file->lock);
 	Dwarf_Addr at = address + file->bias;
 	Dwarf_Die *unit = unit_at(file, &at);
 	Dwarf_Line *row = unit ? dwarf_getsrc_die(unit, at) : NULL;
@@ -186,7 +186,7 @@ bool debug_file_locate(DebugFile *file, uint64_t address, DebugLine *line)
 
 const char *debug_file_symbol(DebugFile *file, uint64_t address, uint64_t *start)
 {
-	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&file->lock);
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&file->lock);
 	GElf_Off offset;
 	GElf_Sym symbol;
 	const char *name =
@@ -199,7 +199,7 @@ const char *debug_file_symbol(DebugFile *file, uint64_t address, uint64_t *start
 
 bool debug_file_has_build_id(DebugFile *file, const uint8_t *id, size_t size)
 {
-	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&file->lock);
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&file->lock);
 	const unsigned char *own;
 	GElf_Addr address;
 	int own_size = dwfl_module_build_id(file->module, &own, &address);

@@ -16,29 +16,6 @@ typedef struct {
 	GError *first_miss;
 } Gathering;
 
-void gather_file(const Gatherer *gatherer, const Store *store, const SourceIndex *index, uint32_t file,
-                 GBytes *text)
-{
-	const Place *place = source_index_place(index);
-	bool is_in_trace =
-	        place->folder && *place->folder && g_str_equal(place->base, store_trace_folder(store));
-	const char *path = source_index_path(index, file);
-	/* All roots become one, whose Makefile has to be the kernel's. */
-	if (is_in_trace || (g_str_equal(path, "Makefile") && !source_index_version(index)))
-		return;
-	g_autofree char *member = g_strconcat("source/", path, NULL);
-	gatherer->add(member, text, gatherer->data);
-}
-
-void gather_program(const Gatherer *gatherer, const char *path)
-{
-	g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
-	g_autoptr(GBytes) content = file ? g_mapped_file_get_bytes(file) : NULL;
-	g_autofree char *member = g_strconcat("symbols/", index_base_name(path), NULL);
-	if (content)
-		gatherer->add(member, content, gatherer->data);
-}
-
 /* These two make the copy a kernel's source of a known version, and the configuration ranks its candidates.
  */
 static void gather_kernel(Search *search, SourceIndex *index)

@@ -16,6 +16,18 @@ struct SourceIndex {
 	atomic_bool damaged;
 };
 
+Place place_of(const char *base, const char *folder)
+{
+	return (Place){ g_strdup(base), g_strdup(folder), g_build_filename(base, folder, NULL) };
+}
+
+void place_clear(Place *place)
+{
+	g_free(place->base);
+	g_free(place->folder);
+	g_free(place->name);
+}
+
 static bool map_tables(SourceIndex *index)
 {
 	const char *bytes = g_mapped_file_get_contents(index->mapping);
@@ -65,7 +77,7 @@ static char *read_version(SourceIndex *index)
 SourceIndex *source_index_open(const char *path, const Place *place)
 {
 	g_autoptr(SourceIndex) index = g_atomic_rc_box_new0(SourceIndex);
-	index->place = (Place){ g_strdup(place->base), g_strdup(place->folder), g_strdup(place->name) };
+	index->place = place_of(place->base, place->folder);
 	index->mapping = g_mapped_file_new(path, false, NULL);
 	if (!index->mapping || !map_tables(index))
 		return NULL;
@@ -83,9 +95,7 @@ static void clear_index(void *data)
 	SourceIndex *index = data;
 	if (index->mapping)
 		g_mapped_file_unref(index->mapping);
-	g_free(index->place.base);
-	g_free(index->place.folder);
-	g_free(index->place.name);
+	place_clear(&index->place);
 	g_free(index->version);
 }
 

@@ -11,6 +11,10 @@ typedef struct {
 	char *name;   /* the two together, for messages */
 } Place;
 
+/* folder may be NULL. The place has copies of its own. */
+Place place_of(const char *base, const char *folder);
+void place_clear(Place *place);
+
 typedef struct SourceIndex SourceIndex;
 
 /* NULL if the file is missing, damaged or of another version. */

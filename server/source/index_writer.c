@@ -1,5 +1,6 @@
 #include "source/index_writer.h"
 
+#include "base/order.h"
 #include "base/paths.h"
 #include "source/beneath.h"
 
@@ -62,7 +63,7 @@ static uint32_t add_file_record(IndexWriter *writer, const char *path, IndexFile
 static void record(IndexWriter *writer, const Job *job, const GArray *hits, const char *data,
                    size_t data_size)
 {
-	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
 	IndexFile file = { .stamp = job->stamp, .data_offset = writer->size, .data_size = data_size };
 	if (!writer->write_errno && !fd_write_all(writer->fd, data, data_size))
 		writer->write_errno = errno;
@@ -114,7 +115,7 @@ static void run_batch(void *data, void *user_data)
 			scan_tree_file(writer, job);
 	}
 	ZSTD_freeCCtx(compressor);
-	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
 	writer->batches_queued--;
 	g_cond_signal(&writer->batch_done);
 }
@@ -220,7 +221,7 @@ void index_writer_add_file(IndexWriter *writer, const char *path, uint64_t stamp
 
 void index_writer_add_unchanged(IndexWriter *writer, const SourceIndex *earlier, const bool *keep)
 {
-	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writer->lock);
 	g_autofree uint32_t *numbers = g_new0(uint32_t, source_index_file_count(earlier) + 1);
 	for (uint32_t i = 0; i < source_index_file_count(earlier); i++)
 		if (keep[i])
@@ -234,15 +235,9 @@ void index_writer_add_unchanged(IndexWriter *writer, const SourceIndex *earlier,
 			add_entry(writer, entries[i] >> 32, numbers[(uint32_t)entries[i]]);
 }
 
-static int compare_entries(const void *a, const void *b)
-{
-	IndexEntry left = *(const IndexEntry *)a, right = *(const IndexEntry *)b;
-	return (left > right) - (left < right);
-}
-
 static void sort_unique(GArray *array)
 {
-	g_array_sort(array, compare_entries);
+	g_array_sort(array, order_words);
 	IndexEntry *entries = (IndexEntry *)array->data;
 	guint kept = 0;
 	for (guint i = 0; i < array->len; i++)

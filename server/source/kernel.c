@@ -1,5 +1,6 @@
 #include "source/kernel.h"
 
+#include "base/json.h"
 #include "base/paths.h"
 
 #include <stdint.h>
@@ -46,8 +47,8 @@ void traced_kernel_from_release(TracedKernel *kernel, const char *release)
 
 static const char *either(const json_t *environment, const char *name, const char *other_name)
 {
-	const char *value = json_string_value(json_object_get(environment, name));
-	return value ? value : json_string_value(json_object_get(environment, other_name));
+	const char *value = json_get_text(environment, name);
+	return value ? value : json_get_text(environment, other_name);
 }
 
 void traced_kernel_from_environment(TracedKernel *kernel, const json_t *environment)
@@ -56,8 +57,8 @@ void traced_kernel_from_environment(TracedKernel *kernel, const json_t *environm
 	const char *architecture = architecture_in(either(environment, "architecture", "machine"));
 	if (architecture)
 		kernel->architecture = architecture;
-	char *exact = first_match("(?<=Debian )\\d+\\.\\d+\\.\\d+",
-	                          json_string_value(json_object_get(environment, "kernel_version")));
+	char *exact =
+	        first_match("(?<=Debian )\\d+\\.\\d+\\.\\d+", json_get_text(environment, "kernel_version"));
 	if (exact) {
 		g_free(kernel->version);
 		kernel->version = exact;

@@ -1,9 +1,9 @@
 #include "source/names.h"
 
+#include "base/hash.h"
 #include "base/paths.h"
 #include "source/beneath.h"
 #include "source/debug.h"
-#include "source/kernel.h"
 #include "source/loaded.h"
 #include "source/symbols.h"
 
@@ -15,25 +15,25 @@
 typedef struct {
 	uint64_t address;
 	int64_t thread; /* the store's, which an exec replaces; ID_NONE in the kernel */
-} Place;
+} Spot;
 
 struct Names {
 	GMutex lock;
 	Symbols *symbols;
-	GHashTable *files;    /* DebugFile or NULL, by path */
-	GHashTable *by_place; /* the names */
+	GHashTable *files;   /* DebugFile or NULL, by path */
+	GHashTable *by_spot; /* the names */
 	GStringChunk *texts;
 };
 
-static guint hash_place(const void *key)
+static guint hash_spot(const void *key)
 {
-	const Place *place = key;
-	return (guint)((place->address + (uint64_t)place->thread * 0x10001) * 0x9e3779b97f4a7c15 >> 32);
+	const Spot *spot = key;
+	return hash_pair(spot->address, spot->thread);
 }
 
-static gboolean equal_places(const void *a, const void *b)
+static gboolean equal_spots(const void *a, const void *b)
 {
-	return memcmp(a, b, sizeof(Place)) == 0;
+	return memcmp(a, b, sizeof(Spot)) == 0;
 }
 
 Names *names_new(void)
@@ -42,7 +42,7 @@ Names *names_new(void)
 	g_mutex_init(&names->lock);
 	names->files =
 	        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)debug_file_free);
-	names->by_place = g_hash_table_new_full(hash_place, equal_places, g_free, NULL);
+	names->by_spot = g_hash_table_new_full(hash_spot, equal_spots, g_free, NULL);
 	names->texts = g_string_chunk_new(4096);
 	return names;
 }
@@ -54,7 +54,7 @@ void names_free(Names *names)
 	g_mutex_clear(&names->lock);
 	symbols_free(names->symbols);
 	g_hash_table_unref(names->files);
-	g_hash_table_unref(names->by_place);
+	g_hash_table_unref(names->by_spot);
 	g_string_chunk_free(names->texts);
 	g_free(names);
 }
@@ -63,13 +63,9 @@ void names_free(Names *names)
 static int open_program(const Store *store, const char *path)
 {
 	g_autofree char *name = g_path_get_basename(path);
-	g_autoptr(GPtrArray) folders = beneath_trace_folders(store, "symbols");
-	for (guint i = 0; i < folders->len; i++) {
-		g_autofree char *copy = g_build_filename(folders->pdata[i], name, NULL);
-		int fd = beneath_open_file(store_trace_folder(store), copy);
-		if (fd >= 0)
-			return fd;
-	}
+	int fd = beneath_open_in_trace(store, "symbols", name);
+	if (fd >= 0)
+		return fd;
 	g_autofree char *installed = paths_system("%s", path);
 	return *path == '/' && g_file_test(installed, G_FILE_TEST_IS_REGULAR)
 	               ? open(installed, O_RDONLY | O_CLOEXEC)
@@ -102,36 +98,36 @@ static const char *find_in_program(Names *names, const Store *store, const Event
 	                         &(uint64_t){ 0 });
 }
 
-static char *find_name(Names *names, const Store *store, const Event *event, const Place *place)
+static char *find_name(Names *names, const Store *store, const Event *event, const Spot *spot)
 {
 	g_auto(LoadedFile) loaded = { 0 };
-	if (place->thread != ID_NONE) {
-		loaded_file_find(store, event, place->address, &loaded);
-		const char *function = find_in_program(names, store, event, place->address, &loaded);
+	if (spot->thread != ID_NONE) {
+		loaded_file_find(store, event, spot->address, &loaded);
+		const char *function = find_in_program(names, store, event, spot->address, &loaded);
 		if (function)
 			return g_strdup(function);
 	}
 	if (!names->symbols)
 		names->symbols = symbols_load(store);
 	Symbol symbol;
-	if (symbols_find(names->symbols, place->address, &symbol))
+	if (symbols_find(names->symbols, spot->address, &symbol))
 		return g_strdup(symbol.name);
 	if (!loaded.path)
-		return g_strdup_printf("0x%" PRIx64, place->address);
+		return g_strdup_printf("0x%" PRIx64, spot->address);
 	g_autofree char *file = g_path_get_basename(loaded.path);
-	return g_strdup_printf("%s+0x%" PRIx64, file, place->address - loaded.base);
+	return g_strdup_printf("%s+0x%" PRIx64, file, spot->address - loaded.base);
 }
 
 const char *names_of_address(Names *names, const Store *store, const Event *event, uint64_t address)
 {
 	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&names->lock);
-	Place place = { address, address >> 63 ? ID_NONE : (int64_t)event->thread->index };
-	char *name = g_hash_table_lookup(names->by_place, &place);
+	Spot spot = { address, address >> 63 ? ID_NONE : (int64_t)event->thread->index };
+	char *name = g_hash_table_lookup(names->by_spot, &spot);
 	if (name)
 		return name;
-	g_autofree char *found = find_name(names, store, event, &place);
+	g_autofree char *found = find_name(names, store, event, &spot);
 	g_autofree char *valid = g_utf8_make_valid(found, -1);
 	name = g_string_chunk_insert_const(names->texts, valid);
-	g_hash_table_insert(names->by_place, g_memdup2(&place, sizeof place), name);
+	g_hash_table_insert(names->by_spot, g_memdup2(&spot, sizeof spot), name);
 	return name;
 }

@@ -1,11 +1,13 @@
 #include "source/programs.h"
 
 #include "base/cleanup.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "source/calls.h"
 #include "source/index_writer.h"
 #include "source/machine_code.h"
 #include "source/search.h"
+#include "source/symbols.h"
 #include "store/block.h"
 
 #include <fcntl.h>
@@ -35,10 +37,10 @@ static GHashTable *collect_offsets(const Store *store)
 	return programs;
 }
 
-/* The symbol without the suffix of a compiler's copy, since NAME.cold is entered by a jump from NAME. */
+/* NAME.cold is entered by a jump from NAME, so the two count as one. */
 static json_t *symbol_name(const char *symbol)
 {
-	g_autofree char *plain = g_strndup(symbol, strcspn(symbol, "."));
+	g_autofree char *plain = symbol_plain_name(symbol);
 	return text_to_json(plain);
 }
 
@@ -72,7 +74,7 @@ static size_t common_folder_length(const json_t *calls)
 	size_t length = 0;
 	const json_t *call;
 	json_object_foreach((json_t *)calls, offset, call) {
-		const char *path = json_string_value(json_object_get(call, "file"));
+		const char *path = json_get_text(call, "file");
 		if (path && !first) {
 			first = path;
 			length = strlen(path);
@@ -133,7 +135,7 @@ static bool save_sources(Saver *saver, json_t *calls, GError **error)
 	const char *offset;
 	json_t *call;
 	json_object_foreach(calls, offset, call) {
-		const char *path = json_string_value(json_object_get(call, "file"));
+		const char *path = json_get_text(call, "file");
 		if (!path)
 			continue;
 		g_autofree char *rest = g_canonicalize_filename(path + common, "/");

@@ -1,6 +1,7 @@
 #include "source/rank.h"
 
 #include "source/config.h"
+#include "source/symbols.h"
 
 enum {
 	FOREIGN = -1000,
@@ -83,7 +84,7 @@ static bool defines_caller(const Search *search, const GArray *hits)
 	if (!search->event || !search_integer(search->event->context, "caller", &address) ||
 	    !symbols_find(finder_symbols(search->finder, search->store), address, &caller))
 		return false;
-	g_autofree char *name = g_strndup(caller.name, strcspn(caller.name, "."));
+	g_autofree char *name = symbol_plain_name(caller.name);
 	for (guint i = 0; i < hits->len; i++)
 		if (g_array_index(hits, Hit, i).kind == HIT_FUNCTION &&
 		    span_is(g_array_index(hits, Hit, i).name, name))

@@ -38,7 +38,7 @@ struct SourceRoot {
 SourceRoot *source_root_new(const char *base, const char *folder)
 {
 	SourceRoot *root = g_new0(SourceRoot, 1);
-	root->place = (Place){ g_strdup(base), g_strdup(folder), g_build_filename(base, folder, NULL) };
+	root->place = place_of(base, folder);
 	g_mutex_init(&root->lock);
 	g_cond_init(&root->refreshed);
 	return root;
@@ -59,9 +59,7 @@ void source_root_free(SourceRoot *root)
 	g_clear_error(&root->scan_failure);
 	g_mutex_clear(&root->lock);
 	g_cond_clear(&root->refreshed);
-	g_free(root->place.base);
-	g_free(root->place.folder);
-	g_free(root->place.name);
+	place_clear(&root->place);
 	g_free(root);
 }
 
@@ -200,7 +198,7 @@ static void *refresh(void *data)
 	GError *failure = NULL;
 	SourceIndex *index = current_index(root, &failure);
 
-	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&root->lock);
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&root->lock);
 	source_index_unref(root->index);
 	g_clear_error(&root->failure);
 	root->index = index;
@@ -230,13 +228,13 @@ static void start_refresh(SourceRoot *root)
 
 void source_root_prepare(SourceRoot *root)
 {
-	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&root->lock);
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&root->lock);
 	start_refresh(root);
 }
 
 SourceIndex *source_root_index(SourceRoot *root, Patience *patience, GError **error)
 {
-	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&root->lock);
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&root->lock);
 	start_refresh(root);
 	if (is_large_tree(root) && !patience->thorough)
 		return source_index_ref(root->index);

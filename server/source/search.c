@@ -32,6 +32,30 @@ void search_clear(Search *search)
 	json_decref(search->notes);
 }
 
+static void gather_file(const Gatherer *gatherer, const Store *store, const SourceIndex *index, uint32_t file,
+                        GBytes *text)
+{
+	const Place *place = source_index_place(index);
+	bool is_in_trace =
+	        place->folder && *place->folder && g_str_equal(place->base, store_trace_folder(store));
+	const char *path = source_index_path(index, file);
+	/* All roots become one, whose Makefile has to be the kernel's. */
+	if (is_in_trace || (g_str_equal(path, "Makefile") && !source_index_version(index)))
+		return;
+	g_autofree char *member = g_strconcat("source/", path, NULL);
+	gatherer->add(member, text, gatherer->data);
+}
+
+void search_gather_program(const Search *search, const char *path)
+{
+	const Gatherer *gatherer = search->gatherer;
+	g_autoptr(GMappedFile) file = gatherer ? g_mapped_file_new(path, false, NULL) : NULL;
+	g_autoptr(GBytes) content = file ? g_mapped_file_get_bytes(file) : NULL;
+	g_autofree char *member = g_strconcat("symbols/", index_base_name(path), NULL);
+	if (content)
+		gatherer->add(member, content, gatherer->data);
+}
+
 GBytes *search_read(const Search *search, SourceIndex *index, uint32_t file)
 {
 	GBytes *text = source_index_read(index, file);
@@ -98,9 +122,7 @@ Candidate *search_add(Search *search, SourceIndex *index, uint32_t file, GBytes 
 
 static char *function_at(const char *path, Span text, uint32_t line)
 {
-	Span rest = text, wanted = text;
-	for (uint32_t i = 0; i < line; i++)
-		wanted = span_take_line(&rest);
+	Span wanted = span_nth_line(text, line);
 	g_autoptr(GArray) hits = scan_source(path, text, span_of(""));
 	for (guint i = 0; i < hits->len; i++) {
 		const Hit *hit = &g_array_index(hits, Hit, i);
@@ -110,7 +132,8 @@ static char *function_at(const char *path, Span text, uint32_t line)
 	return NULL;
 }
 
-Candidate *search_add_compiled(Search *search, SourceIndex *index, const char *path, uint32_t line)
+/* NULL if this index has no such file or line. */
+static Candidate *add_compiled(Search *search, SourceIndex *index, const char *path, uint32_t line)
 {
 	int shared;
 	int64_t file = source_index_match(index, path, &shared);
@@ -132,7 +155,7 @@ Candidate *search_add_compiled(Search *search, SourceIndex *index, const char *p
 static bool visit_for_line(Search *search, SourceIndex *index, void *context)
 {
 	const DebugLine *line = context;
-	Candidate *candidate = search_add_compiled(search, index, line->file, line->line);
+	Candidate *candidate = add_compiled(search, index, line->file, line->line);
 	if (candidate && line->function) {
 		g_free(candidate->function);
 		candidate->function = g_strdup(line->function);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "source/finder.h"
-#include "source/gather.h"
 
 /* Where the recorder keeps the files of the user's programs, below a trace's source/. */
 #define SEARCH_PROGRAMS_FOLDER "programs/"
@@ -38,6 +37,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
 /* A file's text, as source_index_read(). */
 GBytes *search_read(const Search *search, SourceIndex *index, uint32_t file);
 
+/* Hands the gatherer, if there is one, a program on this machine whose lines were used. */
+void search_gather_program(const Search *search, const char *path);
+
 /* The traced kernel's configuration; empty if there is none. */
 Span search_config(const Search *search);
 
@@ -53,10 +55,10 @@ bool search_roots(Search *search, bool installed_too, RootVisitor visit, void *c
 
 Candidate *search_add(Search *search, SourceIndex *index, uint32_t file, GBytes *text, uint32_t line);
 
-/* Adds a line of the file that a compiler called path. NULL if this index has no such file or line. */
-Candidate *search_add_compiled(Search *search, SourceIndex *index, const char *path, uint32_t line);
-
-/* search_add_compiled() in the first root that can. True even if none can; as search_roots() otherwise. */
+/*
+ * Adds the line of a file that a compiler named, from the first root that has it. True even if none has; as
+ * search_roots() otherwise.
+ */
 bool search_add_line(Search *search, bool installed_too, const DebugLine *line, GError **error);
 
 /* Best first; equals by file and line. */

@@ -1,6 +1,7 @@
 #include "source/source.h"
 
 #include "base/cleanup.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "source/lookup.h"
 #include "source/user.h"
@@ -13,9 +14,7 @@ static json_t *span_to_json(Span text)
 
 static Span line_text(const Candidate *candidate)
 {
-	Span rest = span_of_bytes(candidate->text), line = rest;
-	for (uint32_t i = 0; i < candidate->line; i++)
-		line = span_take_line(&rest);
+	Span line = span_nth_line(span_of_bytes(candidate->text), candidate->line);
 	return span_ends(line, "\r") ? (Span){ line.at, line.end - 1 } : line;
 }
 
@@ -112,7 +111,7 @@ static bool look_twice(Search *search, const Site *site, GError **error)
 static bool fail_without_site(const Event *event, GError **error)
 {
 	const char *name = event->class->name;
-	if (g_strcmp0(json_string_value(json_object_get(event->class->environment, "domain")), "kernel") == 0)
+	if (g_strcmp0(json_get_text(event->class->environment, "domain"), "kernel") == 0)
 		return td_fail(
 		        error, TD_ERROR_NOT_FOUND,
 		        "%s is written by the tracer itself, so no line of the kernel's source belongs to it",

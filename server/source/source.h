@@ -40,6 +40,13 @@ static inline bool source_is_pending(const json_t *answer)
 	return json_object_get(answer, "state") != NULL;
 }
 
+/* Takes the files that lookups have used. member is a path below the trace's folder, and may come more than
+ * once. */
+typedef struct {
+	void (*add)(const char *member, GBytes *content, void *data);
+	void *data;
+} Gatherer;
+
 typedef struct {
 	char *file; /* below its tree or archive */
 	uint32_t line;

@@ -93,6 +93,15 @@ static inline Span span_take_line(Span *rest)
 	return line;
 }
 
+/* The line of this number, counted from 1, without its newline. O(n). */
+static inline Span span_nth_line(Span text, uint32_t number)
+{
+	Span line = text;
+	for (uint32_t i = 0; i < number; i++)
+		line = span_take_line(&text);
+	return line;
+}
+
 /* The line, counted from 1, that holds at. O(n). */
 static inline uint32_t span_line_of(Span text, const char *at)
 {

@@ -1,5 +1,6 @@
 #include "source/symbols.h"
 
+#include "base/order.h"
 #include "base/paths.h"
 #include "source/beneath.h"
 
@@ -30,6 +31,11 @@ typedef struct Growth {
 	GPtrArray *versions; /* of Symbols; the earlier ones stay, since names point into them */
 } Growth;
 
+char *symbol_plain_name(const char *name)
+{
+	return g_strndup(name, strcspn(name, "."));
+}
+
 static bool parse_line(char *line, Entry *entry)
 {
 	char *rest;
@@ -47,8 +53,7 @@ static bool parse_line(char *line, Entry *entry)
 
 static int compare_addresses(const void *a, const void *b)
 {
-	const Entry *left = a, *right = b;
-	return (left->address > right->address) - (left->address < right->address);
+	return ORDER(((const Entry *)a)->address, ((const Entry *)b)->address);
 }
 
 Symbols *symbols_parse(const char *text, size_t length)

@@ -11,6 +11,9 @@ typedef struct {
 	uint64_t offset;
 } Symbol;
 
+/* A symbol without the suffix of a compiler's copy, such as .isra.0 or .cold. The caller frees it. */
+char *symbol_plain_name(const char *name);
+
 /* Reads text in the format of /proc/kallsyms, in any order. Lines of another form are skipped. */
 Symbols *symbols_parse(const char *text, size_t length);
 

@@ -1,5 +1,7 @@
 #include "source/target.h"
 
+#include "source/symbols.h"
+
 /* How LTTng renames tracepoints: the start of its name, and what the kernel has there instead. */
 static const char *const lttng_prefixes[][2] = {
 	{ "asoc_", "" },
@@ -40,8 +42,7 @@ static void add_function_name(Target *target, const char *symbol)
 {
 	static const char *const wrappers[] = { "__x64_",   "__ia32_", "__x32_", "__arm64_",
 		                                "__riscv_", "__se_",   "__do_" };
-	/* The compiler's copies are called NAME.isra.0, NAME.cold and the like. */
-	g_autofree char *plain = g_strndup(symbol, strcspn(symbol, "."));
+	g_autofree char *plain = symbol_plain_name(symbol);
 	const char *name = plain;
 	target->kind = HIT_FUNCTION;
 	for (size_t i = 0; i < G_N_ELEMENTS(wrappers); i++) {

@@ -1,6 +1,7 @@
 #include "source/user.h"
 
 #include "base/cleanup.h"
+#include "base/json.h"
 #include "base/paths.h"
 #include "source/calls.h"
 #include "source/loaded.h"
@@ -68,17 +69,17 @@ static bool lookup_address(Search *search, uint64_t address, GError **error)
 		               path);
 	if (!search_add_line(search, false, &line, error))
 		return false;
-	if (search->candidates->len && installed && search->gatherer)
-		gather_program(search->gatherer, installed);
+	if (search->candidates->len && installed)
+		search_gather_program(search, installed);
 	return search->candidates->len || fail_without_file(&line, error);
 }
 
 static DebugLine line_of(const json_t *call)
 {
 	return (DebugLine){
-		(char *)json_string_value(json_object_get(call, "file")),
-		json_integer_value(json_object_get(call, "line")),
-		(char *)json_string_value(json_object_get(call, "function")),
+		(char *)json_get_text(call, "file"),
+		json_get_integer(call, "line"),
+		(char *)json_get_text(call, "function"),
 	};
 }
 

@@ -1,5 +1,7 @@
 #include "view/cost.h"
 
+#include "base/dom.h"
+#include "base/xml.h"
 #include "query/expression.h"
 
 #define MAX_TESTS 32
@@ -110,7 +112,7 @@ static void add_cost(Cost *cost, const Node *node)
 	add_cost(cost, node->right);
 }
 
-bool cost_check(const Filter *filter, GError **error)
+static bool check(const Filter *filter, GError **error)
 {
 	Cost cost = { .tests = 1 };
 	add_cost(&cost, filter->root);
@@ -128,4 +130,11 @@ bool cost_check(const Filter *filter, GError **error)
 		               "a view inside a trace may use only simple regular expressions; "
 		               "repeat single characters, and only once in each");
 	return true;
+}
+
+bool cost_check(const xmlNode *element, const Filter *filter, GError **error)
+{
+	g_autoptr(GError) cause = NULL;
+	return check(filter, &cause) ||
+	       fail_at(error, element, "in the filter of <%s>: %s", dom_name(element), cause->message);
 }

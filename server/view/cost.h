@@ -6,5 +6,7 @@
 
 #include "query/filter.h"
 
-/* False, with a TD_ERROR_LIMIT, if the filter could be slow on purpose. */
-bool cost_check(const Filter *filter, GError **error);
+#include <libxml/tree.h>
+
+/* Fails, at the line of the element that has the filter, if that could be slow on purpose. */
+bool cost_check(const xmlNode *element, const Filter *filter, GError **error);

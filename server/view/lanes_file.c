@@ -21,14 +21,6 @@ static bool add_state(LaneDefinition *definition, const xmlNode *element, GError
 	return true;
 }
 
-static bool read_key(const xmlNode *element, const char *attribute, Key **key, GError **error)
-{
-	const char *text = dom_get(element, attribute);
-	g_autoptr(GError) cause = NULL;
-	return !text || (*key = key_parse(text, &cause)) ||
-	       fail_at(error, element, "in %s: %s", attribute, cause->message);
-}
-
 static bool add_rule(LaneDefinition *definition, const xmlNode *element, bool is_in_trace, GError **error)
 {
 	if (definition->rules->len == MAX_RULES)
@@ -43,14 +35,13 @@ static bool add_rule(LaneDefinition *definition, const xmlNode *element, bool is
 	rule->state = g_strdup(dom_get(element, "state"));
 	rule->scale = dom_number(element, "scale", 1);
 	if (!(rule->filter = query_parse_filter(element, error)) ||
-	    !read_key(element, "key", &rule->key, error) || !read_key(element, "from", &rule->from, error))
+	    !query_parse_key(element, "key", &rule->key, error) ||
+	    !query_parse_key(element, "from", &rule->from, error))
 		return false;
 	if (rule->state && !lane_definition_state(definition, rule->state))
 		return fail_at(error, element, "there is no state '%s'; declare it with <state name=\"%s\"/>",
 		               rule->state, rule->state);
-	g_autoptr(GError) cause = NULL;
-	return !is_in_trace || cost_check(rule->filter, &cause) ||
-	       fail_at(error, element, "in the filter of <%s>: %s", dom_name(element), cause->message);
+	return !is_in_trace || cost_check(element, rule->filter, error);
 }
 
 static bool read_children(LaneDefinition *definition, const xmlNode *root, bool is_in_trace, GError **error)

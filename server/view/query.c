@@ -16,11 +16,12 @@ Filter *query_parse_filter(const xmlNode *element, GError **error)
 	return filter;
 }
 
-static bool parse_key(const xmlNode *element, const char *attribute, Key **key, GError **error)
+bool query_parse_key(const xmlNode *element, const char *attribute, Key **key, GError **error)
 {
 	const char *text = dom_get(element, attribute);
 	g_autoptr(GError) cause = NULL;
-	return !text || (*key = key_parse(text, &cause)) || fail_at(error, element, "%s", cause->message);
+	return !text || (*key = key_parse(text, &cause)) ||
+	       fail_at(error, element, "in %s: %s", attribute, cause->message);
 }
 
 static void sign(GString *signature, const xmlNode *element)
@@ -39,7 +40,7 @@ static bool parse_selector(const xmlNode *element, const char *key_attribute, Se
                            GError **error)
 {
 	selector->filter = query_parse_filter(element, error);
-	return selector->filter && parse_key(element, key_attribute, &selector->key, error);
+	return selector->filter && query_parse_key(element, key_attribute, &selector->key, error);
 }
 
 static void clear_selector(void *data)
@@ -56,7 +57,7 @@ static bool parse_latest(const xmlNode *element, Query *query, GError **error)
 	query->each_path = g_strdup(dom_get(element, "each"));
 	query->max = dom_number(element, "max", DEFAULT_MAX);
 	if (!parse_selector(element, "key", &query->selector, error) ||
-	    !parse_key(element, "each", &query->each, error))
+	    !query_parse_key(element, "each", &query->each, error))
 		return false;
 	dom_foreach(until, element) {
 		if (query->untils->len == QUERY_MAX_UNTILS)
@@ -66,7 +67,7 @@ static bool parse_latest(const xmlNode *element, Query *query, GError **error)
 		Selector *selector = &g_array_index(query->untils, Selector, query->untils->len - 1);
 		if (!parse_selector(until, "key", selector, error))
 			return false;
-		if (!selector->key && !parse_key(element, "key", &selector->key, error))
+		if (!selector->key && !query_parse_key(element, "key", &selector->key, error))
 			return false;
 	}
 	return true;
@@ -92,7 +93,8 @@ Query *query_parse(const xmlNode *element, GError **error)
 		query->after = dom_number(element, "after", 0);
 		const char *key = dom_get(element, "key") ? "key" : "same";
 		parsed = parse_selector(element, key, &query->selector, error) &&
-		         parse_key(element, dom_get(element, "same") ? "same" : key, &query->same, error);
+		         query_parse_key(element, dom_get(element, "same") ? "same" : key, &query->same,
+		                         error);
 	} else {
 		query->kind = QUERY_MODEL;
 	}

@@ -42,3 +42,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Query, query_free)
 
 /* The element's filter attribute. Without one, everything matches. */
 Filter *query_parse_filter(const xmlNode *element, GError **error);
+
+/* The key in one of the element's attributes. Leaves *key alone if that is absent. */
+bool query_parse_key(const xmlNode *element, const char *attribute, Key **key, GError **error);

@@ -107,12 +107,8 @@ static bool check_costs(const xmlNode *root, GError **error)
 {
 	for (const xmlNode *element = root; element; element = dom_next(element, root)) {
 		g_autoptr(Filter) filter = query_parse_filter(element, error);
-		g_autoptr(GError) cause = NULL;
-		if (!filter)
+		if (!filter || !cost_check(element, filter, error))
 			return false;
-		if (!cost_check(filter, &cause))
-			return fail_at(error, element, "in the filter of <%s>: %s", dom_name(element),
-			               cause->message);
 	}
 	return true;
 }

@@ -5,7 +5,7 @@ import { mountCard } from '../explorer/tours/card.js';
 import { arrivingAt, hasPictureToAskOver, labelOf, placeAfter, stateOf } from '../explorer/tours/stops.js';
 import { Stage } from '../explorer/views/stage.js';
 import { showTabs } from '../explorer/views/tabs.js';
-import { all, byId, fill, make, show, toast } from '../lib/dom.js';
+import { byId, fill, make, show, toast } from '../lib/dom.js';
 import { traceFacts } from '../lib/format.js';
 import { drawIcons } from '../lib/icons.js';
 import { prose } from '../lib/prose.js';
@@ -94,14 +94,12 @@ async function mountView() {
 }
 
 function mountSource() {
-  const display = mountParts(() => {});
+  const display = mountParts((change) => 'part' in change && amend(change));
   /** @param {import('./content.js').KeptSource | null} source */
   const whole = (source) => source && { ...source, text: texts[source.text] };
-  for (const button of all('[data-part]')) button.onclick = () => amend({ part: button.dataset.part });
   state.watch(({ part }) => {
     const { kernel, user } = slide();
     display(whole(kernel) ?? (user ? null : NO_SOURCE), whole(user), kernel ? part : 'user');
-    for (const button of all('[data-part]')) button.ariaPressed = String(button.dataset.part === part);
   });
 }
 

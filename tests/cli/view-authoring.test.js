@@ -45,7 +45,7 @@ test('view check gives the file, the line and the remedy for a fault in view.xml
   faulty({ queries: '<history name="h" befor="3"/>' }, /view\.xml:3: .*befor\b/);
   faulty({ queries: '<history name="h" before="10001"/>' }, /view\.xml:3: .*0 to 10000/);
   faulty({ queries: '<latest name="l"><until key="x"/></latest>' }, /view\.xml:3: .*<until> .*needs a filter/);
-  faulty({ queries: '<latest name="l" key="a->b"/>' }, /view\.xml:3: 'a->b' does not name fields/);
+  faulty({ queries: '<latest name="l" key="a->b"/>' }, /view\.xml:3: in key: 'a->b' does not name fields/);
   faulty({ queries: '<latest name="l" filter="x =="/>' }, /view\.xml:3: in the filter of <latest>/);
   faulty({ queries: '<template href="template.svg"/>' }, /view\.xml:3: a view has only one <template>/);
   faulty({ queries: '<history name="h"/>'.repeat(17) }, /view\.xml:3: .*at most 16/);

@@ -13,6 +13,7 @@ library_sources += files(
   'layout.c',
   'lettering.c',
   'number.c',
+  'placeholder.c',
   'renderer.c',
   'sandbox.c',
   'scope.c',

@@ -2,6 +2,7 @@
 
 #include "base/xml.h"
 #include "view/render/fields.h"
+#include "view/render/placeholder.h"
 #include "view/render/protocol.h"
 
 #include <libxml/xpathInternals.h>
@@ -70,7 +71,8 @@ static const xmlNode *blamed(const Scope *scope)
 	return frame->element && is_library ? frame->element : frame->instruction;
 }
 
-xmlXPathObject *scope_evaluate(Scope *scope, const char *xpath)
+/* NULL after a fault. */
+static xmlXPathObject *evaluate(Scope *scope, const char *xpath)
 {
 	if (scope->xslt->state != XSLT_STATE_OK)
 		return NULL;
@@ -88,7 +90,7 @@ xmlXPathObject *scope_evaluate(Scope *scope, const char *xpath)
 static xmlXPathObject *evaluate_attribute(Scope *scope, const xmlNode *instruction, const char *attribute)
 {
 	const char *xpath = dom_get(instruction, attribute);
-	return xpath ? scope_evaluate(scope, xpath) : NULL;
+	return xpath ? evaluate(scope, xpath) : NULL;
 }
 
 static char *text_of(xmlXPathObject *value)
@@ -119,7 +121,7 @@ bool scope_boolean(Scope *scope, const xmlNode *instruction, const char *attribu
 GPtrArray *scope_nodes(Scope *scope, const char *xpath)
 {
 	GPtrArray *nodes = g_ptr_array_new();
-	g_autoptr(xmlXPathObject) value = scope_evaluate(scope, xpath);
+	g_autoptr(xmlXPathObject) value = evaluate(scope, xpath);
 	if (value && value->type != XPATH_NODESET)
 		scope_fail(scope, blamed(scope),
 		           "\"%s\" does not give nodes; pass a variable's content through exsl:node-set()",
@@ -160,7 +162,7 @@ Operand scope_resolve(void *scope, const char *expression)
 	if (fields_is_path(expression)) {
 		node = scope_find(scope, expression);
 	} else {
-		g_autoptr(xmlXPathObject) value = scope_evaluate(scope, expression);
+		g_autoptr(xmlXPathObject) value = evaluate(scope, expression);
 		if (value && value->type == XPATH_BOOLEAN)
 			return (Operand){ .text = g_strdup(value->boolval ? "1" : "0") };
 		if (value && value->type != XPATH_NODESET)
@@ -196,10 +198,8 @@ char *scope_key(Scope *scope, const xmlNode *instruction)
 	const xmlNode *item = scope->frame->item;
 	if (!key)
 		key = g_strdup(dom_get(item, "key"));
-	if (!key)
-		key = g_strdup(dom_get(item, dom_is(item, "field")   ? "name"
-		                             : dom_is(item, "event") ? "rank"
-		                                                     : "key"));
+	if (!key && (dom_is(item, "field") || dom_is(item, "event")))
+		key = g_strdup(dom_get(item, dom_is(item, "field") ? "name" : "rank"));
 	return key ? key : g_strdup_printf("%d", scope->frame->position);
 }
 

@@ -37,9 +37,6 @@ static inline Scope *scope_of(const xsltTransformContext *xslt)
 /* Stops the transformation. The first fault is the one reported. */
 void scope_fail(Scope *scope, const xmlNode *where, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* NULL after a fault. */
-xmlXPathObject *scope_evaluate(Scope *scope, const char *xpath);
-
 /* An attribute of an instruction, as XPath. If it is absent or fails: NULL, or the fallback. */
 char *scope_string(Scope *scope, const xmlNode *instruction, const char *attribute);
 double scope_number(Scope *scope, const xmlNode *instruction, const char *attribute, double fallback);

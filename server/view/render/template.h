@@ -24,14 +24,3 @@ void template_free(Template *template);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Template, template_free)
 
 xmlNode *template_find(const Template *template, const char *id);
-
-/* One {{expression | format}} in some text. */
-typedef struct {
-	const char *start, *end;
-	char *expression;
-	char *(*format)(const char *text); /* NULL for none */
-	bool explains;
-} Placeholder;
-
-/* Finds the first one. The caller frees its expression. */
-bool placeholder_find(const char *text, Placeholder *placeholder);

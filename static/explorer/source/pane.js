@@ -1,6 +1,6 @@
 // The source pane: fetches the source of the selected event.
 import { getJson, refusal, sleep } from '../../lib/api.js';
-import { all, byId } from '../../lib/dom.js';
+import { byId } from '../../lib/dom.js';
 import { loader } from '../../lib/loader.js';
 import { react } from '../../lib/signal.js';
 import { eventPath, selected } from '../model.js';
@@ -34,14 +34,6 @@ async function fetchSource({ rank, candidate, userCandidate, part }, signal) {
 
 export function mountSource() {
   const load = loader(byId('source'));
-  for (const button of all('[data-part]')) {
-    button.onclick = () => update({ part: button.dataset.part });
-    react(
-      [state],
-      () => state.value.part === button.dataset.part,
-      (pressed) => (button.ariaPressed = String(pressed)),
-    );
-  }
   let chosen = state.value;
   function wanted() {
     const rank = selected.value?.rank;

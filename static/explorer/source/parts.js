@@ -1,5 +1,5 @@
 // The source that ran: the kernel's, and the line of the user's program that led there.
-import { byId, failure, fill, make, message, show } from '../../lib/dom.js';
+import { byId, failure, fill, iconButton, make, message, show } from '../../lib/dom.js';
 import { icon } from '../../lib/icons.js';
 import { CodeView } from './code.js';
 
@@ -7,6 +7,8 @@ import { CodeView } from './code.js';
 /** @typedef {{status: number, message: string}} Refusal */
 /** @typedef {Source | Scan | Refusal} Answer */
 /** @typedef {{label: string, onChoice: (index: number) => void, choice: (count: number) => string}} Role */
+
+const PART_LABELS = { kernel: 'Kernel', both: 'Both', user: 'Program' };
 
 /** @param {Answer | null} answer @returns {answer is Source} */
 export const isSource = (answer) => answer !== null && 'text' in answer;
@@ -83,9 +85,22 @@ function makePart(name, role) {
   return { element, code, display };
 }
 
+/** The switch between the kernel's source and the program's. @param {(part: string) => void} onChoice */
+function makeSwitch(onChoice) {
+  const buttons = Object.entries(PART_LABELS).map(([part, label]) => ({
+    part,
+    button: make('button', { onclick: () => onChoice(part) }, label),
+  }));
+  const properties = { id: 'source-parts', className: 'segments', role: 'group', ariaLabel: 'Whose source', hidden: true };
+  const element = make('div', properties, ...buttons.map(({ button }) => button));
+  /** @param {string} chosen */
+  const press = (chosen) => buttons.forEach(({ part, button }) => (button.ariaPressed = String(part === chosen)));
+  return { element, press };
+}
+
 /**
  * Fills the pane, and gives the function that shows two answers in it.
- * @param {(change: {candidate: number} | {userCandidate: number}) => void} choose is told of another place to show
+ * @param {(change: {candidate: number} | {userCandidate: number} | {part: string}) => void} choose is told what else to show
  */
 export function mountParts(choose) {
   const kernelPart = makePart('kernel', {
@@ -99,7 +114,10 @@ export function mountParts(choose) {
     choice: () => 'Call stack',
   });
   byId('source-body').append(kernelPart.element, userPart.element);
-  byId('source-return').onclick = () => [kernelPart, userPart].forEach(({ code }) => code.reveal());
+  const partSwitch = makeSwitch((part) => choose({ part }));
+  const reveal = () => [kernelPart, userPart].forEach(({ code }) => code.reveal());
+  const back = Object.assign(iconButton('target', 'Scroll back to the event’s line', reveal), { id: 'source-return', hidden: true });
+  byId('source-title').after(partSwitch.element, back);
 
   /** @param {Answer | null} kernel @param {Answer | null} user @param {string} part */
   return (kernel, user, part) => {
@@ -109,8 +127,9 @@ export function mountParts(choose) {
       : { kernel, user: null };
     const first = shown.kernel ?? shown.user;
     fill(byId('source-title'), ...(isSource(first) ? placeNodes(first) : ['Source']));
-    byId('source-parts').hidden = !hasUser;
-    byId('source-return').hidden = !isSource(first);
+    partSwitch.element.hidden = !hasUser;
+    partSwitch.press(part);
+    back.hidden = !isSource(first);
     userPart.display(shown.user, shown.kernel !== null);
     kernelPart.display(shown.kernel, false);
   };
