@@ -6,7 +6,7 @@
 #include "tour/handout.h"
 
 static struct {
-	char *format, *output, *tour, *view, *filter, *from, *begin, *end, *limit;
+	char *format, *output, *tour, *link, *view, *filter, *from, *begin, *end, *limit;
 	ToolOptions tools;
 } given;
 
@@ -20,6 +20,8 @@ static const GOptionEntry options[] = {
 	{ "end", 0, 0, G_OPTION_ARG_STRING, &given.end, "Stop after this time", "T" },
 	{ "tour", 0, 0, G_OPTION_ARG_FILENAME, &given.tour,
 	  "html: this tour (default: the first, unless events are chosen)", "ID|FILE" },
+	{ "link", 0, 0, G_OPTION_ARG_FILENAME, &given.link,
+	  "html: what this link to the page shows, with its timeline and report", "URL" },
 	{ "view", 0, 0, G_OPTION_ARG_FILENAME, &given.view, "html: only the events and pictures of this view",
 	  "ID" },
 	{ "from", 0, 0, G_OPTION_ARG_STRING, &given.from, "html: start at this rank", "RANK" },
@@ -44,6 +46,7 @@ static bool write_html(const Store *store, const char *name, FILE *out, GError *
 	const HandoutRequest request = { .name = name,
 		                         .tour = given.tour,
 		                         .tour_may_be_file = true,
+		                         .link = given.link,
 		                         .view = given.view,
 		                         .filter = given.filter,
 		                         .from = given.from,
@@ -88,9 +91,10 @@ static bool choose_format(bool *is_html, GError **error)
 	int choice =
 	        cli_choice("--format", format, (const char *const[]){ "html", "chrome-json", NULL }, error);
 	*is_html = choice == 0;
-	if (choice == 1 && (given.tour || given.view || given.from || given.limit))
+	if (choice == 1 && (given.tour || given.link || given.view || given.from || given.limit))
 		return td_fail(error, TD_ERROR_USAGE,
-		               "--tour, --view, --from and --limit are for html; choose events with --begin, "
+		               "--tour, --link, --view, --from and --limit are for html; choose events with "
+		               "--begin, "
 		               "--end and --filter");
 	return choice >= 0;
 }

@@ -7,20 +7,28 @@
 #include "query/position.h"
 #include "query/summary.h"
 #include "tour/handout_page.h"
+#include "tour/handout_report.h"
+#include "tour/handout_timeline.h"
+#include "tour/stop.h"
 #include "tour/tours.h"
+
+#include <inttypes.h>
 
 #define DEFAULT_EVENTS 200
 #define MAX_EVENTS 1000
 #define MAX_TEXT_MIB 64
+#define MAX_ANALYSED 100
 
 typedef struct {
 	HandoutTools tools;
 	const Store *store;
+	const HandoutRequest *request;
 	json_t *slides;
-	json_t *texts;   /* pictures and source files, each once */
+	json_t *texts;   /* pictures, source files, timelines and reports, each once */
 	json_t *numbers; /* a text's place among them, by its digest */
 	size_t text_bytes;
 	unsigned without_source;
+	unsigned analysed; /* stops that show a timeline or a report */
 } Handout;
 
 static void handout_clear(Handout *handout)
@@ -111,38 +119,75 @@ static json_t *find_source(Handout *handout, const Event *event, const char *par
 	return source;
 }
 
-/* stop has at least a state, and is kept. */
-static bool add_slide(Handout *handout, const Event *event, json_t *stop, bool only_its_view, GError **error)
+/* The members of a slide that depend on its stop alone. */
+static json_t *analyse(Handout *handout, json_t *stop)
 {
+	bool has_timeline = stop_shows_timeline(stop), has_report = stop_shows_report(stop);
+	const char *lacks = NULL;
+	if ((has_timeline || has_report) && ++handout->analysed > MAX_ANALYSED) {
+		lacks = has_report ? "a report" : "the timeline";
+		has_timeline = has_report = false;
+	}
+	g_autofree char *timeline =
+	        has_timeline ? handout_timeline(handout->tools.views, handout->store, stop) : NULL;
+	g_autofree char *report = has_report ? handout_report(handout->store, stop) : NULL;
+	return json_pack("{sO so? so? ss?}", "stop", stop, "timeline",
+	                 timeline ? share_text(handout, timeline) : NULL, "report",
+	                 report ? share_text(handout, report) : NULL, "lacks", lacks);
+}
+
+typedef enum {
+	SHOW_NO_VIEW_OR_SOURCE,
+	SHOW_NO_VIEW,
+	SHOW_ITS_VIEW,
+	SHOW_ALL_VIEWS,
+} Showing;
+
+/* analysed is what analyse() gave for the slide's stop. */
+static bool add_slide(Handout *handout, const Event *event, json_t *analysed, Showing showing, GError **error)
+{
+	if (handout->request->gives_up && handout->request->gives_up(handout->request->data))
+		return td_fail(error, TD_ERROR_USAGE, "the export was withdrawn");
+	const json_t *stop = json_object_get(analysed, "stop");
 	g_autofree char *view = tour_stop_parameter(stop, "view");
 	g_autofree char *kernel_place = tour_stop_parameter(stop, "candidate");
 	g_autofree char *user_place = tour_stop_parameter(stop, "candidate2");
-	json_t *kernel = find_source(handout, event, "kernel", kernel_place);
-	handout->without_source += !kernel && event->class->site.kind != SITE_OTHER;
-	json_array_append_new(handout->slides,
-	                      json_pack("{sO so so so? so?}", "stop", stop, "event",
-	                                describe_event(handout, event), "pictures",
-	                                draw_all(handout, event, view, only_its_view), "kernel", kernel,
-	                                "user", find_source(handout, event, "user", user_place)));
+	bool has_source = showing != SHOW_NO_VIEW_OR_SOURCE;
+	json_t *kernel = has_source ? find_source(handout, event, "kernel", kernel_place) : NULL;
+	json_t *user = has_source ? find_source(handout, event, "user", user_place) : NULL;
+	json_t *pictures = showing >= SHOW_ITS_VIEW ? draw_all(handout, event, view, showing == SHOW_ITS_VIEW)
+	                                            : json_array();
+	handout->without_source += has_source && !kernel && event->class->site.kind != SITE_OTHER;
+	json_t *slide = json_pack("{so so so? so?}", "event", describe_event(handout, event), "pictures",
+	                          pictures, "kernel", kernel, "user", user);
+	json_object_update(slide, analysed);
+	json_array_append_new(handout->slides, slide);
 	return handout->text_bytes <= MAX_TEXT_MIB << 20 ||
 	       td_fail(error, TD_ERROR_LIMIT,
 	               "the pictures and source come to more than %d MiB; export fewer events, or one view",
 	               MAX_TEXT_MIB);
 }
 
+static bool add_stop(Handout *handout, json_t *stop, GError **error)
+{
+	g_autofree char *rank = tour_stop_parameter(stop, "e");
+	Event event;
+	if (!position_find_event(handout->store, "its event", rank ? rank : "0", &event, error))
+		return false;
+	g_autoptr(json_t) analysed = analyse(handout, stop);
+	bool is_about_event = stop_shows_event(stop) || json_is_string(json_object_get(analysed, "lacks"));
+	return add_slide(handout, &event, analysed, is_about_event ? SHOW_ALL_VIEWS : SHOW_NO_VIEW_OR_SOURCE,
+	                 error);
+}
+
 static bool add_stops(Handout *handout, const json_t *tour, GError **error)
 {
 	const json_t *stops = json_object_get(tour, "stops");
 	for (size_t i = 0; i < json_array_size(stops); i++) {
-		json_t *stop = json_array_get(stops, i);
-		g_autofree char *rank = tour_stop_parameter(stop, "e");
-		Event event;
-		if (!position_find_event(handout->store, "its event", rank ? rank : "0", &event, error)) {
+		if (!add_stop(handout, json_array_get(stops, i), error)) {
 			g_prefix_error(error, "stop %zu of the tour: ", i + 1);
 			return false;
 		}
-		if (!add_slide(handout, &event, stop, false, error))
-			return false;
 	}
 	return json_array_size(stops) > 0 ||
 	       td_fail(error, TD_ERROR_INPUT, "the tour has no stops; add some in the page");
@@ -150,23 +195,24 @@ static bool add_stops(Handout *handout, const json_t *tour, GError **error)
 
 typedef struct {
 	uint64_t from, limit;
-	int64_t end_ns;
+	int64_t begin_ns, end_ns;
 } Range;
 
 static bool read_range(const Store *store, const HandoutRequest *request, Range *range, GError **error)
 {
-	*range = (Range){ 0, request->end ? MAX_EVENTS : DEFAULT_EVENTS, INT64_MAX };
-	int64_t begin_ns = TIME_NONE;
+	*range = (Range){ 0, request->end ? MAX_EVENTS : DEFAULT_EVENTS, TIME_NONE, INT64_MAX };
 	if ((request->from &&
 	     !position_parse_count("from", request->from, UINT64_MAX, &range->from, error)) ||
 	    (request->limit &&
 	     !position_parse_count("limit", request->limit, MAX_EVENTS, &range->limit, error)) ||
-	    (request->begin && !position_parse_time(store, "begin", request->begin, &begin_ns, error)) ||
+	    (request->begin &&
+	     !position_parse_time(store, "begin", request->begin, &range->begin_ns, error)) ||
 	    (request->end && !position_parse_time(store, "end", request->end, &range->end_ns, error)))
 		return false;
 	if (request->begin)
-		range->from = MAX(range->from, store_rank_at(store, begin_ns));
-	return true;
+		range->from = MAX(range->from, store_rank_at(store, range->begin_ns));
+	return range->begin_ns <= range->end_ns ||
+	       td_fail(error, TD_ERROR_USAGE, "begin is after end; swap them");
 }
 
 /* The first event from rank on that both match; second may be NULL. */
@@ -183,8 +229,23 @@ static bool next_of_both(const Matcher *first, const Matcher *second, uint64_t r
 	return false;
 }
 
-static bool add_range(Handout *handout, const HandoutRequest *request, GString *warning, GError **error)
+/* What all events of a range are shown with: the link's timeline and report, or else the lanes of its time.
+ */
+static json_t *stop_of_range(const HandoutRequest *request, const Range *range, GError **error)
 {
+	json_t *stop = request->link ? stop_from_link(request->link, error) : json_pack("{s{}}", "state");
+	json_t *state = json_object_get(stop, "state");
+	if (stop && request->view)
+		json_object_set_new(state, "view", text_to_json(request->view));
+	if (!request->link && request->begin && request->end)
+		json_object_set_new(state, "range",
+		                    json_sprintf("%" PRId64 "_%" PRId64, range->begin_ns, range->end_ns));
+	return stop;
+}
+
+static bool add_range(Handout *handout, GString *warning, GError **error)
+{
+	const HandoutRequest *request = handout->request;
 	const Store *store = handout->store;
 	Range range;
 	g_autoptr(Filter) filter = filter_parse(request->filter ? request->filter : "", NULL, error);
@@ -196,7 +257,11 @@ static bool add_range(Handout *handout, const HandoutRequest *request, GString *
 		return false;
 	g_autoptr(Matcher) wanted = matcher_new(filter, store);
 	g_autoptr(Matcher) drawn = view ? matcher_new(view->match, store) : NULL;
-	g_autoptr(json_t) stop = json_pack("{s{so}}", "state", "view", text_to_json(request->view));
+	g_autoptr(json_t) stop = stop_of_range(request, &range, error);
+	if (!stop)
+		return false;
+	g_autoptr(json_t) analysed = analyse(handout, stop);
+	Showing showing = stop_shows_report(stop) ? SHOW_NO_VIEW : view ? SHOW_ITS_VIEW : SHOW_ALL_VIEWS;
 	Event event;
 	for (uint64_t rank = range.from;
 	     next_of_both(wanted, drawn, rank, &event) && event.time_ns <= range.end_ns;
@@ -207,7 +272,7 @@ static bool add_range(Handout *handout, const HandoutRequest *request, GString *
 				                (uintmax_t)range.limit, (uintmax_t)rank - 1);
 			break;
 		}
-		if (!add_slide(handout, &event, stop, view != NULL, error))
+		if (!add_slide(handout, &event, analysed, showing, error))
 			return false;
 	}
 	return json_array_size(handout->slides) > 0 ||
@@ -241,43 +306,75 @@ static json_t *first_tour(const Store *store)
 	return NULL;
 }
 
-/* *tour stays NULL for a range. */
+static bool is_range(const HandoutRequest *request)
+{
+	return request->view || request->filter || request->from || request->begin || request->end ||
+	       request->limit;
+}
+
+/* *tour stays NULL for a range or a link. */
 static bool choose_tour(const Store *store, const HandoutRequest *request, json_t **tour, GError **error)
 {
-	bool is_range = request->view || request->filter || request->from || request->begin || request->end ||
-	                request->limit;
-	if (is_range)
-		return !request->tour ||
-		       td_fail(error, TD_ERROR_USAGE, "name either a tour or a range of events, not both");
+	if (is_range(request) || request->link)
+		return !request->tour || td_fail(error, TD_ERROR_USAGE, "name either a tour or %s, not both",
+		                                 request->link ? "a link" : "a range of events");
 	*tour = request->tour ? read_tour(store, request, error) : first_tour(store);
 	return *tour || !request->tour;
 }
 
-/* An ID may go on with clock offsets, or with the number of a served copy. */
-static bool is_for_another_trace(const json_t *tour, const Store *store)
+static bool add_link(Handout *handout, const char *link, GError **error)
 {
-	const char *id = json_string_value(json_object_get(tour, "trace"));
-	return id && *id && strncmp(id, store_trace_id(store), strcspn(id, "~-")) != 0;
+	g_autoptr(json_t) stop = stop_from_link(link, error);
+	return stop && add_stop(handout, stop, error);
+}
+
+/* An ID may go on with clock offsets, the number of a served copy, or a link's query. id may be NULL. */
+static bool is_another_trace(const char *id, const Store *store)
+{
+	return id && *id && strncmp(id, store_trace_id(store), strcspn(id, "~-?")) != 0;
+}
+
+static const char *trace_of_link(const char *link)
+{
+	const char *path = link ? g_strrstr_len(link, (ssize_t)strcspn(link, "?"), "/t/") : NULL;
+	return path ? path + strlen("/t/") : NULL;
+}
+
+/* omitted may already say something. */
+static char *describe_faults(const Handout *handout, const char *trace_id, GString *omitted)
+{
+	if (is_another_trace(trace_id, handout->store))
+		return g_strdup("the tour or link was made for another trace, so it may show other events");
+	if (handout->without_source)
+		g_string_append_printf(omitted, "%sno kernel source was found for %u of its events",
+		                       omitted->len ? ", and " : "", handout->without_source);
+	if (handout->analysed > MAX_ANALYSED)
+		g_string_append_printf(omitted,
+		                       "%sonly the first %d stops that show a timeline or a report have it",
+		                       omitted->len ? ", and " : "", MAX_ANALYSED);
+	return omitted->len ? g_strdup_printf("the file is not complete: %s", omitted->str) : NULL;
 }
 
 GBytes *handout_make(HandoutTools tools, const Store *store, const HandoutRequest *request, char **warning,
                      GError **error)
 {
 	*warning = NULL;
-	g_auto(Handout) handout = { tools, store, json_array(), json_array(), json_object(), 0, 0 };
+	g_auto(Handout) handout = {
+		tools, store, request, json_array(), json_array(), json_object(), 0, 0, 0
+	};
 	g_autoptr(GString) omitted = g_string_new(NULL);
 	g_autoptr(json_t) tour = NULL;
-	if (!choose_tour(store, request, &tour, error) ||
-	    !(tour ? add_stops(&handout, tour, error) : add_range(&handout, request, omitted, error)))
+	if (!choose_tour(store, request, &tour, error))
 		return NULL;
-	if (handout.without_source)
-		g_string_append_printf(omitted, "%sno kernel source was found for %u of its events",
-		                       omitted->len ? ", and " : "", handout.without_source);
-	if (is_for_another_trace(tour, store))
-		*warning =
-		        g_strdup("the tour was made for another trace, so its stops may show other events");
-	else if (omitted->len)
-		*warning = g_strdup_printf("the file is not complete: %s", omitted->str);
+	bool is_link = request->link && !is_range(request);
+	if (!(tour      ? add_stops(&handout, tour, error)
+	      : is_link ? add_link(&handout, request->link, error)
+	                : add_range(&handout, omitted, error)))
+		return NULL;
+	*warning = describe_faults(&handout,
+	                           tour ? json_string_value(json_object_get(tour, "trace"))
+	                                : trace_of_link(request->link),
+	                           omitted);
 
 	const char *title = json_string_value(json_object_get(tour, "title"));
 	g_autoptr(json_t) content = json_pack("{so so sb sO sO}", "name", text_to_json(request->name),

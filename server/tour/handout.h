@@ -12,15 +12,18 @@ typedef struct {
 } HandoutTools;
 
 /*
- * Each is the text of an option or parameter, or NULL. With neither a tour nor any part of a range, the
+ * Each is the text of an option or parameter, or NULL. With no tour, no link and no part of a range, the
  * handout holds the trace's first tour, or else its first events.
  */
 typedef struct {
 	const char *name; /* of the trace, for people; never NULL */
 	const char *tour; /* its id */
 	bool tour_may_be_file;
+	const char *link; /* to the page: what it shows; with a range, its timeline and report */
 	const char *view; /* only the events that it matches, and only its pictures */
 	const char *filter, *from, *begin, *end, *limit;
+	bool (*gives_up)(const void *data); /* asked before each event; may be NULL */
+	const void *data;
 } HandoutRequest;
 
 /* The HTML. *warning becomes a sentence about what is amiss, for the caller to free, or NULL. Any thread.

@@ -58,11 +58,20 @@ static char *take_path(const GMatchInfo *match, GString *out, const Inlining *in
 	return g_canonicalize_filename(relative, inlining->folder);
 }
 
+/* Modules that need a server or an address bar have a namesake in static/handout. Frees path. */
+static char *stand_in_for(char *path)
+{
+	if (!g_str_equal(path, "/static/lib/api.js") && !g_str_equal(path, "/static/explorer/store.js"))
+		return path;
+	g_autofree char *replaced = path;
+	return g_strconcat("/static/handout", strrchr(replaced, '/'), NULL);
+}
+
 /* A module at a data: URL has no folder, so it must import by names that the import map resolves. */
 static gboolean name_import(const GMatchInfo *match, GString *out, void *data)
 {
 	Inlining *inlining = data;
-	g_autofree char *path = take_path(match, out, inlining);
+	g_autofree char *path = stand_in_for(take_path(match, out, inlining));
 	g_autofree char *name = g_strconcat(MODULE_PREFIX, path, NULL);
 	g_string_append(out, name);
 	if (json_object_get(inlining->imports, name))
@@ -86,7 +95,8 @@ static char *inline_file(const Inlining *outer, const char *path)
 {
 	g_autofree char *text = read_served(path, outer->error);
 	g_autofree char *named =
-	        text ? rewrite(outer, path, text, "^((?:import|}) (?:.* )?from ')(\\.[^']+)", name_import)
+	        text ? rewrite(outer, path, text, "^((?:import|export|}) (?:.* )?from ')(\\.[^']+)",
+	                       name_import)
 	             : NULL;
 	return named ? data_url(path, named) : NULL;
 }

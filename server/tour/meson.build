@@ -1,1 +1,9 @@
-library_sources += files('document.c', 'handout.c', 'handout_page.c', 'tours.c')
+library_sources += files(
+  'document.c',
+  'handout.c',
+  'handout_page.c',
+  'handout_report.c',
+  'handout_timeline.c',
+  'stop.c',
+  'tours.c',
+)

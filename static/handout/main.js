@@ -11,16 +11,20 @@ import { drawIcons } from '../lib/icons.js';
 import { prose } from '../lib/prose.js';
 import { Signal, react } from '../lib/signal.js';
 import { mountTheme, theme } from '../lib/theme.js';
+import { mountAnalysis } from './analysis.js';
 import { readContent } from './content.js';
 
 /** @import { Place } from '../explorer/tours/stops.js' */
 
 /** @type {Record<string, 1 | -1>} */
 const KEY_STEPS = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1 };
+const TIMELINE_PERCENT = 44;
 const NO_SOURCE = { status: 404, message: 'There was none when this file was made.' };
 
 const { name, trace, is_tour: isTour, slides, texts } = await readContent();
 const stops = slides.map(({ stop }) => stop);
+/** Whether each slide is a state of the page that someone has set up, and not one of a range of events. */
+const isChosen = isTour || slides.length === 1;
 
 /** The slide in sight, which during a question is the one before. @param {Place} place */
 const slideAt = ({ stop, asking }) => slides[Math.max(0, stop - (asking ? 2 : 1))];
@@ -145,14 +149,23 @@ function mountContents() {
 }
 
 /** @param {import('./content.js').Slide} slide */
-function remarkOn({ stop, pictures }) {
+function remarkOn({ stop, pictures, lacks }) {
   const { view, report, maximised } = stateOf(stop);
-  const missing = report
-    ? 'a report'
-    : maximised === 'timeline'
-      ? 'the timeline'
-      : view && !pictures.some(({ id }) => id === view) && `the view “${view}”`;
+  const isViewMissing = view && !report && maximised !== 'timeline' && !pictures.some(({ id }) => id === view);
+  const missing = lacks ?? (isViewMissing && `the view “${view}”`);
   return Boolean(missing) && `In tracedeck this stop shows ${missing}, which is not in this file.`;
+}
+
+function mountTimelineAndReport() {
+  const display = mountAnalysis(trace, texts);
+  react([state], () => slides.indexOf(slide()), () => {
+    const { stop, timeline, report } = slide();
+    const isAboutEvent = !isChosen || (report === null && (timeline === null || stateOf(stop).maximised !== 'timeline'));
+    byId('beside').hidden = !isAboutEvent;
+    byId('workspace').hidden = report === null && !isAboutEvent;
+    byId('timeline').style.setProperty('--share', `${stateOf(stop).timeline || TIMELINE_PERCENT}%`);
+    display(slide());
+  });
 }
 
 function mountTour() {
@@ -171,14 +184,16 @@ function mountTour() {
 drawIcons();
 mountTheme();
 byId('trace-title').textContent = document.title;
-const facts = [...(name === document.title ? [] : [name]), ...traceFacts(trace)];
+const facts = [...(name === document.title ? [] : [name]), ...traceFacts(trace), ...(trace.emulated ? ['emulated'] : [])];
 fill(byId('trace-facts'), ...facts.map((fact) => make('span', {}, fact)));
 byId('previous').onclick = () => step(-1);
 byId('next').onclick = () => step(1);
 addEventListener('keydown', onKey);
+document.body.classList.toggle('single', slides.length === 1 && !isTour);
 if (isTour) mountTour();
 mountContents();
 mountEvent();
+mountTimelineAndReport();
 mountSource();
 await mountView();
 amend({});

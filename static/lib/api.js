@@ -1,6 +1,9 @@
 import { byId, show } from './dom.js';
+import { ApiError } from './refusal.js';
 import { introduce, takeLinkSecret, tokenHeaders } from './secrets.js';
 import { Signal, react } from './signal.js';
+
+export { ApiError, ignoreAbort, refusal } from './refusal.js';
 
 const RETRY_MS = 1000;
 const LONGEST_RETRY_MS = 8000;
@@ -19,16 +22,6 @@ const failures = new Signal(/** @type {Map<object, string>} */ (new Map()));
 export const isOwner = new Signal(false);
 /** Whether the server lets guests in. */
 export const isShared = new Signal(false);
-
-/** The server's refusal. A bad filter has a position and a length, in characters. */
-export class ApiError extends Error {
-  /** @param {number} status @param {{error?: string, position?: number, length?: number}} body */
-  constructor(status, body) {
-    super(body.error ?? `The server answered with status ${status}.`);
-    this.status = status;
-    this.body = body;
-  }
-}
 
 /** @param {string} path from the server's root @param {Query} query */
 export function serverUrl(path, query = {}) {
@@ -167,17 +160,6 @@ export async function send(method, path, { json, body = JSON.stringify(json), qu
 
 /** @param {string} path @param {Query} [query] @param {AbortSignal} [signal] */
 export const getJson = async (path, query, signal) => JSON.parse(await getText(path, query, signal));
-
-/** Turns a refusal into a value: `await getJson(...).catch(refusal)`. @param {unknown} error */
-export function refusal(error) {
-  if (error instanceof ApiError) return error;
-  throw error;
-}
-
-/** @param {unknown} error */
-export function ignoreAbort(error) {
-  if (!(error instanceof DOMException && error.name === 'AbortError')) throw error;
-}
 
 export function mountOfflineBanner() {
   const text = 'The server is not answering. Is “tracedeck serve” still running? This page carries on when it is back.';

@@ -145,8 +145,8 @@ test('the owner builds a tour, reorders it by keyboard, exports it and imports i
   const tourCalled = async (id) => (await stored(`/${id}`)).tour;
   await restate(owner, '?e=3&filter=n+present');
   await button(owner, 'All tours').click();
+  await owner.getByLabel('Name of a new tour').fill('Pouring');
   await button(owner, 'New tour').click();
-  await owner.getByLabel('Name', { exact: true }).fill('Pouring');
   await button(owner, 'Add what the page shows').click();
   await owner.getByLabel('Title', { exact: true }).fill('Tea');
   await owner.locator('#event-6').click();
@@ -158,7 +158,7 @@ test('the owner builds a tour, reorders it by keyboard, exports it and imports i
   await button(owner, 'Remove stop 2').click();
   await button(owner, 'Undo').click();
   await isSaved(owner);
-  const tour = await tourCalled('new-tour');
+  const tour = await tourCalled('pouring');
   assert.deepEqual(
     tour.stops.map(({ question, state }) => [question, state.e, state.view, state.filter, state.tour]),
     [
@@ -177,11 +177,23 @@ test('the owner builds a tour, reorders it by keyboard, exports it and imports i
   await owner.getByText('x.json was not imported').waitFor();
   await owner.locator('#tours [type=file]').setInputFiles(file);
   await isSaved(owner);
-  assert.deepEqual(await tourCalled('pouring'), JSON.parse(readFileSync(file, 'utf8')));
-  assert.deepEqual(await tourCalled('pouring'), { ...tour, stops: [...tour.stops].reverse() });
+  assert.deepEqual(await tourCalled('pouring-2'), JSON.parse(readFileSync(file, 'utf8')));
+  assert.deepEqual(await tourCalled('pouring-2'), { ...tour, stops: [...tour.stops].reverse() });
   owner.once('dialog', (dialog) => dialog.accept());
   await button(owner, 'Delete').click();
   await button(owner, 'Start “Pouring”').click();
-  await reaches(owner, { tour: 'new-tour', e: '3' });
+  await reaches(owner, { tour: 'pouring', e: '3' });
   assert.equal(await owner.locator('#tours').isVisible(), false);
+});
+
+test('a tour can be stepped through on a page that was opened by its plain link', async (t) => {
+  const page = await open(server.ownerLink(`/t/${traces[0].id}`), STILL);
+  t.after(() => page.close());
+  await press(page, 'e');
+  await button(page, 'Start “Pouring”').click();
+  await reaches(page, { tour: 'pouring', e: '3' });
+  await press(page, 'PageDown');
+  await reaches(page, { stop: '2', ask: '1' });
+  await button(page, 'Reveal').click();
+  await reaches(page, { e: '6' });
 });

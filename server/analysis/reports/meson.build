@@ -1,4 +1,5 @@
 library_sources += files(
+  'answer.c',
   'call_tree.c',
   'critical_path.c',
   'distribution.c',

@@ -41,6 +41,7 @@ const rowsBox = make('div', { id: 'report-rows' });
 const footer = make('div', { id: 'report-footer' });
 /** Counts the user's requests to bring a growing trace's report up to date. */
 const refreshes = new Signal(0);
+export const refreshReport = () => refreshes.set(refreshes.value + 1);
 
 /** @type {Loaded | null} */
 let loaded = null;
@@ -91,7 +92,7 @@ function showFooter({ name, query, answer }, row) {
     footer,
     make('span', { role: 'status' }, count),
     make('span', { className: 'grow report-notes', title: remarks }, remarks),
-    !complete && action('The trace has grown: update', () => refreshes.set(refreshes.value + 1)),
+    !complete && action('The trace has grown: update', refreshReport),
     nextStep(name, row),
     make('a', { className: 'report-action', href, download: '', title: `Save up to ${plural(CSV_ROWS, 'row')}` }, icon('save'), 'CSV'),
   );
@@ -178,12 +179,17 @@ async function load(id, signal) {
   if (state.value.row === null) rowsBox.scrollTop = 0;
 }
 
-export function mountReports() {
-  mountControls();
-  fill(byId('reports-body'), latencyForm(), make('div', { id: 'report-result' }, cover, chart, rowsBox, footer));
+export function mountResult() {
+  byId('reports-body').append(make('div', { id: 'report-result' }, cover, chart, rowsBox, footer));
   const run = loader(byId('reports'));
   const identity = () => JSON.stringify([state.value.report, currentQuery(), trace.value?.state, refreshes.value]);
   const wanted = () => trace.value && (state.value.report ? [identity(), state.value.sort] : 'closed');
   react([state, trace, refreshes], wanted, (now) => now && run((signal) => load(identity(), signal)));
   react([state], () => [state.value.row, state.value.frame], () => showChoice());
+}
+
+export function mountReports() {
+  mountControls();
+  byId('reports-body').append(latencyForm());
+  mountResult();
 }

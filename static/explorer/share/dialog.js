@@ -61,7 +61,7 @@ const explainSharing = () =>
     make('code', {}, 'tracedeck serve TRACE --share'),
     make('p', {}, 'To send the trace with its views, tours and source, as one archive:'),
     make('code', {}, 'tracedeck pack TRACE'),
-    make('p', {}, 'For one page that works offline, or a file for Perfetto:'),
+    make('p', {}, 'For a tour as one page that works offline, or a file for Perfetto:'),
     make('code', {}, 'tracedeck export TRACE -o lesson.html'),
     make('code', {}, 'tracedeck export TRACE -o trace.json'),
     make('p', 'notice', icon('warning'), CONTENTS_NOTICE),
@@ -76,11 +76,24 @@ function shareButton() {
   return button;
 }
 
-/** Returns what opens the dialog. */
-export function mountShareDialog() {
+/** @param {() => void} save */
+function saving(save) {
+  const words = make('p', {}, 'For someone who has only a browser: one file with the timeline, report, view and source that are on show.');
+  return make('div', 'share-saving', words, make('button', { className: 'button', onclick: save }, icon('save'), 'Save as a web page'));
+}
+
+/** Returns what opens the dialog. @param {() => void} [savePage] exports what the page shows */
+export function mountShareDialog(savePage) {
   const body = make('div', { id: 'share-body' });
   const title = make('h2', { id: 'share-title', className: 'grow' }, 'Share');
   const dialog = make('dialog', { id: 'share' }, make('div', 'dialog-bar', title, iconButton('close', 'Close', () => dialog.close())), body);
+  if (savePage)
+    dialog.append(
+      saving(() => {
+        dialog.close();
+        savePage();
+      }),
+    );
   dialog.setAttribute('aria-labelledby', title.id);
   dialog.addEventListener('click', ({ target }) => target === dialog && dialog.close());
   document.body.append(dialog);

@@ -2,6 +2,7 @@
 import { byId } from '../../lib/dom.js';
 import { addShortcut } from '../keys.js';
 import { currentLink, state } from '../store.js';
+import { exportPage } from '../tours/saving.js';
 import { queryFromState } from '../url.js';
 import { mountCsv } from './csv.js';
 import { mountShareDialog } from './dialog.js';
@@ -15,7 +16,7 @@ export function mountSharing() {
   byId('copy-link').onclick = copy;
   keepInvitation();
   addShortcut('Sharing', ['C'], 'Copy the link', copy);
-  addShortcut('Sharing', ['Q'], 'Show the guests’ link and QR code', mountShareDialog());
+  addShortcut('Sharing', ['Q'], 'Show the guests’ link and QR code', mountShareDialog(exportPage));
   addShortcut('Sharing', ['J'], 'As a guest, follow the presenter', () => presenter.value && following.set(true));
   mountCsv();
   mountFollowing();

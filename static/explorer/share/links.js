@@ -50,5 +50,5 @@ export async function copyText(text) {
 /** @param {string} link to a page of this server */
 export async function copyLink(link) {
   if (!(await copyText(forOthers(link)))) toast('The browser refused to copy. The address bar holds the same state.');
-  else toast(invitation.value ? 'Link copied. It lets whoever has it read the traces.' : 'Link copied');
+  else toast(invitation.value ? 'Link copied. It lets whoever has it read the traces.' : 'Link copied. It opens where this trace is served; Share has ways to send it.');
 }

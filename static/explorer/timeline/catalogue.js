@@ -41,6 +41,9 @@ function gatherLanes() {
   lanes.set(new Map([...guestLanes(), ...(catalogue.value?.lanes ?? [])].map((lane) => [lane.id, lane])));
 }
 
+catalogue.watch(gatherLanes);
+guests.watch(gatherLanes);
+
 /** @param {HTMLElement} pane is marked busy until the first answer */
 export function followCatalogue(pane) {
   const load = loader(pane);
@@ -55,6 +58,4 @@ export function followCatalogue(pane) {
   }
   const progress = () => trace.value?.state !== 'failed' && trace.value?.events;
   react([trace], progress, (events) => events && !polling && load(ask));
-  catalogue.watch(gatherLanes);
-  guests.watch(gatherLanes);
 }

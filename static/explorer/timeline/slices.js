@@ -45,6 +45,8 @@ export class Slices {
   /** @param {string} id */
   get = (id) => this.#entries.get(id);
 
+  forget = () => this.#entries.clear();
+
   /**
    * Makes sure that these lanes arrive, at about a bucket for each column.
    * @param {string[]} ids @param {string[]} nearby come along, if anything is fetched

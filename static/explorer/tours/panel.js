@@ -89,6 +89,18 @@ function entry({ id, title, stops, ordered, origin, error }) {
   return make('li', {}, keyed(`tour-${id}`, link), starter);
 }
 
+/** The name comes first, since the tour's file and its links are called after it for good. */
+function creationForm() {
+  const name = make('input', { ariaLabel: 'Name of a new tour', placeholder: 'Name of a new tour', required: true });
+  const form = make('form', 'creation', name, make('button', 'button', icon('plus'), 'New tour'));
+  form.onsubmit = async (submitted) => {
+    submitted.preventDefault();
+    await attempt('No tour was made', addTour({ json: emptyTour(name.value) }));
+    if (!trouble.value) form.reset();
+  };
+  return form;
+}
+
 function ownerButtons() {
   const picker = make('input', { type: 'file', accept: '.json,application/json', hidden: true });
   picker.onchange = async () => {
@@ -99,13 +111,13 @@ function ownerButtons() {
   return make(
     'div',
     'buttons',
-    textButton('plus', 'New tour', () => attempt('No tour was made', addTour({ json: emptyTour('New tour') }))),
     textButton('', 'Import…', () => picker.click()),
     textButton('bookmark', 'Bookmark', addBookmark),
     picker,
   );
 }
 
+const creating = creationForm();
 const exporting = rangeForm();
 
 function listing() {
@@ -115,6 +127,7 @@ function listing() {
   const idea = 'A tour leads through the trace stop by stop, with notes and questions. This trace has none yet.';
   return [
     found && (found.length ? make('ul', 'tour-list', ...found.map(entry)) : make('p', 'faint', idea)),
+    isOwner.value && creating,
     isOwner.value && ownerButtons(),
     exporting,
   ];

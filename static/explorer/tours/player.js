@@ -13,13 +13,15 @@ import { NO_TOUR, arrivingAt, hasPictureToAskOver, placeAfter, stateAt, stateOf 
 /** @import { Place } from './stops.js' */
 
 const takenTour = () => (state.value.tour ? copyOf(state.value.tour).tour : null);
+/** A page that came by the plain link is ready to follow, also where nobody presents. */
+const isLed = () => following.value && presenter.value !== null;
 const leaveTour = () => update(NO_TOUR);
 
 /** A guest who looks around may go through the tour alone, but not past the question that the presenter has open. */
 function isSteerable() {
   const { tour, stop, asking } = state.value;
   const led = stateFromQuery(presenter.value?.query ?? '');
-  return !following.value && !(asking && led.asking && led.tour === tour && led.stop === stop);
+  return !isLed() && !(asking && led.asking && led.tour === tour && led.stop === stop);
 }
 
 /** @param {string} id @param {Place} place @param {(next: Partial<import('../url.js').State>) => void} [change] */
@@ -57,8 +59,8 @@ async function fetchTaken(isBareLink) {
   const stops = copy.tour?.stops ?? [];
   if (state.value.stop > stops.length) {
     toast(copy.error ? `The tour cannot be shown: ${copy.error}` : 'The tour no longer has this stop.');
-    if (!following.value) amend(NO_TOUR);
-  } else if (isBareLink && !following.value) goToStop(id, arrivingAt(stops, stop), amend);
+    if (!isLed()) amend(NO_TOUR);
+  } else if (isBareLink && !isLed()) goToStop(id, arrivingAt(stops, stop), amend);
 }
 
 function telling() {
@@ -86,7 +88,7 @@ function isConcealed() {
 function hasWandered() {
   const { stop, asking, event } = state.value;
   const wanted = stateOf(takenTour()?.stops[stop - (asking ? 2 : 1)]).event;
-  return wanted !== null && wanted !== event && !following.value;
+  return wanted !== null && wanted !== event && !isLed();
 }
 
 export function mountPlayer() {

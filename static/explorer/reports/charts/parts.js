@@ -30,8 +30,11 @@ export function styled(element, styles) {
 /** @param {number} fraction */
 export const percent = (fraction) => `${(100 * fraction).toFixed(3)}%`;
 
-/** One of the timeline's pale colours, the same for the same name. @param {string} name */
-export const hueOf = (name) => `var(--tone-hue-${[...name].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 65_521, 0) % HUES})`;
+/** The colour that the timeline's flame charts give this function, by the hash of timeline/style.c. @param {string} name */
+export function hueOf(name) {
+  const hash = new Int8Array(new TextEncoder().encode(name)).reduce((sum, byte) => Math.imul(sum, 33) + byte, 5381);
+  return `var(--tone-hue-${(Math.imul(hash, 0x9e3779b1) >>> 16) % HUES})`;
+}
 
 /** Where a time lies in a span, from 0 to 1. @param {string} time @param {Span} span */
 export function placeIn(time, { begin, end }) {
