@@ -145,7 +145,7 @@ __attribute__((flatten)) void calls_apply(State *state, uint32_t task, const Cal
 		note_syscall(state, state_task(state, task));
 	if (rule->step != CALL_STEP_ENTER)
 		return;
-	Frame *frame = calls_enter(state, stack, rule, event);
+	Frame *frame = calls_enter(state, stack, rule, event->class->index, event->rank, event->time_ns);
 	frame->address = rule->by_address ? MAX(address_of(event), 1) : 0;
 	if (state->listener.call_begun)
 		state->listener.call_begun(state, frame, context, task, event, state->listener.data);

@@ -39,13 +39,14 @@ static inline bool calls_fits(const CallRule *rule, const Frame *frame)
 }
 
 /* Pushes the call, and tells no listener. */
-static inline Frame *calls_enter(State *state, uint32_t *stack, const CallRule *rule, const Event *event)
+static inline Frame *calls_enter(State *state, uint32_t *stack, const CallRule *rule, uint32_t class_index,
+                                 uint64_t rank, int64_t time_ns)
 {
 	Frame *frame = state_push_frame(state, stack, rule->kind);
-	frame->entry_rank = event->rank;
-	frame->entry_ns = event->time_ns;
+	frame->entry_rank = rank;
+	frame->entry_ns = time_ns;
 	frame->address = 0;
-	frame->class_index = event->class->index;
+	frame->class_index = class_index;
 	frame->callee = rule->callee;
 	return frame;
 }

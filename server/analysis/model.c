@@ -1,6 +1,6 @@
 #include "analysis/model.h"
 
-#include "analysis/scribe.h"
+#include "analysis/scribe/scribe.h"
 
 #define MODELS_KEPT 64
 #define DERIVED_KEPT 64

@@ -5,13 +5,12 @@
 
 uint32_t scheduling_find_runner(State *state, const Event *event);
 
-/* The task that the event's CPU runs, if the event tells nothing new of who that is; else NULL. */
-static inline Task *scheduling_known_runner(const State *state, const Event *event)
+/* The task that the CPU runs, if an event of that thread of the store tells nothing new of it; else NULL. */
+static inline Task *scheduling_known_runner(const State *state, int32_t cpu, uint32_t thread_index)
 {
-	uint32_t index = (uint32_t)event->cpu < state->cpus->len
-	                         ? g_array_index(state->cpus, Cpu, event->cpu).task
-	                         : INDEX_NONE;
-	return index != INDEX_NONE && state_task(state, index)->thread_index == event->thread->index
+	uint32_t index =
+	        (uint32_t)cpu < state->cpus->len ? g_array_index(state->cpus, Cpu, cpu).task : INDEX_NONE;
+	return index != INDEX_NONE && state_task(state, index)->thread_index == thread_index
 	               ? state_task(state, index)
 	               : NULL;
 }
@@ -19,7 +18,7 @@ static inline Task *scheduling_known_runner(const State *state, const Event *eve
 /* Notes that the event's thread is running, and returns its task; INDEX_NONE if the thread is not known. */
 static inline uint32_t scheduling_note_runner(State *state, const Event *event)
 {
-	Task *task = scheduling_known_runner(state, event);
+	Task *task = scheduling_known_runner(state, event->cpu, event->thread->index);
 	if (G_UNLIKELY(!task))
 		return scheduling_find_runner(state, event);
 	task->active_rank = event->rank;

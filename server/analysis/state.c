@@ -30,7 +30,7 @@ State *state_new(void)
 
 static void *key_of(int64_t tid, int32_t cpu)
 {
-	return (void *)(intptr_t)(tid ? tid : -2 - cpu);
+	return GSIZE_TO_POINTER(state_task_key(tid, cpu));
 }
 
 void state_pack(const State *state, GString *out)
@@ -117,7 +117,7 @@ static void reset_task(Task *task, int64_t tid, int32_t cpu)
 	};
 }
 
-static uint32_t look_up_task(State *state, int64_t tid, int32_t cpu)
+uint32_t state_look_up_task(State *state, int64_t tid, int32_t cpu)
 {
 	void *found;
 	if (g_hash_table_lookup_extended(state->task_by_tid, key_of(tid, cpu), NULL, &found))
@@ -132,15 +132,6 @@ static uint32_t look_up_task(State *state, int64_t tid, int32_t cpu)
 	state_task(state, index)->serial = state->next_serial++;
 	g_hash_table_insert(state->task_by_tid, key_of(tid, cpu), GUINT_TO_POINTER(index));
 	return index;
-}
-
-uint32_t state_find_task(State *state, int64_t tid, int32_t cpu)
-{
-	uint32_t *guess = &state->recent_tasks[(uintptr_t)key_of(tid, cpu) % RECENT_TASKS];
-	const Task *task = *guess < state->tasks->len ? state_task(state, *guess) : NULL;
-	if (!task || task->tid != tid || (tid == 0 && task->cpu != cpu))
-		*guess = look_up_task(state, tid, cpu);
-	return *guess;
 }
 
 Task *state_known_task(const State *state, int64_t tid)

@@ -150,6 +150,12 @@ static inline const Frame *state_open_syscall(const State *state, const Task *ta
 	return NULL;
 }
 
+/* Tells the idle tasks apart. */
+static inline uint64_t state_task_key(int64_t tid, int32_t cpu)
+{
+	return tid ?: -2 - cpu;
+}
+
 void state_add_cpus(State *state, int32_t last);
 
 /* Each adds an entry if there is none, which moves the others of its kind. */
@@ -160,7 +166,16 @@ static inline Cpu *state_cpu(State *state, int32_t number)
 	return &g_array_index(state->cpus, Cpu, number);
 }
 
-uint32_t state_find_task(State *state, int64_t tid, int32_t cpu);
+uint32_t state_look_up_task(State *state, int64_t tid, int32_t cpu);
+
+static inline uint32_t state_find_task(State *state, int64_t tid, int32_t cpu)
+{
+	uint32_t *guess = &state->recent_tasks[state_task_key(tid, cpu) % RECENT_TASKS];
+	const Task *task = *guess < state->tasks->len ? state_task(state, *guess) : NULL;
+	if (G_UNLIKELY(!task || task->tid != tid || (tid == 0 && task->cpu != cpu)))
+		*guess = state_look_up_task(state, tid, cpu);
+	return *guess;
+}
 
 /* NULL if no thread has that tid, or if it is an idle task's. */
 Task *state_known_task(const State *state, int64_t tid);

@@ -2,27 +2,41 @@
 
 #define COMM_MAX_BYTES 15 /* the kernel's limit on a task's name */
 #define RECENT_TASKS 16384
-#define NO_INDEX UINT32_MAX
+#define SHORT_COMM_BYTES 16
 
 typedef struct {
 	int64_t key; /* the tid; each CPU's idle task gets a negative key, since they all have tid 0 */
 	int64_t pid, tid;
-	char *comm;
-	size_t comm_length;
-	uint32_t index; /* in the store; NO_INDEX until an event needs it */
+	char *comm; /* NULL, short_comm or its own memory */
+	uint32_t comm_length;
+	uint32_t index; /* in the store; THREAD_UNTOLD until an event needs it */
+	char short_comm[SHORT_COMM_BYTES];
 } Task;
+
+typedef struct {
+	Task *task;             /* NULL if it is not known who runs */
+	const uint32_t *thread; /* the index of that task, or of the unknown one */
+} Seat;
 
 struct Attribution {
 	StoreWriter *writer;
 	GHashTable *tasks;
 	Task *recent[RECENT_TASKS]; /* by the low bits of the key: far quicker than the table */
 	Task unknown;
-	Task *running[CPU_LIMIT]; /* NULL where it is not known */
+	uint32_t seat_count;       /* of those that were ever used */
+	Seat seats[CPU_LIMIT + 1]; /* by CPU, from ID_NONE on */
 };
+
+static void clear_comm(Task *task)
+{
+	if (task->comm != task->short_comm)
+		g_free(task->comm);
+	task->comm = NULL;
+}
 
 static void task_free(void *task)
 {
-	g_free(((Task *)task)->comm);
+	clear_comm(task);
 	g_free(task);
 }
 
@@ -31,7 +45,7 @@ Attribution *attribution_new(StoreWriter *writer)
 	Attribution *attribution = g_new0(Attribution, 1);
 	attribution->writer = writer;
 	attribution->tasks = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, task_free);
-	attribution->unknown = (Task){ .pid = ID_NONE, .tid = ID_NONE, .index = NO_INDEX };
+	attribution->unknown = (Task){ .pid = ID_NONE, .tid = ID_NONE, .index = THREAD_UNTOLD };
 	return attribution;
 }
 
@@ -39,6 +53,13 @@ void attribution_free(Attribution *attribution)
 {
 	g_hash_table_unref(attribution->tasks);
 	g_free(attribution);
+}
+
+static Seat *seat_of(Attribution *attribution, int32_t cpu)
+{
+	while (attribution->seat_count <= (uint32_t)(cpu - ID_NONE))
+		attribution->seats[attribution->seat_count++].thread = &attribution->unknown.index;
+	return &attribution->seats[cpu - ID_NONE];
 }
 
 static Task *find_task(Attribution *attribution, int64_t tid, int32_t cpu)
@@ -50,7 +71,7 @@ static Task *find_task(Attribution *attribution, int64_t tid, int32_t cpu)
 	Task *task = g_hash_table_lookup(attribution->tasks, &key);
 	if (!task) {
 		task = g_new(Task, 1);
-		*task = (Task){ key, tid == 0 ? 0 : ID_NONE, MAX(tid, ID_NONE), NULL, 0, NO_INDEX };
+		*task = (Task){ key, tid == 0 ? 0 : ID_NONE, MAX(tid, ID_NONE), .index = THREAD_UNTOLD };
 		g_hash_table_add(attribution->tasks, task);
 	}
 	return *recent = task;
@@ -59,7 +80,7 @@ static Task *find_task(Attribution *attribution, int64_t tid, int32_t cpu)
 static void set_pid(Task *task, int64_t pid)
 {
 	if (task->pid != pid)
-		task->index = NO_INDEX;
+		task->index = THREAD_UNTOLD;
 	task->pid = pid;
 }
 
@@ -67,10 +88,11 @@ static void set_comm(Task *task, const char *comm, size_t length)
 {
 	if (!comm || (task->comm && task->comm_length == length && memcmp(task->comm, comm, length) == 0))
 		return;
-	g_free(task->comm);
-	task->comm = g_strndup(comm, length);
+	clear_comm(task);
+	task->comm = length < SHORT_COMM_BYTES ? task->short_comm : g_malloc(length + 1);
+	*(char *)mempcpy(task->comm, comm, length) = '\0';
 	task->comm_length = length;
-	task->index = NO_INDEX;
+	task->index = THREAD_UNTOLD;
 }
 
 /* The task that three slots from first on describe, brought up to date. */
@@ -114,7 +136,7 @@ static Task *follow_role(Attribution *attribution, const Meaning *meaning, Value
 	if (role == ROLE_FORK) /* the tid may have had another owner */
 		set_pid(other, slot_integer(&slots, SLOT_OTHER_PID, ID_NONE));
 	if (role == ROLE_SWITCH && cpu != ID_NONE)
-		attribution->running[cpu] = other;
+		*seat_of(attribution, cpu) = (Seat){ other, &other->index };
 	return subject;
 }
 
@@ -126,14 +148,15 @@ static Task *partial_task(Attribution *attribution, const Slots *slots)
 	Task *task = find_task(attribution, ID_NONE, ID_NONE);
 	set_pid(task, slot_integer(slots, SLOT_PID, ID_NONE));
 	if (!comm && task->comm) {
-		g_clear_pointer(&task->comm, g_free);
-		task->index = NO_INDEX;
+		clear_comm(task);
+		task->index = THREAD_UNTOLD;
 	}
 	set_comm(task, comm, length);
 	return task;
 }
 
-uint32_t attribution_add(Attribution *attribution, const EventClass *class, Cursor payload, int32_t *cpu)
+__attribute__((flatten)) uint32_t attribution_add(Attribution *attribution, const EventClass *class,
+                                                  Cursor payload, int32_t *cpu)
 {
 	const Meaning *meaning = &class->meaning;
 	bool names_runner = meaning->runner_slots.last_member >= 0;
@@ -148,17 +171,20 @@ uint32_t attribution_add(Attribution *attribution, const EventClass *class, Curs
 		if (slot_integer(&runner, SLOT_TID, ID_NONE) >= 0)
 			task = learn(attribution, &runner, SLOT_TID, *cpu);
 	}
-	if (!task && *cpu != ID_NONE)
-		task = attribution->running[*cpu];
+	task = task ?: seat_of(attribution, *cpu)->task;
 	if (!task)
 		task = names_runner ? partial_task(attribution, &runner) : &attribution->unknown;
-	if (task->index == NO_INDEX)
+	if (task->index == THREAD_UNTOLD)
 		task->index = store_writer_thread(attribution->writer, task->pid, task->tid, task->comm);
 	return task->index;
 }
 
+const uint32_t *const *attribution_runner(Attribution *attribution, int32_t cpu)
+{
+	return &seat_of(attribution, cpu)->thread;
+}
+
 void attribution_forget_cpu(Attribution *attribution, int32_t cpu)
 {
-	if (cpu != ID_NONE)
-		attribution->running[cpu] = NULL;
+	*seat_of(attribution, cpu) = (Seat){ NULL, &attribution->unknown.index };
 }

@@ -6,6 +6,8 @@
 
 #include "store/writer.h"
 
+#define THREAD_UNTOLD UINT32_MAX
+
 typedef struct Attribution Attribution;
 
 Attribution *attribution_new(StoreWriter *writer);
@@ -23,6 +25,12 @@ static inline bool attribution_ignores(const EventClass *class)
 	return class->meaning.runner_slots.last_member < 0 && role != ROLE_SWITCH && role != ROLE_FORK &&
 	       role != ROLE_EXEC && role != ROLE_THREAD_DUMP;
 }
+
+/*
+ * Where the thread index of such events on a CPU, or on ID_NONE, can always be read, through two pointers.
+ * While it is THREAD_UNTOLD, attribution_add() must be asked.
+ */
+const uint32_t *const *attribution_runner(Attribution *attribution, int32_t cpu);
 
 /* A switch may have been lost, so who runs there is unknown until the next one. */
 void attribution_forget_cpu(Attribution *attribution, int32_t cpu);

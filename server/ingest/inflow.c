@@ -102,13 +102,18 @@ static bool fetch_batch(Ledger *ledger, Inflow *inflow)
 	return inflow->batch != NULL;
 }
 
-Inflow *inflow_new(Ledger *ledger, Reader *reader, uint32_t source, GPtrArray *classes)
+GArray *inflow_classes_new(void)
+{
+	return g_array_new(false, true, sizeof(InflowClass));
+}
+
+Inflow *inflow_new(Ledger *ledger, Reader *reader, uint32_t source, GArray *classes)
 {
 	Inflow *inflow = g_new(Inflow, 1);
 	*inflow = (Inflow){ .next_ns = TIME_NONE,
 		            .first_ns = TIME_NONE,
 		            .last_ns = TIME_NONE,
-		            .classes = g_ptr_array_ref(classes),
+		            .classes = g_array_ref(classes),
 		            .cpu = ID_NONE,
 		            .reader = reader,
 		            .source = source,
@@ -129,7 +134,7 @@ Inflow *inflow_new(Ledger *ledger, Reader *reader, uint32_t source, GPtrArray *c
 
 void inflow_free(Inflow *inflow)
 {
-	g_ptr_array_unref(inflow->classes);
+	g_array_unref(inflow->classes);
 	g_free(inflow->name);
 	g_bytes_unref(inflow->batch);
 	g_free(inflow->new_class);
@@ -174,6 +179,7 @@ static void read_record(Ledger *ledger, Inflow *inflow, BatchKind kind)
 		inflow->new_class = unpack_text(unread);
 	} else if (kind == BATCH_CPU) {
 		inflow->cpu = store_cpu_number((int64_t)unpack_integer(unread));
+		inflow->runner = NULL;
 	} else if (kind == BATCH_LOSS) {
 		read_loss(ledger, inflow);
 	} else if (kind == BATCH_PROGRESS) {
@@ -225,13 +231,12 @@ void inflow_advance(Ledger *ledger, Inflow *inflow)
 {
 	if (inflow->state == INFLOW_ENDED)
 		return;
-	ledger->era++;
 	inflow->state = read_records(ledger, inflow);
 	if (inflow->damage->len > 0)
 		mark_damage(ledger, inflow);
 }
 
-const EventClass *inflow_declare_class(Ledger *ledger, Inflow *inflow, GError **error)
+bool inflow_declare_class(Ledger *ledger, Inflow *inflow, GError **error)
 {
 	Reader *reader = inflow->reader;
 	g_autofree char *text = reader->describe_class ? reader->describe_class(reader, inflow->class_number)
@@ -240,10 +245,13 @@ const EventClass *inflow_declare_class(Ledger *ledger, Inflow *inflow, GError **
 	const EventClass *class =
 	        store_writer_class(ledger->writer, inflow->environment,
 	                           (Cursor){ (uint8_t *)text, (uint8_t *)text + strlen(text) }, error);
+	if (!class)
+		return false;
 	if (inflow->class_number >= inflow->classes->len)
-		g_ptr_array_set_size(inflow->classes, (int)inflow->class_number + 1);
-	inflow->classes->pdata[inflow->class_number] = (void *)class;
-	return class;
+		g_array_set_size(inflow->classes, inflow->class_number + 1);
+	g_array_index(inflow->classes, InflowClass, inflow->class_number) =
+	        (InflowClass){ class, class->index, attribution_ignores(class) };
+	return true;
 }
 
 void inflow_note_clamp(Ledger *ledger, Inflow *inflow, int64_t time_ns)

@@ -4,11 +4,12 @@
 #include "ingest/attribution.h"
 #include "ingest/reader.h"
 
+#define INFLOW_PREFETCH_BYTES 256
+
 /* What all the inflows of a merge share. */
 typedef struct {
 	StoreWriter *writer;
 	Attribution *attribution;
-	uint64_t era; /* changes whenever who runs where may have */
 	uint64_t bytes_read;
 	uint64_t lost_events, lost_packets, uncounted_losses;
 	uint64_t warning_count, mark_count;
@@ -23,6 +24,13 @@ typedef enum {
 	INFLOW_ENDED,
 } InflowState;
 
+/* An event class, with what the merge needs of it at hand. */
+typedef struct {
+	const EventClass *class; /* NULL if it was not met yet */
+	uint32_t index;
+	bool is_mute; /* see attribution_ignores() */
+} InflowClass;
+
 typedef struct {
 	/* The next event; or while the inflow waits, the time before which there will be none. */
 	int64_t next_ns;
@@ -36,16 +44,16 @@ typedef struct {
 	uint64_t packed_ns; /* what changes of time add up to */
 	int64_t offset_ns;
 	int64_t first_ns, last_ns; /* of the events that were written */
-	GPtrArray *classes;        /* of EventClass, by the reader's numbers; NULL where not met yet */
+	GArray *classes;           /* of InflowClass, by the reader's numbers */
 	int32_t cpu;
 	bool carries_switches;
 	struct {
 		int32_t cpu;
 		bool clamped;
 		uint32_t index;
-	} origin;        /* the last event's */
-	uint32_t thread; /* of an event that does not name its own, for as long as thread_era lasts */
-	uint64_t thread_era;
+	} origin; /* the last event's */
+	const uint32_t *const
+	        *runner; /* attribution_runner() of cpu; NULL unless origin is cpu's, and not clamped */
 	uint64_t event_count, clamped_count;
 
 	Reader *reader;
@@ -61,8 +69,10 @@ typedef struct {
 	int64_t heard_us;    /* when it last got on, while it waits */
 } Inflow;
 
+GArray *inflow_classes_new(void);
+
 /* Takes a reference to classes. The caller then sets index and offset_ns, and advances it. */
-Inflow *inflow_new(Ledger *ledger, Reader *reader, uint32_t source, GPtrArray *classes);
+Inflow *inflow_new(Ledger *ledger, Reader *reader, uint32_t source, GArray *classes);
 void inflow_free(Inflow *inflow);
 
 /* Reads up to the next event, and sets the state. */
@@ -91,19 +101,28 @@ static inline void inflow_set_event(Inflow *inflow, uint64_t class_number, uint6
 /* False if the next record is something else. */
 static inline bool inflow_take_short_event(Inflow *inflow)
 {
-	ShortEvent event;
 	const uint8_t *at = inflow->unread.at;
 	if (G_UNLIKELY(at == inflow->unread.end || *at != BATCH_SHORT_EVENT))
 		return false;
-	memcpy(&event, at, sizeof event);
-	at += sizeof event;
-	inflow_set_event(inflow, event.class_number, event.step_ns, (Cursor){ at, at + event.payload_size });
+	__builtin_prefetch(at + INFLOW_PREFETCH_BYTES);
+	const ShortEvent *event = (const ShortEvent *)at;
+	at += sizeof *event;
+	inflow_set_event(inflow, event->class_number, event->step_ns,
+	                 (Cursor){ at, at + event->payload_size });
 	return true;
+}
+
+/* Of the next event; NULL until it is declared. */
+static inline const InflowClass *inflow_class(const Inflow *inflow)
+{
+	const InflowClass *classes = (const InflowClass *)inflow->classes->data;
+	uint64_t number = inflow->class_number;
+	return number < inflow->classes->len && classes[number].class ? &classes[number] : NULL;
 }
 
 /* A class enters the store with its first event, so that every snapshot lists only classes that have events.
  */
-const EventClass *inflow_declare_class(Ledger *ledger, Inflow *inflow, GError **error);
+bool inflow_declare_class(Ledger *ledger, Inflow *inflow, GError **error);
 
 /* The next event is about to be given a later time than its own, as the last one was not. */
 void inflow_note_clamp(Ledger *ledger, Inflow *inflow, int64_t time_ns);

@@ -1,6 +1,7 @@
 #include "ingest/merge.h"
 
 #include "ingest/inflow.h"
+#include "ingest/tournament.h"
 
 /* Often at first, so that the page and the analyses can start; then seldom, since each snapshot has a cost.
  */
@@ -11,7 +12,7 @@
 typedef struct {
 	Reader *reader;
 	uint32_t inflow_count;
-	GPtrArray *classes;
+	GArray *classes;
 } Source;
 
 typedef struct {
@@ -20,37 +21,14 @@ typedef struct {
 	GArray *sources;
 	GHashTable *offsets; /* from a CTF trace's folder below the trace's, or "."; may be NULL */
 	GPtrArray *inflows;
-	GPtrArray *heap;   /* the inflows that have an event or are waited for, earliest first */
-	GPtrArray *silent; /* the inflows that are no longer waited for */
-	uint64_t event_count, published_count;
+	Tournament *tournament; /* of the inflows that have an event or are waited for */
+	GPtrArray *silent;      /* the inflows that are no longer waited for */
+	uint64_t event_count;
 	int64_t last_ns;
 	bool is_following;
 	MergeProgress progress;
 	void *data;
 } Merge;
-
-static inline bool is_before(const Inflow *a, const Inflow *b)
-{
-	return a->next_ns < b->next_ns || (a->next_ns == b->next_ns && a->index < b->index);
-}
-
-static inline void sift_down(Inflow **heap, uint32_t size, uint32_t at)
-{
-	Inflow *moving = heap[at];
-	for (uint32_t child; (child = 2 * at + 1) < size; at = child) {
-		child += child + 1 < size && is_before(heap[child + 1], heap[child]);
-		if (!is_before(heap[child], moving))
-			break;
-		heap[at] = heap[child];
-	}
-	heap[at] = moving;
-}
-
-static void order_heap(GPtrArray *heap)
-{
-	for (uint32_t i = heap->len / 2; i-- > 0;)
-		sift_down((Inflow **)heap->pdata, heap->len, i);
-}
 
 static int compare_names(const void *a, const void *b)
 {
@@ -71,10 +49,18 @@ static void open_inflows(Merge *merge, Source *source, GPtrArray *inflows)
 	pass_on(&merge->ledger, reader->warnings, true);
 	pass_on(&merge->ledger, reader->remarks, false);
 	for (; source->inflow_count < reader->stream_count; source->inflow_count++) {
-		g_autoptr(GPtrArray) classes =
-		        reader->describe_class ? g_ptr_array_ref(source->classes) : g_ptr_array_new();
+		g_autoptr(GArray) classes =
+		        reader->describe_class ? g_array_ref(source->classes) : inflow_classes_new();
 		g_ptr_array_add(inflows, inflow_new(&merge->ledger, reader, source->inflow_count, classes));
 	}
+}
+
+/* After the inflow has advanced. Returns the index of the one that is next. */
+static inline uint32_t line_up(const Merge *merge, const Inflow *inflow)
+{
+	return G_UNLIKELY(inflow->state == INFLOW_ENDED)
+	               ? tournament_withdraw(merge->tournament, inflow->index)
+	               : tournament_enter(merge->tournament, inflow->index, inflow->next_ns);
 }
 
 /* Takes in the streams that the readers have found since the last time. */
@@ -84,6 +70,7 @@ static void add_inflows(Merge *merge)
 	for (unsigned i = 0; i < merge->sources->len; i++)
 		open_inflows(merge, &g_array_index(merge->sources, Source, i), inflows);
 	g_ptr_array_sort(inflows, compare_names);
+	tournament_grow(merge->tournament, merge->inflows->len + inflows->len);
 	for (unsigned i = 0; i < inflows->len; i++) {
 		Inflow *inflow = inflows->pdata[i];
 		g_autofree char *folder = g_path_get_dirname(inflow->name);
@@ -94,15 +81,8 @@ static void add_inflows(Merge *merge)
 		g_ptr_array_add(merge->inflows, inflow);
 		store_writer_add_stream(merge->ledger.writer, inflow->name);
 		inflow_advance(&merge->ledger, inflow);
-		if (inflow->state != INFLOW_ENDED)
-			g_ptr_array_add(merge->heap, inflow);
+		line_up(merge, inflow);
 	}
-}
-
-static inline const EventClass *class_of(const Inflow *inflow)
-{
-	return inflow->class_number < inflow->classes->len ? inflow->classes->pdata[inflow->class_number]
-	                                                   : NULL;
 }
 
 static void change_origin(Merge *merge, Inflow *inflow, int32_t cpu, bool clamped)
@@ -116,41 +96,34 @@ static void change_origin(Merge *merge, Inflow *inflow, int32_t cpu, bool clampe
 	inflow->origin.index = store_writer_origin(merge->ledger.writer, inflow->index, cpu, clamped);
 }
 
-/* Works out the thread and the origin of the inflow's next event. */
-static bool attribute(Merge *merge, Inflow *inflow, GError **error)
+/* The slow way, for an event that may tell who runs, or is unusual. */
+static G_NO_INLINE uint32_t attribute(Merge *merge, Inflow *inflow, const EventClass *class)
 {
-	const EventClass *class = class_of(inflow);
-	if (!class && !(class = inflow_declare_class(&merge->ledger, inflow, error)))
-		return false;
 	inflow->carries_switches |= class->meaning.role == ROLE_SWITCH;
 	int32_t cpu = inflow->cpu;
-	inflow->thread = attribution_add(merge->ledger.attribution, class, inflow->payload, &cpu);
-
+	uint32_t thread = attribution_add(merge->ledger.attribution, class, inflow->payload, &cpu);
 	bool clamped = merge->last_ns != inflow->own_ns;
 	if (inflow->event_count == 0 || cpu != inflow->origin.cpu || clamped != inflow->origin.clamped)
 		change_origin(merge, inflow, cpu, clamped);
 	inflow->clamped_count += clamped;
-	inflow->thread_era = merge->ledger.era;
-	merge->ledger.era += clamped || !attribution_ignores(class);
-	return true;
+	bool is_usual = cpu == inflow->cpu && !clamped;
+	inflow->runner = is_usual ? attribution_runner(merge->ledger.attribution, cpu) : NULL;
+	return thread;
 }
 
-static inline bool write_event(Merge *merge, Inflow *inflow, GError **error)
+/* Makes the inflow's next event the last of the block. True if that must now be ended. */
+static inline bool write_event(Merge *merge, Inflow *inflow, InflowClass class)
 {
 	/* Only a stream that was given up for silent can be behind the others. */
 	int64_t time_ns = inflow->last_ns = merge->last_ns = MAX(merge->last_ns, inflow->next_ns);
-	const EventClass *class = class_of(inflow);
-	bool is_like_last = class && attribution_ignores(class) && inflow->thread_era == merge->ledger.era &&
-	                    time_ns == inflow->own_ns;
-	if (G_UNLIKELY(!is_like_last)) {
-		if (!attribute(merge, inflow, error))
-			return false;
-		class = class_of(inflow);
-	}
+	uint32_t thread = inflow->runner && class.is_mute && time_ns == inflow->own_ns ? **inflow->runner
+	                                                                               : THREAD_UNTOLD;
+	if (thread == THREAD_UNTOLD)
+		thread = attribute(merge, inflow, class.class);
 	inflow->event_count++;
-	return !open_block_add(merge->block, time_ns, class->index, inflow->origin.index, inflow->thread,
-	                       inflow->payload, inflow->unread.end) ||
-	       store_writer_end_block(merge->ledger.writer, error);
+	merge->event_count++;
+	return open_block_add(merge->block, time_ns, class.index, inflow->origin.index, thread,
+	                      inflow->payload, inflow->unread.end);
 }
 
 /* Asks a waiting inflow again. False if it has not got on, and is still worth waiting for. */
@@ -158,38 +131,58 @@ static bool get_past_wait(Merge *merge, Inflow *inflow)
 {
 	int64_t promised_ns = inflow->next_ns;
 	inflow_advance(&merge->ledger, inflow);
-	if (inflow->state != INFLOW_WAITS || inflow->next_ns > promised_ns)
+	if (inflow->state != INFLOW_WAITS || inflow->next_ns > promised_ns) {
+		line_up(merge, inflow);
 		return true;
+	}
 	if (g_get_monotonic_time() < inflow->heard_us + READER_PATIENCE_US)
 		return false;
-	g_ptr_array_add(merge->silent, g_ptr_array_remove_index_fast(merge->heap, 0));
+	tournament_withdraw(merge->tournament, inflow->index);
+	g_ptr_array_add(merge->silent, inflow);
 	return true;
 }
 
-/* Writes events until the time is up, or none can be written now; sets *is_idle in that case. */
-static bool write_events(Merge *merge, int64_t until_us, bool *is_idle, GError **error)
+/* Writes events until the block is full or none is left. Returns the next inflow instead if that waits, or if
+ * its event is of a new class. */
+static G_NO_INLINE Inflow *fill_block(Merge *merge, bool *is_full)
 {
-	GPtrArray *heap = merge->heap;
-	*is_idle = false;
-	for (; heap->len > 0; sift_down((Inflow **)heap->pdata, heap->len, 0)) {
-		Inflow *inflow = heap->pdata[0];
-		if (G_LIKELY(inflow->state == INFLOW_EVENT)) {
-			if (G_UNLIKELY(merge->block->event_count == 0) &&
-			    merge->event_count > merge->published_count && g_get_monotonic_time() >= until_us)
-				return true;
-			if (!write_event(merge, inflow, error))
-				return false;
-			merge->event_count++;
-			if (G_UNLIKELY(!inflow_take_short_event(inflow)))
-				inflow_advance(&merge->ledger, inflow);
-		} else if (!get_past_wait(merge, inflow)) {
+	Inflow *const *inflows = (Inflow **)merge->inflows->pdata;
+	for (uint32_t index = tournament_winner(merge->tournament); index != TOURNAMENT_NOBODY;) {
+		Inflow *inflow = inflows[index];
+		const InflowClass *class = inflow_class(inflow);
+		if (G_UNLIKELY(inflow->state != INFLOW_EVENT || !class))
+			return inflow;
+		bool is_last = write_event(merge, inflow, *class);
+		if (G_UNLIKELY(!inflow_take_short_event(inflow)))
+			inflow_advance(&merge->ledger, inflow);
+		index = line_up(merge, inflow);
+		if (G_UNLIKELY(is_last)) {
+			*is_full = true;
 			break;
 		}
-		if (G_UNLIKELY(inflow->state == INFLOW_ENDED))
-			g_ptr_array_remove_index_fast(heap, 0);
 	}
-	*is_idle = true;
-	return true;
+	return NULL;
+}
+
+/* Writes blocks until the time is up, or no event can be written now; sets *is_idle in that case. */
+static bool write_events(Merge *merge, int64_t until_us, bool *is_idle, GError **error)
+{
+	for (;;) {
+		bool is_full = false;
+		Inflow *inflow = fill_block(merge, &is_full);
+		*is_idle = !is_full;
+		if (is_full) {
+			if (!store_writer_end_block(merge->ledger.writer, error))
+				return false;
+			if (g_get_monotonic_time() >= until_us)
+				return true;
+		} else if (inflow && inflow->state == INFLOW_EVENT) {
+			if (!inflow_declare_class(&merge->ledger, inflow, error))
+				return false;
+		} else if (!inflow || !get_past_wait(merge, inflow)) {
+			return true;
+		}
+	}
 }
 
 /* False while a reader expects a new stream. */
@@ -208,10 +201,8 @@ static bool look_again(Merge *merge)
 		if (inflow->state == INFLOW_WAITS && inflow->heard_us == heard_us && merge->is_following)
 			continue;
 		g_ptr_array_remove_index_fast(merge->silent, i);
-		if (inflow->state != INFLOW_ENDED)
-			g_ptr_array_add(merge->heap, inflow);
+		line_up(merge, inflow);
 	}
-	order_heap(merge->heap);
 	return is_settled || !merge->is_following;
 }
 
@@ -226,11 +217,10 @@ static bool write_all(Merge *merge, GError **error)
 			return false;
 		if (merge->ledger.interruption)
 			return td_fail(error, TD_ERROR_SYSTEM, "%s", merge->ledger.interruption->message);
-		if (merge->heap->len == 0 && !merge->is_following)
+		if (tournament_winner(merge->tournament) == TOURNAMENT_NOBODY && !merge->is_following)
 			return true;
 		if (!store_writer_publish(merge->ledger.writer, error))
 			return false;
-		merge->published_count = merge->event_count;
 		bool is_wanted = merge->progress(merge->ledger.bytes_read, merge->data);
 		if (!is_wanted && !is_followed)
 			return td_fail(error, TD_ERROR_SYSTEM, "indexing was stopped");
@@ -257,7 +247,7 @@ static bool finish(Merge *merge, GError **error)
 
 static void source_clear(void *source)
 {
-	g_ptr_array_unref(((Source *)source)->classes);
+	g_array_unref(((Source *)source)->classes);
 }
 
 static bool merge_readers(Reader **readers, unsigned count, GHashTable *offsets, StoreWriter *writer,
@@ -265,7 +255,8 @@ static bool merge_readers(Reader **readers, unsigned count, GHashTable *offsets,
 {
 	g_autoptr(Attribution) attribution = attribution_new(writer);
 	g_autoptr(GPtrArray) inflows = g_ptr_array_new_with_free_func((GDestroyNotify)inflow_free);
-	g_autoptr(GPtrArray) heap = g_ptr_array_sized_new(1), silent = g_ptr_array_new();
+	g_autoptr(GPtrArray) silent = g_ptr_array_new();
+	g_auto(Tournament) tournament = { 0 };
 	g_autoptr(GArray) sources = g_array_new(false, false, sizeof(Source));
 	g_array_set_clear_func(sources, source_clear);
 	Merge merge = { .ledger = { .writer = writer, .attribution = attribution },
@@ -273,13 +264,13 @@ static bool merge_readers(Reader **readers, unsigned count, GHashTable *offsets,
 		        .sources = sources,
 		        .offsets = offsets,
 		        .inflows = inflows,
-		        .heap = heap,
+		        .tournament = &tournament,
 		        .silent = silent,
 		        .last_ns = TIME_NONE,
 		        .progress = progress,
 		        .data = data };
 	for (unsigned i = 0; i < count; i++) {
-		Source source = { readers[i], 0, g_ptr_array_new() };
+		Source source = { readers[i], 0, inflow_classes_new() };
 		g_array_append_val(sources, source);
 		merge.is_following |= readers[i]->look_again != NULL;
 	}

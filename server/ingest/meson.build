@@ -20,6 +20,7 @@ library_sources += files(
   'offsets.c',
   'reader.c',
   'relay.c',
+  'tournament.c',
   'trace_clock.c',
   'trace_files.c',
   'unpack.c',

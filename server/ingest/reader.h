@@ -28,7 +28,7 @@ typedef enum {
 } BatchKind;
 
 /* The same as a BATCH_EVENT, for small numbers, and quicker to write and read. */
-typedef struct {
+typedef struct __attribute__((packed, may_alias)) {
 	uint8_t kind, payload_size;
 	uint16_t class_number;
 	uint32_t step_ns;

@@ -1,6 +1,7 @@
 /* The store's blocks of consecutive events, column by column: the fast way through many events. */
 #pragma once
 
+#include "store/rising.h"
 #include "store/store.h"
 
 #define BLOCK_MAX_EVENTS 4096
@@ -35,7 +36,8 @@ typedef struct {
 	int64_t first_ns, last_ns;
 	const ClassCount *class_counts; /* the classes that occur here: a way to skip the block unread */
 	uint32_t class_count;
-	Column time_offsets, classes, origins, threads, payload_offsets;
+	RisingColumn time_offsets;
+	Column classes, origins, threads, payload_offsets;
 	Cursor payloads;
 } Block;
 
@@ -64,6 +66,22 @@ Block store_block(const Store *store, uint32_t index);
 /* The block that holds rank, which must be below the event count. O(log n). */
 uint32_t store_block_of(const Store *store, uint64_t rank);
 
+/* Whether it has an event of one of these classes. Does not read the events. */
+static inline bool block_holds_any(const Block *block, const bool *by_class)
+{
+	uint32_t known = store_class_count(block->store);
+	for (const ClassCount *count = block->class_counts; count < block->class_counts + block->class_count;
+	     count++)
+		if (count->class_index < known && by_class[count->class_index])
+			return true;
+	return false;
+}
+
+static inline int64_t block_time_ns(const Block *block, uint32_t i)
+{
+	return (int64_t)((uint64_t)block->first_ns + rising_at(block->time_offsets, i));
+}
+
 /* Event i's packed context and fields, for event_class_unpack(). */
 static inline Cursor block_payload(const Block *block, uint32_t i)
 {
@@ -76,6 +94,9 @@ static inline Cursor block_payload(const Block *block, uint32_t i)
 
 /* So many events of the block, from its event first on. */
 void block_read_events(const Block *block, uint32_t first, uint32_t count, Event *restrict events);
+
+/* The events at these places in the block. */
+void block_read_chosen(const Block *block, const uint16_t *places, uint32_t count, Event *restrict events);
 
 /* Event i of the block. The class index alone is much cheaper, and always below store_class_count(). */
 static inline Event block_event(const Block *block, uint32_t i)

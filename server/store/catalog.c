@@ -82,8 +82,8 @@ static bool read_block(Catalog *catalog, Cursor *bytes)
 	BlockEntry entry;
 	if (!unpack_struct(bytes, &entry, sizeof entry) || entry.offset != catalog->blocks_size ||
 	    entry.first_rank != catalog->event_count || entry.event_count - 1 >= BLOCK_MAX_EVENTS ||
-	    entry.payload_bytes > UINT32_MAX || !catalog->classes->len || !catalog->origins->len ||
-	    !catalog->threads->len)
+	    entry.payload_bytes > UINT32_MAX || !rising_is_valid(entry.times) || !catalog->classes->len ||
+	    !catalog->origins->len || !catalog->threads->len)
 		return false;
 	for (int column = 0; column < COLUMN_COUNT; column++)
 		if (entry.widths[column] > 8 || __builtin_popcount(entry.widths[column]) != 1)

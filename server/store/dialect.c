@@ -165,12 +165,18 @@ static SlotMap map_slots(SlotNames names, const Type *structure)
 	return map;
 }
 
+/* Every snapshot asks this of every class, so most patterns are ruled out by their start. */
 static bool is_named(const char *name, const char *patterns)
 {
-	g_auto(GStrv) globs = g_strsplit(patterns, " ", -1);
-	for (char **glob = globs; *glob; glob++)
-		if (g_pattern_match_simple(*glob, name))
-			return true;
+	for (const char *at = patterns; *at; at += strspn(at, " ")) {
+		size_t fixed = strcspn(at, " *"), length = strcspn(at, " ");
+		if (strncmp(name, at, fixed) == 0) {
+			g_autofree char *glob = g_strndup(at, length);
+			if (g_pattern_match_simple(glob, name))
+				return true;
+		}
+		at += length;
+	}
 	return false;
 }
 

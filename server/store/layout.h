@@ -2,7 +2,7 @@
  * The index on disk, shared by the writer and the reader. It is a cache in this machine's byte order.
  *
  * Two files, each a FileHeader and then only appended to:
- *   blocks   for each block, 8-byte aligned: its ClassCounts, its five columns, its payloads
+ *   blocks   for each block, 8-byte aligned: its ClassCounts, its times, its four columns, its payloads
  *   catalog  commits: a CommitHeader and packed records that describe blocks already written
  * A reader takes the whole commits that it finds, and so sees a consistent prefix of the trace.
  *
@@ -13,7 +13,7 @@
 #include "store/block.h"
 
 #define STORE_MAGIC "tdindex"
-#define STORE_VERSION 3
+#define STORE_VERSION 4
 #define STORE_CATALOG "catalog"
 #define STORE_BLOCKS "blocks"
 #define STORE_DERIVED "derived"
@@ -49,7 +49,6 @@ typedef enum {
 } RecordKind;
 
 enum {
-	COLUMN_TIME,
 	COLUMN_CLASS,
 	COLUMN_ORIGIN,
 	COLUMN_THREAD,
@@ -62,7 +61,9 @@ typedef struct {
 	uint64_t first_rank;
 	int64_t first_ns, last_ns;
 	uint32_t event_count, class_count;
-	uint8_t widths[8];
+	uint8_t widths[COLUMN_COUNT];
+	RisingShape times;
+	uint16_t unused;
 } BlockEntry;
 
 static inline uint64_t layout_align(uint64_t size)
@@ -72,8 +73,8 @@ static inline uint64_t layout_align(uint64_t size)
 
 static inline uint64_t layout_block_bytes(const BlockEntry *entry)
 {
-	uint64_t size =
-	        (uint64_t)entry->class_count * sizeof(ClassCount) + layout_align(entry->payload_bytes);
+	uint64_t size = (uint64_t)entry->class_count * sizeof(ClassCount) +
+	                rising_size(entry->times, entry->event_count) + layout_align(entry->payload_bytes);
 	for (int column = 0; column < COLUMN_COUNT; column++)
 		size += layout_align((uint64_t)entry->event_count * entry->widths[column]);
 	return size;

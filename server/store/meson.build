@@ -2,6 +2,7 @@ library_sources += files(
   'catalog.c',
   'class.c',
   'dialect.c',
+  'rising.c',
   'site.c',
   'store.c',
   'syscall_numbers.c',

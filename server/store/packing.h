@@ -11,9 +11,7 @@
  */
 #pragma once
 
-#include <glib.h>
-#include <stdint.h>
-#include <string.h>
+#include "base/word.h"
 
 #define PACKED_NUMBER_MAX_BYTES 10
 
@@ -31,6 +29,13 @@ static inline Cursor cursor_of_bytes(GBytes *bytes)
 
 static inline uint64_t unpack_count(Cursor *cursor)
 {
+	const uint8_t *at = cursor->at;
+	if (G_LIKELY(at < cursor->end && at[0] < 0x80))
+		return *cursor->at++;
+	if (G_LIKELY(cursor->end - at >= 2 && at[1] < 0x80)) {
+		cursor->at += 2;
+		return at[0] - 0x80U + (at[1] << 7);
+	}
 	uint64_t value = 0;
 	for (unsigned shift = 0; cursor->at < cursor->end && shift < 64; shift += 7) {
 		uint8_t byte = *cursor->at++;
@@ -98,16 +103,24 @@ static inline void pack_bytes(GString *out, const void *bytes, size_t size)
 /* These two write where PACKED_NUMBER_MAX_BYTES were reserved, and return the new end. */
 static inline uint8_t *pack_count_at(uint8_t *at, uint64_t value)
 {
-	if (value >= 0x80 && value >> 56 == 0) {
+	if (value < 0x80) {
+		*at = value;
+		return at + 1;
+	}
+	if (value < 0x4000) {
+		word_store(at, value + (value & 0x3f80) + 0x80);
+		return at + 2;
+	}
+	if (G_LIKELY(value >> 56 == 0)) {
 		/* Spreads the bits seven to a byte all at once, which spares a loop of unforeseeable length.
 		 */
-		unsigned size = (70 - __builtin_clzll(value)) * 37 >> 8;
-		value = (value & 0x0fffffff) | (value & 0x00fffffff0000000) << 4;
-		value = (value & 0x00003fff00003fff) | (value & 0x0fffc0000fffc000) << 2;
-		value = (value & 0x007f007f007f007f) | (value & 0x3f803f803f803f80) << 1;
-		value = GUINT64_TO_LE(value | 0x0080808080808080 >> (64 - 8 * size));
-		memcpy(at, &value, sizeof value);
-		return at + size;
+		size_t last = (63U ^ __builtin_clzll(value)) * 37 >> 8;
+		value += (value & 0x00fffffff0000000) * 15;
+		value += (value & 0x0fffc0000fffc000) * 3;
+		value += value & 0x3f803f803f803f80;
+		word_store(at, value | 0x8080808080808080);
+		at[last] &= 0x7f;
+		return at + last + 1;
 	}
 	for (; value >= 0x80; value >>= 7)
 		*at++ = value | 0x80;

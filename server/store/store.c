@@ -232,9 +232,11 @@ Block store_block(const Store *store, uint32_t index)
 		.class_counts = (const ClassCount *)at,
 		.class_count = entry->class_count,
 	};
-	Column *columns[COLUMN_COUNT] = { &block.time_offsets, &block.classes, &block.origins, &block.threads,
+	Column *columns[COLUMN_COUNT] = { &block.classes, &block.origins, &block.threads,
 		                          &block.payload_offsets };
 	at += entry->class_count * sizeof(ClassCount);
+	block.time_offsets = rising_column(at, entry->times, entry->event_count);
+	at += rising_size(entry->times, entry->event_count);
 	for (int i = 0; i < COLUMN_COUNT; i++) {
 		*columns[i] = (Column){ at, entry->widths[i] };
 		at += layout_align((uint64_t)entry->event_count * entry->widths[i]);
@@ -263,11 +265,6 @@ static inline uint32_t index_at(Column column, uint32_t i, uint32_t table_size)
 	return index < table_size ? index : 0;
 }
 
-static inline int64_t time_at(const Block *block, uint32_t i)
-{
-	return (int64_t)((uint64_t)block->first_ns + column_at(block->time_offsets, i));
-}
-
 uint32_t block_class_index(const Block *block, uint32_t i)
 {
 	return index_at(block->classes, i, store_class_count(block->store));
@@ -281,7 +278,7 @@ static inline void read_event(const Block *restrict block, const Catalog *restri
 	                                           index_at(block->origins, i, catalog->origins->len));
 	const EventClass *class = catalog->classes->pdata[index_at(block->classes, i, catalog->classes->len)];
 	event->rank = block->first_rank + i;
-	event->time_ns = time_at(block, i);
+	event->time_ns = block_time_ns(block, i);
 	event->class = class;
 	event->thread = catalog->threads->pdata[index_at(block->threads, i, catalog->threads->len)];
 	event->cpu = origin->cpu;
@@ -290,11 +287,31 @@ static inline void read_event(const Block *restrict block, const Catalog *restri
 	event_class_unpack(class, block_payload(block, i), &event->context, &event->fields);
 }
 
+/* The events at these places, or else those from first on. */
+static inline void read_events(const Block *block, const uint16_t *places, uint32_t first, uint32_t count,
+                               Event *restrict events)
+{
+	const Catalog *catalog = &block->store->catalog;
+	/* The same loop twice: the compiler makes the first much quicker, as it knows the widths. */
+	if (block->classes.width == 1 && block->origins.width == 1 && block->threads.width <= 2 &&
+	    block->payload_offsets.width == 2)
+		for (uint32_t i = 0; i < count; i++)
+			read_event(block, catalog, places ? places[i] : first + i, &events[i]);
+	else
+		for (uint32_t i = 0; i < count; i++)
+			read_event(block, catalog, places ? places[i] : first + i, &events[i]);
+}
+
 __attribute__((flatten)) void block_read_events(const Block *block, uint32_t first, uint32_t count,
                                                 Event *restrict events)
 {
-	for (uint32_t i = 0; i < count; i++)
-		read_event(block, &block->store->catalog, first + i, &events[i]);
+	read_events(block, NULL, first, count, events);
+}
+
+__attribute__((flatten)) void block_read_chosen(const Block *block, const uint16_t *places, uint32_t count,
+                                                Event *restrict events)
+{
+	read_events(block, places, 0, count, events);
 }
 
 Event store_event(const Store *store, uint64_t rank)
@@ -320,7 +337,7 @@ uint64_t store_rank_at(const Store *store, int64_t time_ns)
 	Block block = store_block(store, low);
 	for (low = 0, high = block.event_count; low < high;) {
 		uint32_t middle = low + (high - low) / 2;
-		if (time_at(&block, middle) < time_ns)
+		if (block_time_ns(&block, middle) < time_ns)
 			low = middle + 1;
 		else
 			high = middle;

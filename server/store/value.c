@@ -82,3 +82,12 @@ bool value_member(Value parent, const char *name, Value *member)
 	}
 	return false;
 }
+
+bool value_integer_member(Value parent, const char *name, uint64_t *bits)
+{
+	Value member;
+	if (!value_member(parent, name, &member) || member.type->kind != TYPE_INTEGER)
+		return false;
+	*bits = value_bits(member);
+	return true;
+}

@@ -47,3 +47,6 @@ Value value_member_at(Value structure, uint32_t index);
 
 /* A structure's member, or a variant's if it is the chosen one. False if there is none of that name. */
 bool value_member(Value parent, const char *name, Value *member);
+
+/* The same for a member that is an integer. */
+bool value_integer_member(Value parent, const char *name, uint64_t *bits);

@@ -1,5 +1,6 @@
 #include "store/writer.h"
 
+#include "base/memory.h"
 #include "base/paths.h"
 #include "store/layout.h"
 
@@ -24,8 +25,8 @@ struct StoreWriter {
 
 	BlockEntry block; /* the one being filled */
 	OpenBlock open;
-	uint32_t time_offsets[BLOCK_MAX_EVENTS];
-	GString *block_bytes;
+	GString *unwritten; /* the end of the blocks file */
+	uint64_t written_bytes;
 };
 
 typedef struct {
@@ -69,8 +70,8 @@ StoreWriter *store_writer_new(const char *index_folder, const char *trace_id, co
 	writer->thread_presences = g_array_new(false, true, sizeof(Presence));
 	writer->origin_presences = g_array_new(false, true, sizeof(Presence));
 	writer->open.payloads = g_string_new(NULL);
-	writer->block_bytes = g_string_new(NULL);
-	writer->block.offset = sizeof(FileHeader);
+	writer->unwritten = g_string_new(NULL);
+	writer->block.offset = writer->written_bytes = sizeof(FileHeader);
 
 	FileHeader header = { .magic = STORE_MAGIC, .version = STORE_VERSION };
 	g_autofree char *generation = g_uuid_string_random();
@@ -105,7 +106,7 @@ void store_writer_free(StoreWriter *writer)
 	g_array_unref(writer->thread_presences);
 	g_array_unref(writer->origin_presences);
 	g_string_free(writer->open.payloads, true);
-	g_string_free(writer->block_bytes, true);
+	g_string_free(writer->unwritten, true);
 	g_free(writer);
 }
 
@@ -216,8 +217,20 @@ static void pad(GString *out)
 	pack_bytes(out, &(uint64_t){ 0 }, layout_align(out->len) - out->len);
 }
 
+static inline void narrow_to_bytes(uint8_t *restrict items, const uint32_t *restrict values)
+{
+	for (size_t i = 0; i < STRIDE; i++)
+		items[i] = values[i];
+}
+
+static inline void narrow_to_pairs(uint16_t *restrict items, const uint32_t *restrict values)
+{
+	for (size_t i = 0; i < STRIDE; i++)
+		items[i] = values[i];
+}
+
 /* Appends the values in the narrowest width that holds them all, and returns that width. */
-static uint8_t pack_column(GString *out, uint32_t *restrict values, size_t count)
+static uint8_t pack_column(GString *out, uint32_t *values, size_t count)
 {
 	size_t rounded = (count + STRIDE - 1) / STRIDE * STRIDE;
 	memset(values + count, 0, (rounded - count) * sizeof *values);
@@ -225,43 +238,47 @@ static uint8_t pack_column(GString *out, uint32_t *restrict values, size_t count
 	for (size_t i = 0; i < rounded; i++)
 		all |= values[i];
 	uint8_t width = all <= UINT8_MAX ? 1 : all <= UINT16_MAX ? 2 : 4;
-	void *restrict items = pack_reserve(out, rounded * width);
-	if (width == 1)
-		for (size_t i = 0; i < rounded; i++)
-			((uint8_t *)items)[i] = values[i];
-	else if (width == 2)
-		for (size_t i = 0; i < rounded; i++)
-			((uint16_t *)items)[i] = values[i];
-	else
+	void *items = pack_reserve(out, rounded * width);
+	for (size_t i = 0; width == 1 && i < count; i += STRIDE)
+		narrow_to_bytes((uint8_t *)items + i, values + i);
+	for (size_t i = 0; width == 2 && i < count; i += STRIDE)
+		narrow_to_pairs((uint16_t *)items + i, values + i);
+	if (width == 4)
 		memcpy(items, values, count * width);
 	out->len += count * width;
 	pad(out);
 	return width;
 }
 
-static uint8_t pack_times(StoreWriter *writer, GString *out)
+static Presence *presences_of(const StoreWriter *writer, RecordKind kind, GArray *presences)
 {
-	const OpenBlock *open = &writer->open;
-	uint64_t first_ns = open->times_ns[0];
-	if ((uint64_t)writer->block.last_ns - first_ns <= UINT32_MAX) {
-		for (size_t i = 0; i < (open->event_count + STRIDE - 1) / STRIDE * STRIDE; i++)
-			writer->time_offsets[i] = open->times_ns[i] - first_ns;
-		return pack_column(out, writer->time_offsets, open->event_count);
-	}
-	for (uint32_t i = 0; i < open->event_count; i++)
-		pack_bytes(out, &(uint64_t){ open->times_ns[i] - first_ns }, sizeof(uint64_t));
-	return sizeof(uint64_t);
+	return (Presence *)g_array_set_size(presences, writer->interned_counts[kind])->data;
 }
 
-static uint32_t pack_class_counts(StoreWriter *writer, GString *out)
+static inline void add_to_presence(Presence *presence, uint64_t rank)
+{
+	if (G_UNLIKELY(presence->event_count++ == 0))
+		presence->first_rank = rank;
+	presence->last_rank = rank;
+}
+
+/* Counts the open block's events by thread, origin and class. Appends its ClassCounts, and returns how many.
+ */
+static uint32_t count_events(StoreWriter *writer, GString *out)
 {
 	const OpenBlock *open = &writer->open;
+	Presence *threads = presences_of(writer, RECORD_THREAD, writer->thread_presences);
+	Presence *origins = presences_of(writer, RECORD_ORIGIN, writer->origin_presences);
 	Tally *tallies = (Tally *)writer->tallies->data;
 	ClassCount *counts = (ClassCount *)pack_reserve(out, open->event_count * sizeof *counts);
 	uint32_t distinct = 0;
-	for (uint32_t i = 0, count = open->event_count; i < count; i++)
+	uint64_t rank = writer->block.first_rank;
+	for (uint32_t i = 0, count = open->event_count; i < count; i++, rank++) {
+		add_to_presence(&threads[open->threads[i]], rank);
+		add_to_presence(&origins[open->origins[i]], rank);
 		if (G_UNLIKELY(tallies[open->classes[i]].in_block++ == 0))
 			counts[distinct++].class_index = open->classes[i];
+	}
 	for (uint32_t i = 0; i < distinct; i++) {
 		Tally *tally = &tallies[counts[i].class_index];
 		tally->written += counts[i].event_count = tally->in_block;
@@ -271,22 +288,21 @@ static uint32_t pack_class_counts(StoreWriter *writer, GString *out)
 	return distinct;
 }
 
-static void count_presences(const StoreWriter *writer, RecordKind kind, const uint32_t *column,
-                            GArray *presences)
-{
-	g_array_set_size(presences, writer->interned_counts[kind]);
-	uint64_t first_rank = writer->block.first_rank;
-	for (uint32_t i = 0, count = writer->open.event_count; i < count; i++) {
-		Presence *presence = &g_array_index(presences, Presence, column[i]);
-		if (G_UNLIKELY(presence->event_count++ == 0))
-			presence->first_rank = first_rank + i;
-		presence->last_rank = first_rank + i;
-	}
-}
-
 OpenBlock *store_writer_block(StoreWriter *writer)
 {
 	return &writer->open;
+}
+
+static bool write_blocks_up_to(StoreWriter *writer, uint64_t offset, GError **error)
+{
+	if (offset <= writer->written_bytes)
+		return true;
+	size_t size = offset - writer->written_bytes;
+	if (!fd_write_all(writer->blocks_fd, writer->unwritten->str, size))
+		return cannot_write(writer, error);
+	g_string_erase(writer->unwritten, 0, (gssize)size);
+	writer->written_bytes = offset;
+	return true;
 }
 
 bool store_writer_end_block(StoreWriter *writer, GError **error)
@@ -299,33 +315,35 @@ bool store_writer_end_block(StoreWriter *writer, GError **error)
 	block->first_ns = open->times_ns[0];
 	block->last_ns = open->times_ns[open->event_count - 1];
 	block->payload_bytes = open->payloads->len;
-	count_presences(writer, RECORD_THREAD, open->threads, writer->thread_presences);
-	count_presences(writer, RECORD_ORIGIN, open->origins, writer->origin_presences);
 
-	GString *out = g_string_truncate(writer->block_bytes, 0);
-	block->class_count = pack_class_counts(writer, out);
-	block->widths[COLUMN_TIME] = pack_times(writer, out);
+	GString *out = writer->unwritten;
+	block->class_count = count_events(writer, out);
+	block->times = rising_pack(out, open->times_ns, open->event_count);
 	block->widths[COLUMN_CLASS] = pack_column(out, open->classes, open->event_count);
 	block->widths[COLUMN_ORIGIN] = pack_column(out, open->origins, open->event_count);
 	block->widths[COLUMN_THREAD] = pack_column(out, open->threads, open->event_count);
 	block->widths[COLUMN_PAYLOAD] = pack_column(out, open->payload_offsets, open->event_count);
 	pack_bytes(out, open->payloads->str, open->payloads->len);
 	pad(out);
-	if (!fd_write_all(writer->blocks_fd, out->str, out->len))
-		return cannot_write(writer, error);
 
 	pack_count(writer->commit, RECORD_BLOCK);
 	pack_bytes(writer->commit, block, sizeof *block);
-	*block = (BlockEntry){ .offset = block->offset + out->len,
+	*block = (BlockEntry){ .offset = writer->written_bytes + out->len,
 		               .first_rank = block->first_rank + block->event_count };
 	open->event_count = 0;
 	g_string_truncate(open->payloads, 0);
-	return true;
+	return write_blocks_up_to(writer, block->offset / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, error);
+}
+
+static bool write_all_events(StoreWriter *writer, GError **error)
+{
+	return store_writer_end_block(writer, error) &&
+	       write_blocks_up_to(writer, writer->block.offset, error);
 }
 
 bool store_writer_publish(StoreWriter *writer, GError **error)
 {
-	if (!store_writer_end_block(writer, error))
+	if (!write_all_events(writer, error))
 		return false;
 	GString *commit = writer->commit;
 	for (uint32_t class = 0; class < writer->tallies->len; class ++) {
@@ -361,7 +379,7 @@ static void pack_presences(GString *commit, RecordKind kind, const GArray *prese
 
 bool store_writer_finish(StoreWriter *writer, GError **error)
 {
-	if (!store_writer_end_block(writer, error))
+	if (!write_all_events(writer, error))
 		return false;
 
 	/* Backdated, so that even a change within the same clock tick shows. */

@@ -1,21 +1,27 @@
 #include "analysis/timeline/heap.h"
 
 #include "base/cleanup.h"
+#include "base/memory.h"
 #include "base/paths.h"
+#include "base/word.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <sys/mman.h>
 
-#define FLUSH_BYTES (256 << 10)
+/* A server may keep dozens of unnamed heaps, so they hold less back. */
+#define UNNAMED_PIECE_BYTES (256 << 10)
 
 struct Heap {
 	int fd;          /* -1 once nothing more is written */
 	char *temporary; /* the file's path until it is saved */
 	uint8_t *mapped;
 	size_t mapped_bytes;
+	size_t piece_bytes; /* written at a time */
 	uint64_t written_bytes;
-	GString *pending; /* what comes after those */
+	uint64_t
+	        pending_offset; /* at or before the end of those, so that nothing added lies partly in each */
+	GString *pending;
 };
 
 /* The end of a saved file. Its time of modification is set to the one here, so any later write shows. */
@@ -28,6 +34,7 @@ static Heap *heap_without_file(void)
 {
 	Heap *heap = g_new0(Heap, 1);
 	heap->fd = -1;
+	heap->piece_bytes = HUGE_PAGE_BYTES;
 	heap->pending = g_string_new(NULL);
 	return heap;
 }
@@ -45,6 +52,7 @@ Heap *heap_new(const char *folder)
 Heap *heap_new_unnamed(const char *folder)
 {
 	Heap *heap = heap_new(folder);
+	heap->piece_bytes = UNNAMED_PIECE_BYTES;
 	if (heap->temporary)
 		g_unlink(heap->temporary);
 	g_clear_pointer(&heap->temporary, g_free);
@@ -84,38 +92,39 @@ static bool map(Heap *heap, int fd, size_t size)
 	return true;
 }
 
-static void flush(Heap *heap)
+/* Writes up to the offset end, and drops from memory what lies before kept. */
+static void flush(Heap *heap, uint64_t end, uint64_t kept)
 {
-	uint64_t size = heap->written_bytes + heap->pending->len;
-	if (!fd_write_all(heap->fd, heap->pending->str, heap->pending->len) ||
-	    (size > heap->mapped_bytes && !map(heap, heap->fd, 2 * size))) {
+	const char *unwritten = heap->pending->str + (heap->written_bytes - heap->pending_offset);
+	if (!fd_write_all(heap->fd, unwritten, end - heap->written_bytes) ||
+	    (end > heap->mapped_bytes && !map(heap, heap->fd, 2 * end))) {
 		stop_writing(heap);
 		return;
 	}
-	heap->written_bytes = size;
-	heap->pending->len = 0;
+	heap->written_bytes = end;
+	g_string_erase(heap->pending, 0, (gssize)(kept - heap->pending_offset));
+	heap->pending_offset = kept;
 }
 
 uint64_t heap_add(Heap *heap, const void *bytes, size_t size)
 {
 	GString *pending = heap->pending;
-	uint64_t offset = heap->written_bytes + pending->len;
+	uint64_t offset = heap->pending_offset + pending->len;
 	size_t padded = (size + 7) & ~(size_t)7;
 	uint8_t *at = pack_reserve(pending, padded + HEAP_SLACK);
+	word_store(at + size / 8 * 8, 0);
 	memcpy(at, bytes, size);
-	memset(at + size, 0, padded + HEAP_SLACK - size);
 	pending->len += padded;
-	if (pending->len >= FLUSH_BYTES && heap->fd >= 0) {
-		pending->len += HEAP_SLACK;
-		flush(heap);
-	}
+	uint64_t end = offset + padded;
+	if (end >= heap->written_bytes + heap->piece_bytes && heap->fd >= 0)
+		flush(heap, end - end % heap->piece_bytes, offset);
 	return offset;
 }
 
 const void *heap_at(const Heap *heap, uint64_t offset)
 {
-	return offset < heap->written_bytes ? (const void *)(heap->mapped + offset)
-	                                    : heap->pending->str + (offset - heap->written_bytes);
+	return offset < heap->pending_offset ? (const void *)(heap->mapped + offset)
+	                                     : heap->pending->str + (offset - heap->pending_offset);
 }
 
 void heap_save(Heap *heap, const char *path, const GString *summary)
@@ -123,10 +132,10 @@ void heap_save(Heap *heap, const char *path, const GString *summary)
 	Footer footer = { .summary_offset = heap_add(heap, summary->str, summary->len),
 		          .summary_bytes = summary->len,
 		          .modified_s = g_get_real_time() / G_USEC_PER_SEC / 2 * 2 - 2 };
-	footer.file_bytes = heap->written_bytes + heap->pending->len + sizeof footer;
+	footer.file_bytes = heap->pending_offset + heap->pending->len + sizeof footer;
 	pack_bytes(heap->pending, &footer, sizeof footer);
 	if (heap->fd >= 0)
-		flush(heap);
+		flush(heap, footer.file_bytes, footer.file_bytes);
 	const struct timespec times[] = { { .tv_nsec = UTIME_OMIT }, { .tv_sec = footer.modified_s } };
 	if (heap->fd >= 0 && futimens(heap->fd, times) == 0 && g_rename(heap->temporary, path) == 0)
 		g_clear_pointer(&heap->temporary, g_free);
@@ -149,7 +158,7 @@ Heap *heap_load(const char *path, Cursor *summary)
 		heap_free(heap);
 		return NULL;
 	}
-	heap->written_bytes = footer.file_bytes;
+	heap->pending_offset = footer.file_bytes;
 	const uint8_t *start = heap->mapped + footer.summary_offset;
 	*summary = (Cursor){ start, start + footer.summary_bytes };
 	return heap;

@@ -2,110 +2,40 @@
  * Every 32 changes make a leaf, and every 16 nodes of one level a node of the next. So the nodes that have no
  * parent yet, the roots, follow from the digits of the number of leaves. After them comes the tail: the leaf
  * that is still being filled.
- *
- * A leaf is its first rank, then three columns: times and ranks as differences, and values. Each column
- * starts with the number of bits that its items take.
  */
 #include "analysis/timeline/track.h"
+
+#include "analysis/timeline/leaf.h"
+#include "base/memory.h"
 
 #include <math.h>
 
 #define FANOUT_BITS 4
 #define FANOUT (1U << FANOUT_BITS)
-#define RANK_BYTES 6
-#define LEAF_MAX_BYTES (TRACK_LEAF_CHANGES * sizeof(Change) + 32)
 
-/* Wider items might not lie within one load of 8 bytes, so they take all 64 bits. */
-#define MAX_PACKED_BITS 56
-
-struct TrackNode {
-	int64_t begin_ns;
-	uint64_t offset; /* of its children, or of a leaf's changes */
-	Summary summary;
-};
-
-typedef TrackNode Node;
-
-static inline void store_word(uint8_t *at, uint64_t word)
-{
-	word = GUINT64_TO_LE(word);
-	memcpy(at, &word, sizeof word);
-}
-
-static inline uint64_t load_word(const uint8_t *at)
-{
-	uint64_t word;
-	memcpy(&word, at, sizeof word);
-	return GUINT64_FROM_LE(word);
-}
-
-/* all_bits is the items ORed together. Returns the column's end. */
-static inline uint8_t *pack_column(uint8_t *at, const uint64_t *items, unsigned count, uint64_t all_bits)
-{
-	unsigned width = *at++ = all_bits >> MAX_PACKED_BITS ? 64 : g_bit_storage(all_bits);
-	for (unsigned i = 0; width == 64 && i < count; i++, at += sizeof *items)
-		store_word(at, items[i]);
-	uint64_t word = 0;
-	unsigned used = 0;
-	for (unsigned i = 0; width < 64 && i < count; i++) {
-		word |= items[i] << used;
-		used += width;
-		store_word(at, word);
-		at += used / 8;
-		word >>= used & ~7U;
-		used %= 8;
-	}
-	return at + (used > 0);
-}
-
-static size_t pack_leaf(const Change *changes, unsigned count, uint8_t *bytes)
-{
-	uint64_t times[TRACK_LEAF_CHANGES], ranks[TRACK_LEAF_CHANGES], values[TRACK_LEAF_CHANGES];
-	uint64_t time_ns = changes->time_ns, rank = changes->rank, time_bits = 0, rank_bits = 0,
-	         value_bits = 0;
-	for (unsigned i = 0; i < count; i++) {
-		time_bits |= times[i] = changes[i].time_ns - time_ns;
-		rank_bits |= ranks[i] = changes[i].rank - rank;
-		value_bits |= values[i] = changes[i].value;
-		time_ns = changes[i].time_ns;
-		rank = changes[i].rank;
-	}
-	store_word(bytes, changes->rank);
-	uint8_t *at = pack_column(bytes + RANK_BYTES, times, count, time_bits);
-	return pack_column(pack_column(at, ranks, count, rank_bits), values, count, value_bits) - bytes;
-}
+/* Enough for a thread's usual turn on a CPU. */
+#define PREFETCHED_TAIL_BYTES 64
 
 typedef struct {
-	const uint8_t *items;
-	unsigned width;
-	uint64_t mask;
-} PackedColumn;
+	int64_t begin_ns;
+	uint64_t offset; /* of its children, or of a leaf */
+	Summary summary;
+} Node;
 
-static inline PackedColumn column_from(const uint8_t **at, unsigned count)
-{
-	PackedColumn column = { *at + 1, **at, UINT64_MAX >> (64 - **at) };
-	*at += 1 + (count * column.width + 7) / 8;
-	return column;
-}
+/* The summary of a leaf of states, in the making. */
+typedef struct {
+	uint64_t ns;
+	uint64_t longest; /* the bits of a duration as a float, above the value that lasted so long */
+} GroupTally;
 
-static inline uint64_t item_of(PackedColumn column, unsigned i)
-{
-	return load_word(column.items + i * column.width / 8) >> i * column.width % 8 & column.mask;
-}
-
-static void unpack_leaf(const uint8_t *at, int64_t begin_ns, unsigned count, Change *restrict changes)
-{
-	uint64_t time_ns = begin_ns, rank = load_word(at) & (UINT64_MAX >> (64 - 8 * RANK_BYTES));
-	at += RANK_BYTES;
-	PackedColumn times = column_from(&at, count);
-	PackedColumn ranks = column_from(&at, count);
-	PackedColumn values = column_from(&at, count);
-	for (unsigned i = 0; i < count; i++) {
-		changes[i].time_ns = (int64_t)(time_ns += item_of(times, i));
-		changes[i].rank = rank += item_of(ranks, i);
-		changes[i].value = item_of(values, i);
-	}
-}
+/* Each change is packed and tallied as it comes, so that thousands of these fit the processor's caches. */
+struct TrackEnd {
+	GroupTally tallies[TRACK_GROUPS];
+	LeafHistory history;
+	Node *roots;
+	uint32_t root_count;
+	Leaf tail;
+};
 
 static uint64_t leaf_count(const Track *track)
 {
@@ -138,8 +68,10 @@ static Summary merge(const Track *track, const Node *nodes)
 	return merged;
 }
 
-static Summary sum_up_counter(const Change *changes)
+static Summary sum_up_counter(const Leaf *leaf)
 {
+	Change changes[TRACK_LEAF_CHANGES];
+	leaf_unpack(leaf, 0, TRACK_LEAF_CHANGES, changes);
 	Summary summary = { .least = NAN, .greatest = NAN };
 	for (unsigned i = 0; i < TRACK_LEAF_CHANGES; i++) {
 		summary.least = fmin(summary.least, track_number_of(changes[i].value));
@@ -148,34 +80,35 @@ static Summary sum_up_counter(const Change *changes)
 	return summary;
 }
 
-/* The longest of a group is found as the greatest duration with its index in the low bits. */
-static Summary sum_up_states(const Change *changes, int64_t until_ns)
+static inline void tally(TrackEnd *end, uint64_t value, uint64_t ns)
 {
-	uint64_t total_ns[TRACK_GROUPS] = { 0 }, longest[TRACK_GROUPS] = { 0 };
-	for (unsigned i = TRACK_LEAF_CHANGES; i-- > 0; until_ns = changes[i].time_ns) {
-		uint64_t ns = (uint64_t)until_ns - changes[i].time_ns;
-		unsigned group = changes[i].value % TRACK_GROUPS;
-		total_ns[group] += ns;
-		longest[group] = MAX(longest[group], ns * TRACK_LEAF_CHANGES + i);
-	}
+	union {
+		float ns;
+		uint32_t bits; /* in the same order as the floats */
+	} duration = { (float)(int64_t)ns };
+	GroupTally *group = &end->tallies[value % TRACK_GROUPS];
+	group->ns += ns;
+	group->longest = MAX(group->longest, (uint64_t)duration.bits << 32 | (uint32_t)value);
+}
+
+static Summary sum_up_states(const GroupTally *tallies)
+{
 	Summary summary;
 	for (unsigned group = 0; group < TRACK_GROUPS; group++) {
-		summary.ns[group] = (float)total_ns[group];
-		summary.values[group] = changes[longest[group] % TRACK_LEAF_CHANGES].value;
+		summary.ns[group] = (float)tallies[group].ns;
+		summary.values[group] = (uint32_t)tallies[group].longest;
 	}
 	return summary;
 }
 
-static void seal_leaf(Track *track, Heap *heap, int64_t until_ns)
+static void seal_leaf(Track *track, Heap *heap)
 {
 	TrackEnd *end = track->end;
-	uint8_t bytes[LEAF_MAX_BYTES];
 	if (end->root_count % FANOUT == 0)
 		end->roots = g_renew(Node, end->roots, end->root_count + FANOUT);
 	end->roots[end->root_count++] =
-	        (Node){ track->tail_begin_ns,
-		        heap_add(heap, bytes, pack_leaf(end->tail, TRACK_LEAF_CHANGES, bytes)),
-		        track->is_counter ? sum_up_counter(end->tail) : sum_up_states(end->tail, until_ns) };
+	        (Node){ track->tail_begin_ns, heap_add(heap, &end->tail, leaf_size(track->tail_bytes)),
+		        track->is_counter ? sum_up_counter(&end->tail) : sum_up_states(end->tallies) };
 	for (uint64_t leaves = track->count / TRACK_LEAF_CHANGES; leaves % FANOUT == 0; leaves /= FANOUT) {
 		Node *first = &end->roots[end->root_count - FANOUT];
 		*first = (Node){ first->begin_ns, heap_add(heap, first, FANOUT * sizeof *first),
@@ -184,13 +117,44 @@ static void seal_leaf(Track *track, Heap *heap, int64_t until_ns)
 	}
 }
 
-void track_begin_leaf(Track *track, Heap *heap, int64_t begin_ns)
+static G_NO_INLINE void begin_leaf(Track *track, Heap *heap, int64_t begin_ns)
 {
-	if (track->count)
-		seal_leaf(track, heap, begin_ns);
-	else
+	if (track->count) {
+		tally(track->end, track->last_value, (uint64_t)begin_ns - track->end->history.time_ns);
+		seal_leaf(track, heap);
+	} else {
 		track->end = g_new0(TrackEnd, 1);
+	}
+	memset(track->end->tallies, 0, sizeof track->end->tallies);
+	track->end->history = (LeafHistory){ .time_ns = begin_ns };
 	track->tail_begin_ns = begin_ns;
+	track->tail_bytes = 0;
+}
+
+void track_add(Track *track, Heap *heap, int64_t time_ns, uint64_t rank, uint64_t value)
+{
+	unsigned index = track->count % TRACK_LEAF_CHANGES;
+	if (G_UNLIKELY(index == 0))
+		begin_leaf(track, heap, time_ns);
+	TrackEnd *end = track->end;
+	tally(end, track->last_value, (uint64_t)time_ns - end->history.time_ns);
+	track->count++;
+	track->last_value = value;
+	track->tail_bytes = leaf_add(&end->tail, index, track->tail_bytes, &end->history,
+	                             (Change){ time_ns, rank, value });
+}
+
+void track_prefetch(const Track *track)
+{
+	if (!track->end)
+		return;
+	prefetch(track->end, offsetof(TrackEnd, tail.bytes));
+	prefetch(track->end->tail.bytes + track->tail_bytes, PREFETCHED_TAIL_BYTES);
+}
+
+Change track_last(const Track *track)
+{
+	return (Change){ track->end->history.time_ns, track->end->history.rank, track->last_value };
 }
 
 void track_clear(Track *track)
@@ -206,8 +170,8 @@ void track_close(Track *track, Heap *heap)
 	if (!end)
 		return;
 	g_autoptr(GString) bytes = g_string_new_len((const char *)end->roots, end->root_count * sizeof(Node));
-	size_t tail_bytes = pack_leaf(end->tail, tail_count(track), pack_reserve(bytes, LEAF_MAX_BYTES));
-	track->end_offset = heap_add(heap, bytes->str, bytes->len + tail_bytes);
+	pack_bytes(bytes, &end->tail, leaf_size(track->tail_bytes));
+	track->end_offset = heap_add(heap, bytes->str, bytes->len);
 	track_clear(track);
 }
 
@@ -231,11 +195,8 @@ static void read_top(const Track *track, const Heap *heap, Top *top)
 /* Returns the number of its changes. */
 static unsigned read_tail(const Track *track, const Top *top, Change *changes)
 {
-	if (track->end)
-		memcpy(changes, track->end->tail, tail_count(track) * sizeof *changes);
-	else
-		unpack_leaf((const uint8_t *)(top->roots + top->count), track->tail_begin_ns,
-		            tail_count(track), changes);
+	const Leaf *tail = track->end ? &track->end->tail : (const Leaf *)(top->roots + top->count);
+	leaf_unpack(tail, track->tail_begin_ns, tail_count(track), changes);
 	return tail_count(track);
 }
 
@@ -265,7 +226,7 @@ void track_reader_load(TrackReader *reader, uint64_t index)
 			node = (const Node *)heap_at(reader->heap, node->offset) +
 			       (leaf >> level * FANOUT_BITS) % FANOUT;
 		reader->count = TRACK_LEAF_CHANGES;
-		unpack_leaf(heap_at(reader->heap, node->offset), node->begin_ns, reader->count,
+		leaf_unpack(heap_at(reader->heap, node->offset), node->begin_ns, reader->count,
 		            reader->changes);
 		return;
 	}
@@ -311,7 +272,7 @@ static void walk_node(const Heap *heap, const Node *node, unsigned level, int64_
 		walk->summary(&node->summary, node->begin_ns, until_ns, walk->data);
 	} else if (level == 0) {
 		Change changes[TRACK_LEAF_CHANGES];
-		unpack_leaf(heap_at(heap, node->offset), node->begin_ns, TRACK_LEAF_CHANGES, changes);
+		leaf_unpack(heap_at(heap, node->offset), node->begin_ns, TRACK_LEAF_CHANGES, changes);
 		walk->changes(changes, TRACK_LEAF_CHANGES, until_ns, walk->data);
 	} else {
 		const Node *children = heap_at(heap, node->offset);

@@ -26,36 +26,24 @@ typedef union {
 	};
 } Summary;
 
-typedef struct TrackNode TrackNode;
-
 /* What is not in the heap yet. */
-typedef struct {
-	TrackNode *roots;
-	uint32_t root_count;
-	Change tail[TRACK_LEAF_CHANGES];
-} TrackEnd;
+typedef struct TrackEnd TrackEnd;
 
 /* All zeros is an empty track of states. */
 typedef struct {
 	uint64_t count, last_value;
-	TrackEnd *end; /* NULL once the track is closed */
-	uint64_t end_offset;
-	int64_t tail_begin_ns; /* of the changes after the last full leaf */
+	TrackEnd *end;       /* NULL once the track is closed */
+	uint32_t tail_bytes; /* of the changes after the last full leaf */
 	bool is_counter;
+	int64_t tail_begin_ns;
+	uint64_t end_offset;
 } Track;
 
-void track_begin_leaf(Track *track, Heap *heap, int64_t begin_ns);
-
 /* Times and ranks must not decrease. */
-static inline void track_add(Track *track, Heap *heap, int64_t time_ns, uint64_t rank, uint64_t value)
-{
-	if (G_UNLIKELY(track->count % TRACK_LEAF_CHANGES == 0))
-		track_begin_leaf(track, heap, time_ns);
-	Change *change = &track->end->tail[track->count++ % TRACK_LEAF_CHANGES];
-	change->time_ns = time_ns;
-	change->rank = rank;
-	change->value = track->last_value = value;
-}
+void track_add(Track *track, Heap *heap, int64_t time_ns, uint64_t rank, uint64_t value);
+
+/* Has the processor fetch the memory that the next few additions will touch. */
+void track_prefetch(const Track *track);
 
 /* Adds the change unless the value is the same as before. */
 static inline void track_set(Track *track, Heap *heap, int64_t time_ns, uint64_t rank, uint64_t value)
@@ -65,10 +53,7 @@ static inline void track_set(Track *track, Heap *heap, int64_t time_ns, uint64_t
 }
 
 /* Of a track that is open and not empty. */
-static inline const Change *track_last(const Track *track)
-{
-	return &track->end->tail[(track->count - 1) % TRACK_LEAF_CHANGES];
-}
+Change track_last(const Track *track);
 
 /* Moves all of it to the heap. Nothing may be added after. */
 void track_close(Track *track, Heap *heap);

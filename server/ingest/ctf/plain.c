@@ -1,26 +1,31 @@
 #include "ingest/ctf/plain.h"
 
+#include "base/word.h"
 #include "ingest/reader.h"
 
-#define MAX_FIELDS 64
+#define MAX_FIELDS 128
 #define MAX_GAP_BYTES 4096
 #define SHORT_TEXT_BYTES 16
 #define MAX_COUNT_IN_A_BYTE 0x7f
+#define MAX_CYCLES_AT_A_TIME ((uint64_t)1 << 36)
 
 typedef enum {
-	PLAIN_UNSIGNED,
-	PLAIN_SIGNED,
+	PLAIN_INTEGER,
+	PLAIN_SHORT_TEXT, /* of SHORT_TEXT_BYTES, as the names of threads are */
 	PLAIN_TEXT,
 	PLAIN_STRING,
-	PLAIN_GROUP, /* aligns, and makes sure of the bytes of the fixed fields that follow */
+	PLAIN_GROUP, /* aligns, and makes sure of the bytes of the fixed fields that follow; also comes first
+	              */
+	PLAIN_CONTEXT,
+	PLAIN_CONTEXT_END,
 	PLAIN_END,
 } PlainKind;
 
 /* A fixed field is at `offset` in its group. A group starts `offset` bytes after the one before it. */
 struct PlainField {
-	uint8_t kind;
-	uint8_t spare_bits;
-	uint16_t size, offset, align_mask;
+	PlainKind kind;
+	uint32_t size, offset, align_mask;
+	uint64_t mask, sign_bit; /* of an integer; the second is 0 if it has no sign */
 };
 
 static bool is_little(const Step *step)
@@ -76,7 +81,7 @@ typedef struct {
 	PlainField fields[MAX_FIELDS];
 	unsigned count;
 	PlainField *group; /* that further fixed fields may join; or NULL */
-	uint16_t passed;   /* the size of the last group, while its bytes are still ahead */
+	uint32_t passed;   /* the size of the last group, while its bytes are still ahead */
 } Draft;
 
 static bool add(Draft *draft, PlainField field)
@@ -88,7 +93,7 @@ static bool add(Draft *draft, PlainField field)
 }
 
 /* Adds room for size bytes to the present group or a new one, and gives their offset in it. */
-static bool add_bytes(Draft *draft, const Step *step, uint64_t size, uint16_t *offset)
+static bool add_bytes(Draft *draft, const Step *step, uint64_t size, uint32_t *offset)
 {
 	if (size > MAX_GAP_BYTES || step->align_mask / 8 > MAX_GAP_BYTES)
 		return false;
@@ -105,54 +110,57 @@ static bool add_bytes(Draft *draft, const Step *step, uint64_t size, uint16_t *o
 
 static bool add_run(Draft *draft, const Step *run)
 {
-	uint16_t start;
+	uint32_t start;
 	if (run->amount % 8 || !add_bytes(draft, run, run->amount / 8, &start))
 		return false;
 	for (const Step *step = run + 1; step <= run + run->count; step++)
 		if (!is_little(step) || step->amount % 8 ||
-		    !add(draft, (PlainField){ step->is_signed ? PLAIN_SIGNED : PLAIN_UNSIGNED,
-		                              64 - step->bits, .offset = start + step->amount / 8 }))
+		    !add(draft, (PlainField){ PLAIN_INTEGER, .offset = start + step->amount / 8,
+		                              .mask = UINT64_MAX >> (64 - step->bits),
+		                              .sign_bit = (uint64_t)step->is_signed << (step->bits - 1) }))
 			return false;
 	return true;
 }
 
 static bool add_step(Draft *draft, const Step *step)
 {
-	uint16_t offset = draft->passed;
+	uint32_t offset = draft->passed;
 	if (step->kind == STEP_RUN)
 		return add_run(draft, step);
 	if (step->kind == STEP_TEXT && step->bits == 8 && !step->slot)
 		return add_bytes(draft, step, step->amount, &offset) &&
-		       add(draft, (PlainField){ PLAIN_TEXT, .size = step->amount, .offset = offset });
+		       add(draft,
+		           (PlainField){ step->amount == SHORT_TEXT_BYTES ? PLAIN_SHORT_TEXT : PLAIN_TEXT,
+		                         .size = step->amount, .offset = offset });
 	draft->group = NULL;
 	draft->passed = 0;
 	return step->kind == STEP_STRING && step->bits == 8 &&
 	       add(draft, (PlainField){ PLAIN_STRING, .offset = offset });
 }
 
-static const PlainField *plan_fields(CtfDescription *description, const Steps *first, const Steps *second)
+static bool add_steps(Draft *draft, const Steps *steps)
 {
-	Draft draft = { .count = 0 };
-	for (const Steps *steps = first; steps; steps = steps == first ? second : NULL)
-		for (const Step *step = steps->first; step < steps->stop; step += 1 + step->count)
-			if (!add_step(&draft, step))
-				return NULL;
-	if (!add(&draft, (PlainField){ PLAIN_END, .offset = draft.passed }))
-		return NULL;
-	return ctf_keep(description, draft.fields, draft.count * sizeof *draft.fields);
+	for (const Step *step = steps->first; step < steps->stop; step += 1 + step->count)
+		if (!add_step(draft, step))
+			return false;
+	return true;
+}
+
+static bool add_context(Draft *draft, const EventPlan *plan)
+{
+	const Steps *common = &plan->stream->common_context, *own = &plan->own_context;
+	if (!plan->has_context)
+		return common->first == common->stop && own->first == own->stop;
+	return add(draft, (PlainField){ .kind = PLAIN_CONTEXT }) && add_steps(draft, common) &&
+	       add_steps(draft, own) && add(draft, (PlainField){ .kind = PLAIN_CONTEXT_END });
 }
 
 void plain_plan_event(EventPlan *plan, CtfDescription *description)
 {
-	plan->plain_context = plan_fields(description, &plan->stream->common_context, &plan->own_context);
-	plan->plain_payload = plan->plain_context ? plan_fields(description, &plan->payload, NULL) : NULL;
-}
-
-static inline uint64_t word_at(const uint8_t *bytes)
-{
-	uint64_t word;
-	memcpy(&word, bytes, sizeof word);
-	return GUINT64_FROM_LE(word);
+	Draft draft = { .fields = { { .kind = PLAIN_GROUP } }, .count = 1, .group = draft.fields };
+	if (add_context(&draft, plan) && add_steps(&draft, &plan->payload) &&
+	    add(&draft, (PlainField){ PLAIN_END, .offset = draft.passed }))
+		plan->plain_fields = ctf_keep(description, draft.fields, draft.count * sizeof *draft.fields);
 }
 
 /* The bytes in the window, which alignment counts from `origin`, as the packet starts there. */
@@ -170,60 +178,92 @@ static inline bool make_sure_of(Input *input, size_t skip, size_t align_mask, si
 	return true;
 }
 
-static inline uint8_t *pack_text_at(uint8_t *out, const uint8_t *text, size_t length)
+/* Marks the high bit of the first zero byte, and maybe of later bytes. */
+static inline uint64_t find_zero_byte(uint64_t word)
 {
+	return (word - 0x0101010101010101) & ~word & 0x8080808080808080;
+}
+
+static inline uint8_t *pack_short_text_at(uint8_t *out, const uint8_t *text)
+{
+	uint64_t low = find_zero_byte(word_load(text)), high = find_zero_byte(word_load(text + 8));
+	size_t length = low    ? (unsigned)__builtin_ctzll(low) / 8
+	                : high ? 8 + (unsigned)__builtin_ctzll(high) / 8
+	                       : SHORT_TEXT_BYTES;
 	*out++ = length;
-	if (length <= SHORT_TEXT_BYTES)
-		memcpy(out, text, SHORT_TEXT_BYTES);
-	else
-		memcpy(out, text, length);
+	memcpy(out, text, SHORT_TEXT_BYTES);
 	return out + length;
 }
 
-/* The end of what it packed; NULL if the fields are not all there, or a text is long. */
-G_ALWAYS_INLINE static inline uint8_t *pack_fields(const PlainField *field, Input *input, uint8_t *out)
+/* NULL if it is long, or fills the room although it must end within that. */
+static G_NO_INLINE uint8_t *pack_text_at(uint8_t *out, const uint8_t *text, size_t room, bool must_end)
 {
-	for (;; field++) {
+	size_t length = strnlen((const char *)text, room);
+	if (length > MAX_COUNT_IN_A_BYTE || (must_end && length == room))
+		return NULL;
+	*out++ = length;
+	return mempcpy(out, text, length);
+}
+
+/* The same as one step of pack_fields(). The context is at the start of the payload. */
+G_ALWAYS_INLINE static inline uint8_t *pack_rare_field(const PlainField *field, const GString *packet_context,
+                                                       Input *input, uint8_t *payload, uint8_t *out)
+{
+	const uint8_t *at = input->at + field->offset;
+	if (field->kind == PLAIN_GROUP)
+		return make_sure_of(input, field->offset, field->align_mask, field->size) ? out : NULL;
+	if (field->kind == PLAIN_CONTEXT)
+		return packet_context->len ? mempcpy(out + 1, packet_context->str, packet_context->len)
+		                           : out + 1;
+	if (field->kind == PLAIN_CONTEXT_END) {
+		*payload = out - payload - 1;
+		return out - payload - 1 > MAX_COUNT_IN_A_BYTE ? NULL : out;
+	}
+	if (field->kind == PLAIN_TEXT)
+		return pack_text_at(out, at, field->size, false);
+	uint8_t *end = pack_text_at(out, at, input->end - at, true);
+	input->at = end ? at + (end - out) : at;
+	return end;
+}
+
+/* The end of what it packed; NULL if the fields are not all there, or a text or the context is long. */
+G_ALWAYS_INLINE static inline uint8_t *pack_fields(const PlainField *field, const GString *packet_context,
+                                                   Input *input, uint8_t *payload)
+{
+	uint8_t *out = payload;
+	if (G_UNLIKELY(field->size > (size_t)(input->end - input->at)))
+		return NULL;
+	for (field++;; field++) {
 		const uint8_t *at = input->at + field->offset;
-		if (G_LIKELY(field->kind <= PLAIN_SIGNED)) {
-			uint64_t high = word_at(at) << field->spare_bits;
-			out = pack_integer_at(out, field->kind == PLAIN_SIGNED
-			                                   ? (uint64_t)((int64_t)high >> field->spare_bits)
-			                                   : high >> field->spare_bits);
-		} else if (field->kind == PLAIN_END) {
+		if (G_LIKELY(field->kind == PLAIN_INTEGER)) {
+			out = pack_integer_at(out, ((word_load(at) & field->mask) ^ field->sign_bit) -
+			                                   field->sign_bit);
+		} else if (G_LIKELY(field->kind == PLAIN_END)) {
 			input->at = at;
 			return out;
-		} else if (field->kind == PLAIN_GROUP) {
-			if (!make_sure_of(input, field->offset, field->align_mask, field->size))
-				return NULL;
-		} else {
-			size_t room = field->kind == PLAIN_TEXT ? field->size : (size_t)(input->end - at);
-			size_t length = strnlen((const char *)at, room);
-			if (length > MAX_COUNT_IN_A_BYTE || (field->kind == PLAIN_STRING && length == room))
-				return NULL;
-			out = pack_text_at(out, at, length);
-			input->at = field->kind == PLAIN_STRING ? at + length + 1 : input->at;
+		} else if (G_LIKELY(field->kind == PLAIN_SHORT_TEXT)) {
+			out = pack_short_text_at(out, at);
+		} else if (!(out = pack_rare_field(field, packet_context, input, payload, out))) {
+			return NULL;
 		}
 	}
 }
 
-static uint8_t *pack_context(const EventPlan *event, const GString *of_packet, Input *input, uint8_t *start)
-{
-	uint8_t *out = start + 1;
-	if (of_packet->len > MAX_COUNT_IN_A_BYTE)
-		return NULL;
-	if (of_packet->len > 0)
-		out = mempcpy(out, of_packet->str, of_packet->len);
-	out = pack_fields(event->plain_context, input, out);
-	if (!out || out - start - 1 > MAX_COUNT_IN_A_BYTE)
-		return NULL;
-	*start = out - start - 1;
-	return event->has_context ? out : start;
-}
-
 static inline uint64_t number_at(const uint8_t *header, PlainNumber number)
 {
-	return word_at(header + number.offset) >> number.shift & number.mask;
+	return word_load(header + number.offset) >> number.shift & number.mask;
+}
+
+static G_NO_INLINE uint64_t ns_between(const CtfClock *clock, uint64_t from_cycles, uint64_t to_cycles)
+{
+	return (uint64_t)ctf_clock_ns(clock, to_cycles) - (uint64_t)ctf_clock_ns(clock, from_cycles);
+}
+
+/* How far the clock may go on here: to the packet's end, and not to a time that does not fit. */
+static uint64_t cycles_left(const CtfClock *clock, const Spot *spot)
+{
+	uint64_t left = MIN(spot->end_clock - spot->clock, MAX_CYCLES_AT_A_TIME);
+	return ctf_clock_ns(clock, spot->clock + left) == CTF_LATEST_NS ? 0 : left;
 }
 
 void plain_read(const Bench *bench, const StreamPlan *plan, uint32_t first_class_number, Spot *spot,
@@ -231,45 +271,46 @@ void plain_read(const Bench *bench, const StreamPlan *plan, uint32_t first_class
 {
 	const PlainHeader header = plan->plain_header;
 	const Decoder *decoder = &bench->decoder;
-	if (header.bits == 0 || spot->at % 8 || spot->clock > spot->end_clock)
+	const CtfClock *clock_class = plan->class->clock;
+	if (header.bits == 0 || spot->at % 8 || spot->clock > spot->end_clock ||
+	    bench->context->len > MAX_COUNT_IN_A_BYTE || ctf_clock_ns(clock_class, spot->clock) != *time_ns)
 		return;
-	const CtfClock clock_class = *plan->class->clock;
 	const EventPlan *const *events = (const EventPlan *const *)plan->by_small_id->pdata;
 	const uint8_t *first = decoder_bytes_at(decoder, spot->at), *done = first;
 	Input input = { first, decoder_bytes_at(decoder, decoder->end), (uintptr_t)first - spot->at / 8 };
 	uint8_t *out =
-	        pack_reserve(batch, length - batch->len + (size_t)3 * MAX_FIELDS * (MAX_COUNT_IN_A_BYTE + 1));
+	        pack_reserve(batch, length - batch->len + (size_t)2 * MAX_FIELDS * (MAX_COUNT_IN_A_BYTE + 1));
 	const uint8_t *out_end = (uint8_t *)batch->str + length;
-	uint64_t clock = spot->clock, end_clock = spot->end_clock;
-	int64_t last_ns = *time_ns;
+	uint64_t clock = spot->clock, end_clock = clock + cycles_left(clock_class, spot);
+	bool counts_ns = clock_class->frequency == NS_PER_SECOND;
 
 	while (out < out_end && make_sure_of(&input, 0, header.align_mask, header.bits / 8)) {
 		uint64_t id = number_at(input.at, header.id), low_clock = number_at(input.at, header.clock);
 		uint64_t step = (low_clock - clock) & header.clock.mask;
 		const EventPlan *event = id < header.id_limit ? events[id] : NULL;
-		if (G_UNLIKELY(!event || !event->plain_payload || !low_clock ||
-		               step > header.clock.mask / 2 || step > end_clock - clock))
+		if (G_UNLIKELY(!event || !event->plain_fields || !low_clock || step > header.clock.mask / 2 ||
+		               step > end_clock - clock))
 			break;
-		int64_t own_ns = ctf_clock_ns(&clock_class, clock + step);
-		uint64_t step_ns = (uint64_t)own_ns - (uint64_t)last_ns,
-		         number = first_class_number + event->number;
+		uint64_t step_ns = G_LIKELY(counts_ns) ? step : ns_between(clock_class, clock, clock + step);
+		uint64_t number = (uint64_t)first_class_number + event->number;
+		if (G_UNLIKELY(step_ns > UINT32_MAX || number > UINT16_MAX))
+			break;
+		ShortEvent *head = (ShortEvent *)out;
+		head->kind = BATCH_SHORT_EVENT;
+		head->class_number = number;
+		head->step_ns = step_ns;
 		input.at += header.bits / 8;
-		uint8_t *payload = out + sizeof(ShortEvent), *end = payload;
-		if (event->plain_context->kind != PLAIN_END || event->has_context)
-			end = pack_context(event, bench->context, &input, end);
-		end = G_LIKELY(end) ? pack_fields(event->plain_payload, &input, end) : NULL;
-		if (G_UNLIKELY(!end || end - payload > UINT8_MAX || step_ns > UINT32_MAX ||
-		               number > UINT16_MAX || own_ns == CTF_LATEST_NS))
+		uint8_t *payload = out + sizeof *head,
+		        *end = pack_fields(event->plain_fields, bench->context, &input, payload);
+		if (G_UNLIKELY(!end || end - payload > UINT8_MAX))
 			break;
-		memcpy(out, &(ShortEvent){ BATCH_SHORT_EVENT, end - payload, number, step_ns },
-		       sizeof(ShortEvent));
+		head->payload_size = end - payload;
 		out = end;
 		done = input.at;
 		clock += step;
-		last_ns = own_ns;
 	}
 	batch->len = out - (uint8_t *)batch->str;
 	spot->at += 8 * (uint64_t)(done - first);
 	spot->clock = clock;
-	*time_ns = last_ns;
+	*time_ns = ctf_clock_ns(clock_class, clock);
 }

@@ -62,7 +62,7 @@ typedef struct {
 	const StreamPlan *stream;
 	uint32_t number; /* among the trace's */
 	bool has_context;
-	const PlainField *plain_context, *plain_payload; /* the second is NULL unless all is plain */
+	const PlainField *plain_fields; /* NULL unless all is plain */
 	Steps own_context, payload;
 } EventPlan;
 
