@@ -92,10 +92,9 @@ static GBytes *with_declaration_first(GBytes *text, size_t blank_bytes)
 	if (!close)
 		return g_bytes_ref(text);
 	size_t declaration_bytes = close + strlen("?>") - start;
-	char *moved = g_memdup2(bytes, size);
-	memcpy(moved, start, declaration_bytes);
-	memcpy(moved + declaration_bytes, bytes, blank_bytes);
-	return g_bytes_new_take(moved, size);
+	GString *moved = g_string_append_len(g_string_new_len(start, declaration_bytes), bytes, blank_bytes);
+	g_string_append_len(moved, start + declaration_bytes, rest - declaration_bytes);
+	return g_string_free_to_bytes(moved);
 }
 
 xmlDoc *xml_parse(GBytes *text, const char *name, GError **error)

@@ -1,4 +1,5 @@
 import { ApiError, getJson, ignoreAbort, refusal } from '../lib/api.js';
+import { clamp } from '../lib/clamp.js';
 import { Signal } from '../lib/signal.js';
 
 /** @typedef {import('../lib/types.js').Row} Row */
@@ -135,7 +136,7 @@ export class Matches {
   async neighbour(rank, steps) {
     const { offset, exact } = await this.locate(rank);
     const wanted = offset + steps - (steps > 0 && !exact ? 1 : 0);
-    const target = Math.max(0, Math.min(wanted, this.total - 1));
+    const target = clamp(wanted, 0, this.total - 1);
     const found = this.filter ? (await this.row(target))?.rank : target;
     return found !== undefined && Math.sign(found - rank) === Math.sign(steps) ? found : null;
   }

@@ -1,4 +1,5 @@
 // Which panes are shown, and their sizes.
+import { clamp } from '../lib/clamp.js';
 import { all, byId, fill, make } from '../lib/dom.js';
 import { setIcon } from '../lib/icons.js';
 import { react } from '../lib/signal.js';
@@ -53,7 +54,7 @@ function mountSplitter(splitter) {
   const { read, setting } = splitOf(name);
   /** @param {number} percent */
   const setSplit = (percent) =>
-    amend(setting(Math.round(10 * Math.max(SPLIT_PERCENT.min, Math.min(percent, SPLIT_PERCENT.max))) / 10));
+    amend(setting(Math.round(10 * clamp(percent, SPLIT_PERCENT.min, SPLIT_PERCENT.max)) / 10));
   const before = name === 'reports' ? byId('events') : /** @type {HTMLElement} */ (splitter.previousElementSibling);
   const parent = /** @type {HTMLElement} */ (splitter.parentElement);
   Object.assign(splitter, {

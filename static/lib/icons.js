@@ -1,4 +1,5 @@
-const SVG = 'http://www.w3.org/2000/svg';
+import { shape } from './svg.js';
+
 const RING = 'M8 1.75a6.25 6.25 0 1 0 0 12.5 6.25 6.25 0 0 0 0-12.5z';
 
 /** Strokes on a grid of 16. @type {Record<string, string>} */
@@ -46,12 +47,7 @@ const PATHS = {
 
 /** @param {string} name */
 export function icon(name) {
-  const svg = document.createElementNS(SVG, 'svg');
-  svg.setAttribute('class', 'icon');
-  svg.setAttribute('viewBox', '0 0 16 16');
-  svg.setAttribute('aria-hidden', 'true');
-  svg.appendChild(document.createElementNS(SVG, 'path')).setAttribute('d', PATHS[name]);
-  return svg;
+  return shape('svg', { class: 'icon', viewBox: '0 0 16 16', 'aria-hidden': 'true' }, shape('path', { d: PATHS[name] }));
 }
 
 /** Makes a button show nothing but an icon. @param {HTMLElement} button @param {string} name @param {string} label */

@@ -1,18 +1,10 @@
 // The secrets that this browser holds: where they come from, and how they are shown to the server.
+import { withStorage } from './storage.js';
 
 /** @typedef {{owner: boolean, shared: boolean, port: number, door: string | null}} Session */
 
 // Storage, unlike a cookie, belongs to one port and is never sent unasked.
 const OWNER_KEY = `tracedeck.owner ${new URL('../..', import.meta.url).pathname}`;
-
-/** Null where the browser forbids storage. @template T @param {() => T} use */
-export function withStorage(use) {
-  try {
-    return use();
-  } catch {
-    return null;
-  }
-}
 
 export const isOnLoopback = () => /^(localhost|127[.\d]+|\[::1])$/.test(location.hostname);
 

@@ -2,6 +2,7 @@
 import { byId } from './dom.js';
 import { setIcon } from './icons.js';
 import { Signal, react } from './signal.js';
+import { withStorage } from './storage.js';
 
 const KEY = 'tracedeck.theme';
 const systemDark = matchMedia('(prefers-color-scheme: dark)');
@@ -12,12 +13,7 @@ export const theme = new Signal(document.documentElement.dataset.theme ?? 'light
 /** Choosing what the system has anyway goes back to following the system. @param {string} name */
 function choose(name) {
   theme.set(name);
-  try {
-    if (name === systemTheme()) localStorage.removeItem(KEY);
-    else localStorage.setItem(KEY, name);
-  } catch {
-    // Storage is forbidden: the choice lasts as long as the page.
-  }
+  withStorage(() => (name === systemTheme() ? localStorage.removeItem(KEY) : localStorage.setItem(KEY, name)));
 }
 
 export const toggleTheme = () => choose(theme.value === 'dark' ? 'light' : 'dark');

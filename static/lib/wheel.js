@@ -1,3 +1,5 @@
+import { clamp } from './clamp.js';
+
 const LINE_PX = 30;
 const MOST_TURN_PX = 150;
 
@@ -10,5 +12,5 @@ export function wheelPx({ deltaX, deltaY, deltaMode }) {
 /** How much a turn zooms in. A pinch on a touchpad comes as small turns with Control held. @param {WheelEvent} event */
 export function wheelFactor(event) {
   const turnPx = wheelPx(event).y * (event.ctrlKey ? 5 : 1);
-  return 2 ** (-Math.max(-MOST_TURN_PX, Math.min(turnPx, MOST_TURN_PX)) / 400);
+  return 2 ** (-clamp(turnPx, -MOST_TURN_PX, MOST_TURN_PX) / 400);
 }

@@ -4,7 +4,8 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { string, u32, u64, u8, writeFiles } from '../support/ctf.js';
+import { string, u32, u64, u8 } from '../support/ctf.js';
+import { writeFiles } from '../support/files.js';
 import { ctf2 } from '../support/random-ctf.js';
 import { environment, events, info, program, refuses, scratch } from '../support/tracedeck.js';
 

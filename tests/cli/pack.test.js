@@ -3,7 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { installed, kernelEnv, kernelFiles, place, sourceOf, traceOfSites, writeTree } from '../support/source.js';
+import { writeFiles } from '../support/files.js';
+import { installed, kernelEnv, kernelFiles, place, sourceOf, traceOfSites } from '../support/source.js';
 import { events, info, output, refuses, run, sample, scratch, serve } from '../support/tracedeck.js';
 import { writeView } from '../support/views.js';
 
@@ -30,14 +31,14 @@ test('a pack shows the same events and source, under the same ID, where there is
 
 test("a pack holds the user's views, tours, dictionaries and only the source that is needed", async () => {
   const trace = traceOfSites(['function-entry?symbol=in_kernel', 'function-entry?symbol=in_driver&module=ring', 'function-entry?symbol=nowhere']);
-  const driver = writeTree({ Makefile: 'obj-m += ring.o\n', 'ring.c': 'int in_driver(void)\n{\n}\n', 'private.c': 'int other(void)\n{\n}\n' });
+  const driver = writeFiles({ Makefile: 'obj-m += ring.o\n', 'ring.c': 'int in_driver(void)\n{\n}\n', 'private.c': 'int other(void)\n{\n}\n' });
   const twice = '#ifdef CONFIG_A\nint in_kernel(void)\n{\n}\n#else\nint in_kernel(void)\n{\n}\n#endif\n';
-  const kernel = writeTree({ ...kernelFiles('6.1.7'), 'mm/a.c': twice, 'mm/unused.c': 'int b(void)\n{\n}\n' });
+  const kernel = writeFiles({ ...kernelFiles('6.1.7'), 'mm/a.c': twice, 'mm/unused.c': 'int b(void)\n{\n}\n' });
   const views = scratch();
   writeView({ id: 'mine', parent: views, filter: '$name == "e0"' });
   writeView({ id: 'unrelated', parent: views, filter: '$name == "other"' });
-  const dictionary = writeTree({ 'd.xml': '<dictionary><event name="e0"><description>Mine.</description></event></dictionary>' });
-  const env = { ...installed(writeTree({ [`boot/config-${kernelEnv.kernel_release}`]: 'CONFIG_B=y\n' })).env, XDG_DATA_HOME: scratch() };
+  const dictionary = writeFiles({ 'd.xml': '<dictionary><event name="e0"><description>Mine.</description></event></dictionary>' });
+  const env = { ...installed(writeFiles({ [`boot/config-${kernelEnv.kernel_release}`]: 'CONFIG_B=y\n' })).env, XDG_DATA_HOME: scratch() };
   const own = await serve([trace], { env });
   const api = `/api/traces/${(await own.indexed())[0].id}`;
   const tour = { format: 'tracedeck-tour', version: 1, title: 'First look', stops: [{ title: 'One', state: { e: 0 } }] };

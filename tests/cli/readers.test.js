@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { writeFiles } from '../support/ctf.js';
+import { writeFiles } from '../support/files.js';
 import { Bits, ctf2, randomTrace } from '../support/random-ctf.js';
 import { environment, events, info, needsShared, output, program, refuses, run, sample, shared } from '../support/tracedeck.js';
 

@@ -5,7 +5,8 @@ import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { hex, list, s32, string, u64, u8, writeTrace } from '../support/ctf.js';
-import { gcc, place, sourceOf, writeTree } from '../support/source.js';
+import { writeFiles } from '../support/files.js';
+import { gcc, place, sourceOf } from '../support/source.js';
 import { output, refuses, scratch } from '../support/tracedeck.js';
 
 const code = `#include <stdio.h>
@@ -23,7 +24,7 @@ int main(void)
 
 /** Builds and runs the program, and writes the trace of that run. */
 function record(...flags) {
-  const folder = writeTree({ 'app.c': code });
+  const folder = writeFiles({ 'app.c': code });
   const path = join(folder, 'app');
   gcc(folder, ...flags, `-Wl,--build-id=0x${'07'.repeat(20)}`, '-o', 'app', 'app.c');
   const [baddr, ip, addr] = String(execFileSync(path)).split(' ').map(BigInt);
@@ -72,7 +73,7 @@ test('what is missing is named, and a file that only the DWARF names is not read
 
   mkdirSync(join(trace, 'symbols'));
   renameSync(join(folder, 'original'), join(trace, 'symbols/app'));
-  writeTree({ 'source/app.c': code }, trace);
+  writeFiles({ 'source/app.c': code }, trace);
   assert.equal(place(sourceOf(trace, 1, [])), 'app.c:9');
 });
 

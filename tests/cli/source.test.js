@@ -6,7 +6,8 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hex, string, u32, writeTrace } from '../support/ctf.js';
-import { gcc, installed, kernelEnv, kernelFiles, place, sourceOf, traceOfSites, writeTree } from '../support/source.js';
+import { writeFiles } from '../support/files.js';
+import { gcc, installed, kernelEnv, kernelFiles, place, sourceOf, traceOfSites } from '../support/source.js';
 import { environment, output, program, refuses, scratch, serve } from '../support/tracedeck.js';
 
 const opener = 'int open_it(int);\n\nstatic long\nopen_it(int flags)\n{\n\treturn flags;\n}\n';
@@ -15,7 +16,7 @@ const openTrace = () => traceOfSites(entries('open_it'));
 
 function pack(files, name, archive = join(scratch(), name)) {
   const folder = scratch();
-  writeTree(files, join(folder, 'linux'));
+  writeFiles(files, join(folder, 'linux'));
   if (name.endsWith('.zip')) execFileSync('python3', ['-m', 'zipfile', '-c', archive, 'linux'], { cwd: folder });
   else execFileSync('tar', ['-caf', archive, 'linux'], { cwd: folder });
   return archive;
@@ -23,7 +24,7 @@ function pack(files, name, archive = join(scratch(), name)) {
 
 test('a function event gives its definition, from a tree or any archive', () => {
   const files = { ...kernelFiles('6.1.7'), 'fs/open.c': opener };
-  for (const source of [writeTree(files), ...['a.tar', 'a.tar.gz', 'a.tar.xz', 'a.zip'].map((name) => pack(files, name))]) {
+  for (const source of [writeFiles(files), ...['a.tar', 'a.tar.gz', 'a.tar.xz', 'a.zip'].map((name) => pack(files, name))]) {
     assert.deepEqual(sourceOf(openTrace(), 0, ['--source', source], installed()), {
       file: 'fs/open.c', line: 4, end_line: 7, function: 'open_it', line_text: 'open_it(int flags)', text: opener,
       language: 'c', kind: 'function-entry', origin: source, notes: [], part: 'kernel', parts: ['kernel'],
@@ -33,14 +34,14 @@ test('a function event gives its definition, from a tree or any archive', () => 
 });
 
 test('the text form marks the line, and passes no control character to the terminal', () => {
-  const source = writeTree({ 'a.c': Buffer.from('int open_it(void)\n{\n\t/* \x1b[2J \xff \0 */\n}\n', 'latin1') });
+  const source = writeFiles({ 'a.c': Buffer.from('int open_it(void)\n{\n\t/* \x1b[2J \xff \0 */\n}\n', 'latin1') });
   const text = output(['source', openTrace(), '--event', 0, '--source', source], installed());
   assert.match(text, /^a\.c:1 in open_it\n> +1 {2}int open_it\(void\)\n/);
   assert.match(text, / 3 {10}\/\* \\x1b\[2J \uFFFD \uFFFD \*\/\n +4 {2}}\n$/);
 });
 
 test('source is found by itself, passing over a build tree that holds only headers', () => {
-  const system = writeTree({ 'lib/modules/6.1.7-amd64/build/Makefile': kernelFiles('6.1.7').Makefile, 'usr/src/x': '' });
+  const system = writeFiles({ 'lib/modules/6.1.7-amd64/build/Makefile': kernelFiles('6.1.7').Makefile, 'usr/src/x': '' });
   const options = installed(system);
   refuses(['source', openTrace(), '--event', 0], 1, /no kernel source here.*apt install linux-source.*--source/, options);
 
@@ -52,14 +53,14 @@ test('source is found by itself, passing over a build tree that holds only heade
   const debian = { ...kernelEnv, kernel_release: '6.1.0-3-amd64', kernel_version: '#1 SMP Debian 6.1.9-1 (2023-01-29)' };
   assert.deepEqual(sourceOf(traceOfSites(entries('open_it'), { env: debian }), 0, [], options).notes, []);
 
-  writeTree({ ...kernelFiles('6.1.7'), 'built.c': opener }, join(system, 'lib/modules/6.1.7-amd64/build'));
+  writeFiles({ ...kernelFiles('6.1.7'), 'built.c': opener }, join(system, 'lib/modules/6.1.7-amd64/build'));
   assert.equal(sourceOf(openTrace(), 0, [], options).file, 'built.c');
-  assert.equal(sourceOf(writeTree({ 'source/carried.c': opener }, openTrace()), 0, [], options).file, 'carried.c');
+  assert.equal(sourceOf(writeFiles({ 'source/carried.c': opener }, openTrace()), 0, [], options).file, 'carried.c');
 });
 
 test('candidates are ranked by architecture, module, configuration and caller', () => {
   const define = (name) => `int ${name}(void)\n{\n}\n`;
-  const source = writeTree({
+  const source = writeFiles({
     ...kernelFiles('6.1.7'),
     'arch/arm64/idle.c': define('idle'),
     'arch/x86/idle.c': define('idle'),
@@ -72,7 +73,7 @@ test('candidates are ranked by architecture, module, configuration and caller', 
     'mm/a.c': define('get'),
     'mm/b.c': `#ifdef CONFIG_A\n${define('get')}#else\n${define('get')}#endif\n`,
   });
-  const options = installed(writeTree({ 'boot/config-6.1.7-amd64': '#\nCONFIG_B=y\n' }));
+  const options = installed(writeFiles({ 'boot/config-6.1.7-amd64': '#\nCONFIG_B=y\n' }));
   const sites = entries('idle.isra.0', 'probe&module=my_mouse', 'get', 'probe');
   const find = (trace, rank, ...args) => sourceOf(trace, rank, ['--source', source, ...args], options);
   const trace = traceOfSites(sites);
@@ -86,11 +87,11 @@ test('candidates are ranked by architecture, module, configuration and caller', 
 
   const events = [{ name: 'e0', time: 0, context: { caller: 0x1010 } }];
   const called = traceOfSites([sites[3]], { context: { caller: hex }, events });
-  assert.equal(find(writeTree({ 'symbols/kallsyms': '1000 t attach\n' }, called), 0).file, 'drivers/c/three.c');
+  assert.equal(find(writeFiles({ 'symbols/kallsyms': '1000 t attach\n' }, called), 0).file, 'drivers/c/three.c');
 });
 
 test("a tracepoint gives the call that fits the event, also under LTTng's name", () => {
-  const source = writeTree({
+  const source = writeFiles({
     ...kernelFiles('6.1.7'),
     'include/trace/events/p.h':
       '#define LEAVING -1\nTRACE_EVENT(nap,\n\tTP_PROTO(unsigned int state, const char *why));\nTRACE_EVENT(unused,\n\tTP_PROTO(int a));\n',
@@ -113,7 +114,7 @@ test("a tracepoint gives the call that fits the event, also under LTTng's name",
 });
 
 test("a system call gives its SYSCALL_DEFINE, also from an old LTTng's nameless exit", () => {
-  const source = writeTree({ 'a.c': 'COMPAT_SYSCALL_DEFINE0(nap)\n{\n}\nSYSCALL_DEFINE0(nap)\n{\n}\nSYSCALL_DEFINE0(run)\n{\n}\n' });
+  const source = writeFiles({ 'a.c': 'COMPAT_SYSCALL_DEFINE0(nap)\n{\n}\nSYSCALL_DEFINE0(nap)\n{\n}\nSYSCALL_DEFINE0(run)\n{\n}\n' });
   const calls = [['sys_nap', 1], ['sys_run', 2], ['exit_syscall', 1], ['compat_syscall_entry_nap', 3], ['compat_syscall_entry_run', 4]];
   const trace = writeTrace({
     env: { ...kernelEnv, tracer_name: 'lttng-modules' },
@@ -128,7 +129,7 @@ test("a system call gives its SYSCALL_DEFINE, also from an old LTTng's nameless 
 test('DWARF picks among definitions, and finds those that a macro makes', () => {
   const twice = '#ifdef OTHER\nint pick(void) { return 1; }\n#else\nint pick(void) { return 2; }\n#endif\n';
   const made = '#define MAKE(name) int show_##name(void) { return 3; }\n\nMAKE(size)\n';
-  const source = writeTree({ 'a/pick.c': twice, 'b/pick.c': twice, 'b/made.c': made });
+  const source = writeFiles({ 'a/pick.c': twice, 'b/pick.c': twice, 'b/made.c': made });
   const trace = traceOfSites(entries('pick', 'show_size', 'pick&module=my_mod', 'show_size&module=my_mod'));
   const options = installed();
   const find = (rank) => place(sourceOf(trace, rank, ['--source', source], options));
@@ -141,10 +142,10 @@ test('DWARF picks among definitions, and finds those that a macro makes', () => 
 });
 
 test('links and .. never lead out of a root', () => {
-  const outside = writeTree({ 'private.c': opener });
+  const outside = writeFiles({ 'private.c': opener });
   const files = [`${outside}/private.c`, '../../private.c', 'link.c', 'folder/private.c', 'pipe.c'];
   const sites = [...entries('open_it'), ...files.map((file) => `marker?symbol=m&line=1&file=${encodeURIComponent(file)}`)];
-  const linkedFiles = writeTree({ 'source/own.c': '' }, traceOfSites(sites));
+  const linkedFiles = writeFiles({ 'source/own.c': '' }, traceOfSites(sites));
   symlinkSync(join(outside, 'private.c'), join(linkedFiles, 'source/link.c'));
   symlinkSync(outside, join(linkedFiles, 'source/folder'));
   execFileSync('mkfifo', [join(linkedFiles, 'source/pipe.c')]);
@@ -159,13 +160,13 @@ test('links and .. never lead out of a root', () => {
 });
 
 test('a marker gives its own line in the source that the trace carries', () => {
-  const trace = writeTree({ 'source/teach.c': opener }, traceOfSites(['marker?symbol=m&file=%2Fbuild%2Fteach.c&line=6']));
+  const trace = writeFiles({ 'source/teach.c': opener }, traceOfSites(['marker?symbol=m&file=%2Fbuild%2Fteach.c&line=6']));
   const found = sourceOf(trace, 0, [], installed());
   assert.deepEqual([place(found), found.function], ['teach.c:6', 'open_it']);
 });
 
 test('a running server follows changes to a tree and to an archive', async (t) => {
-  const tree = writeTree({ 'a.c': opener, 'same.c': 'int same(void) {}' });
+  const tree = writeFiles({ 'a.c': opener, 'same.c': 'int same(void) {}' });
   const archive = pack({ Makefile: '', 'x.c': 'int packed(void) {}' }, 'a.tar.xz');
   const server = await serve([traceOfSites(entries('open_it', 'packed', 'same')), '--source', tree, '--source', archive], installed());
   t.after(server.stop);
@@ -173,7 +174,7 @@ test('a running server follows changes to a tree and to an archive', async (t) =
   const find = async (rank) => (await server.json(`/api/traces/${id}/events/${rank}/source`)).candidates.map(place);
   assert.deepEqual([await find(0), await find(1)], [['a.c:4'], ['x.c:1']]);
 
-  writeTree({ 'a.c': `\n\n${opener}`, 'new/b.c': opener }, tree);
+  writeFiles({ 'a.c': `\n\n${opener}`, 'new/b.c': opener }, tree);
   pack({ Makefile: '', 'y.c': '\nint packed(void) {}' }, 'a.tar.xz', archive);
   assert.deepEqual([await find(0), await find(1), await find(2)], [['a.c:6', 'new/b.c:4'], ['y.c:2'], ['same.c:1']]);
 
@@ -190,7 +191,7 @@ test('scans that are killed, run at once or leave a damaged cache still give the
   const archive = pack({ ...kernelFiles('6.1.7'), ...files, 'fs/open.c': opener }, 'big.tar');
   const options = installed();
   const trace = openTrace();
-  const cache = writeTree({ '.made': '' }, join(options.env.XDG_CACHE_HOME, 'tracedeck/source'));
+  const cache = writeFiles({ '.made': '' }, join(options.env.XDG_CACHE_HOME, 'tracedeck/source'));
   const cached = () => readdirSync(cache).filter((name) => !/^\.|\.lock$/.test(name));
   const start = () => spawn(program, ['source', trace, '--event', '0', '--source', archive], { env: environment(options.env) });
 
@@ -219,7 +220,7 @@ test('bad input gets one sentence', () => {
   const options = installed();
   const source = ['source', openTrace(), '--event', 0];
   refuses([...source, '--source', join(scratch(), 'absent')], 1, /no folder or archive .*absent/, options);
-  refuses([...source, '--source', join(writeTree({ 'a.txt': 'words' }), 'a.txt')], 1, /cannot read the source archive/, options);
+  refuses([...source, '--source', join(writeFiles({ 'a.txt': 'words' }), 'a.txt')], 1, /cannot read the source archive/, options);
   const cut = pack({ 'a.c': opener }, 'cut.tar.xz');
   truncateSync(cut, 100);
   refuses([...source, '--source', cut], 1, /cut\.tar\.xz .*damaged or cut short/, options);

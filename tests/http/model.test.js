@@ -5,16 +5,13 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { simulate, switchTo, write } from '../support/system.js';
 import { events, sample, scratch, seeded, serve } from '../support/tracedeck.js';
+import { elements } from '../support/views.js';
 
 const view = scratch();
 writeFileSync(join(view, 'template.svg'), '<svg xmlns="http://www.w3.org/2000/svg"/>');
 writeFileSync(join(view, 'view.xml'), `<view id="model" title="Model"><match filter="$rank present"/>
   <template href="template.svg"/><model name="calls"/><model name="threads"/><model name="cpus"/></view>`);
 
-/** The attributes of each element of that name. */
-const elements = (xml, name) =>
-  [...xml.matchAll(new RegExp(`<${name} ([^>]*)>`, 'g'))].map(([, text]) =>
-    Object.fromEntries([...text.matchAll(/(\w+)="([^"]*)"/g)].map(([, key, value]) => [key, value])));
 const part = (xml, name) => xml.slice(xml.indexOf(`<${name}`), xml.indexOf(`</${name}>`));
 
 /** Each call as "entry-return". */

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { simulateFiles, writeStory } from '../support/descriptors.js';
 import { output, sample, seeded, serve } from '../support/tracedeck.js';
+import { elements } from '../support/views.js';
 
 const whole = simulateFiles(1, 80_000);
 // The same, but begun in mid-call, and with a stretch lost. Times still tell the events' places in the whole.
@@ -13,9 +14,6 @@ const [pipeline, simulated, flawed] = (await server.indexed()).map(({ id }) => `
 after(() => server.stop());
 
 const report = (trace, kind, query = {}) => server.json(`${trace}/reports/${kind}?${new URLSearchParams(query)}`);
-const elements = (xml, tag) =>
-  [...xml.matchAll(new RegExp(`<${tag} ([^>]*)>`, 'g'))].map(([, text]) => Object.fromEntries([...text.matchAll(/(\w+)="([^"]*)"/g)].map((pair) => pair.slice(1))));
-
 /** The descriptors of each listed thread's table just after an event, with their files. */
 async function tablesAt(trace, rank) {
   const response = await server.get(`${trace}/events/${rank}/views/fd-tables.xml`);

@@ -1,7 +1,7 @@
 // Writes small CTF 1.8 traces for tests.
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { scratch } from './tracedeck.js';
 
 // A type is { tsdl(name), bytes(value) }.
@@ -135,15 +135,6 @@ export function writeTrace({ folder = scratch(), events, ...options }) {
   for (const cpu of new Set(events.map((event) => event.cpu ?? 0))) {
     const own = events.filter((event) => (event.cpu ?? 0) === cpu);
     writeFileSync(join(folder, `cpu_${cpu}`), stream(description, cpu, own));
-  }
-  return folder;
-}
-
-/** A new folder that holds these files, given as { path: content }. */
-export function writeFiles(files, folder = scratch()) {
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), content);
   }
   return folder;
 }

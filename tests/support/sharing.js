@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { createInterface } from 'node:readline';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { serve } from './tracedeck.js';
 
 export const share = (args, options) => serve([...args, '--share', '--listen', '127.0.0.1'], options);
@@ -18,10 +17,6 @@ export function ask(url, { body, ...options } = {}, send = request) {
     };
     send(url, options, onResponse).on('error', reject).end(body);
   });
-}
-
-export async function until(condition) {
-  while (!(await condition())) await sleep(20);
 }
 
 export const moveTo = (server, trace, query) => server.asOwner('/api/presenter', { method: 'PUT', body: JSON.stringify({ trace, query }) });

@@ -1,18 +1,7 @@
 // Small source trees, and traces whose events point into them.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { writeTrace } from './ctf.js';
 import { output, scratch } from './tracedeck.js';
-
-/** files maps a path to its text. */
-export function writeTree(files, folder = scratch()) {
-  for (const [path, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), text);
-  }
-  return folder;
-}
 
 /** The files by which a tree is known for a whole kernel of this version. */
 export function kernelFiles(version) {

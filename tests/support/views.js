@@ -1,7 +1,7 @@
 // Writes small views for tests, and reads the pictures that they give.
 import assert from 'node:assert/strict';
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeFiles } from './files.js';
 import { output, scratch } from './tracedeck.js';
 
 export const svg = (content, attributes = 'width="400" height="300"') =>
@@ -18,8 +18,6 @@ xmlns:func="http://exslt.org/functions" xmlns:my="urn:my" extension-element-pref
 /** Writes a view and returns its folder. `queries` goes on line 3 of view.xml; `files` adds or replaces files. */
 export function writeView(options) {
   const { id = 'test', parent = scratch(), filter = '', queries = '', template = svg(''), transform = xsl() } = options;
-  const folder = join(parent, id);
-  mkdirSync(folder, { recursive: true });
   const files = {
     'view.xml': `<view id="${id}" title="${options.title ?? 'Test'}">
       <match filter='${filter}'/><template href="template.svg"/><transform href="transform.xsl"/>
@@ -28,12 +26,11 @@ export function writeView(options) {
     'transform.xsl': transform,
     ...options.files,
   };
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
-  return folder;
+  return writeFiles(files, join(parent, id));
 }
 
-const ENTITIES = { lt: '<', gt: '>', amp: '&', quot: '"' };
-const unescape = (text) =>
+const ENTITIES = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'" };
+export const unescape = (text) =>
   text.replace(/&(#?)(\w+);/g, (_, number, name) => (number ? String.fromCodePoint(Number(name)) : ENTITIES[name]));
 
 /** tracedeck's own XML as a tree of { tag, attributes, children, text, all(test), byId(id) }. Text leaves out tooltips. */
@@ -63,3 +60,8 @@ export const render = (trace, view, rank, ...args) =>
 
 /** The content of each <text>, in order. */
 export const texts = (node) => node.all((each) => each.tag === 'text').map((each) => each.text);
+
+/** The attributes of each element of this name. */
+export const elements = (xml, tag) =>
+  [...xml.matchAll(new RegExp(`<${tag} ([^>]*)>`, 'g'))].map(([, text]) =>
+    Object.fromEntries([...text.matchAll(/(\w+)="([^"]*)"/g)].map((pair) => pair.slice(1))));

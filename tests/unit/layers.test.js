@@ -34,7 +34,7 @@ function graphOf(folders, suffix, pattern, places) {
 const includes = graphOf(['server', 'kernel'], /\.[ch]$/, /^#include "(.*)"/gm, (path, name) =>
   [dirname(path), 'server', 'kernel'].map((folder) => join(folder, name)),
 );
-const imports = graphOf(['static'], /\.js$/, /^(?:import|}) (?:.* )?from '(.*)'/gm, (path, name) => [join(dirname(path), name)]);
+const imports = graphOf(['static'], /\.js$/, /^(?:import|export|}) (?:.* )?from '(.*)'/gm, (path, name) => [join(dirname(path), name)]);
 
 function againstTheGrain(graph, layers) {
   const entries = layers.flatMap((row, depth) => row.map((folder) => ({ folder, depth }))).sort((a, b) => b.folder.length - a.folder.length);

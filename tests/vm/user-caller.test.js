@@ -3,8 +3,9 @@ import assert from 'node:assert/strict';
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { writeFiles } from '../support/files.js';
 import { inGuest } from '../support/guest.js';
-import { gcc, installed, sourceOf, writeTree } from '../support/source.js';
+import { gcc, installed, sourceOf } from '../support/source.js';
 import { events, output, refuses, scratch } from '../support/tracedeck.js';
 
 // Each call that reaches the kernel says which descriptor or path it passes.
@@ -52,7 +53,7 @@ const expected = {
 };
 
 test("a kernel event leads to the program's line, however it was built, and with the program gone", () => {
-  const folder = writeTree({ 'main.c': main, 'lib/helper.c': helper });
+  const folder = writeFiles({ 'main.c': main, 'lib/helper.c': helper });
   for (const [name, flags] of Object.entries(builds)) gcc(folder, ...flags, '-w', '-pthread', '-o', name, 'main.c', 'lib/helper.c');
   const script = `${Object.keys(builds).map((name) => `./${name} | cat`).join('; ')}; exec 9>&1`;
   output(['record', '--vm', '--user-caller', '--function', 'do_dup2', '--function', 'do_sys_openat2', '-o', 't', '--', 'sh', '-c', script],
@@ -79,7 +80,7 @@ test("a kernel event leads to the program's line, however it was built, and with
 });
 
 test("under sudo, a program's lines are saved with the user's own rights", () => {
-  const folder = writeTree({ 'main.c': '#include <unistd.h>\nint main(void)\n{\n\treturn dup2(1, 10) < 0;\n}\n' });
+  const folder = writeFiles({ 'main.c': '#include <unistd.h>\nint main(void)\n{\n\treturn dup2(1, 10) < 0;\n}\n' });
   const { stdout, stderr } = inGuest(`
     mkdir -m 777 /run/work && mkdir /run/closed && cp main.c /run/work && cd /run/work && gcc -g main.c -o main
     record() { SUDO_UID=65534 SUDO_GID=65534 tracedeck record --user-caller --function do_dup2 -o "$@"; }

@@ -1,5 +1,6 @@
 // Steps by itself through the events of the view, or of the table where there is no view.
 import { ApiError, getJson, ignoreAbort, sleep } from '../../lib/api.js';
+import { clamp } from '../../lib/clamp.js';
 import { iconButton, make, toast } from '../../lib/dom.js';
 import { formatDuration } from '../../lib/format.js';
 import { setIcon } from '../../lib/icons.js';
@@ -51,7 +52,7 @@ async function scaledTimer(slowdown, rank) {
     const waitMs = beginMs + (Number((await timeOf(next)) - beginNs) / 1e6) * slowdown - performance.now();
     if (waitMs > LONG_WAIT_MS)
       toast(`At this pace the next event comes in ${formatDuration(BigInt(Math.round(waitMs * 1e6)))}.`);
-    await sleep(Math.max(SHORTEST_STEP_MS, Math.min(waitMs, LONGEST_WAIT_MS)));
+    await sleep(clamp(waitMs, SHORTEST_STEP_MS, LONGEST_WAIT_MS));
     signal.throwIfAborted();
     const nowNs = beginNs + BigInt(Math.round(((performance.now() - beginMs) / slowdown) * 1e6));
     const near = (await found.nearest({ at: String(nowNs) })) ?? next;

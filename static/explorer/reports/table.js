@@ -1,4 +1,5 @@
 // A report's rows. One row takes the focus; the arrow keys move it, and Enter leads to its events.
+import { clamp } from '../../lib/clamp.js';
 import { make } from '../../lib/dom.js';
 import { icon } from '../../lib/icons.js';
 import { update } from '../store.js';
@@ -68,7 +69,7 @@ export function reportTable(listing) {
     if (event.altKey || (event.key !== 'Enter' && !(event.key in KEY_STEPS))) return;
     event.preventDefault();
     if (event.key === 'Enter') return open(rows[index]);
-    const next = Math.max(0, Math.min(index + KEY_STEPS[event.key], lines.length - 1));
+    const next = clamp(index + KEY_STEPS[event.key], 0, lines.length - 1);
     choose(rows[next]);
     lines[next].focus();
   };

@@ -4,27 +4,23 @@ import { byId, fill, iconButton, make } from '../../lib/dom.js';
 import { plural } from '../../lib/format.js';
 import { icon } from '../../lib/icons.js';
 import { react } from '../../lib/signal.js';
+import { shape } from '../../lib/svg.js';
 import { guestCount, leading, setLeading } from './lead.js';
 import { copyText, invitation } from './links.js';
 
-const SVG = 'http://www.w3.org/2000/svg';
 const QUIET_MODULES = 4;
 
 export const CONTENTS_NOTICE = 'A trace can hold kernel addresses, file names and captured data.';
 
 /** @param {string[]} rows */
 function qrCode(rows) {
-  const svg = document.createElementNS(SVG, 'svg');
   const side = rows.length + 2 * QUIET_MODULES;
   const runs = rows.flatMap((row, y) =>
     [...row.matchAll(/1+/g)].map(({ index, 0: run }) => `M${index} ${y}h${run.length}v1H${index}z`),
   );
-  svg.setAttribute('viewBox', `${-QUIET_MODULES} ${-QUIET_MODULES} ${side} ${side}`);
-  svg.setAttribute('class', 'qr');
-  svg.setAttribute('role', 'img');
-  svg.setAttribute('aria-label', 'The link as a QR code');
-  svg.appendChild(document.createElementNS(SVG, 'path')).setAttribute('d', runs.join(''));
-  return svg;
+  const viewBox = `${-QUIET_MODULES} ${-QUIET_MODULES} ${side} ${side}`;
+  const attributes = { viewBox, class: 'qr', role: 'img', 'aria-label': 'The link as a QR code' };
+  return shape('svg', attributes, shape('path', { d: runs.join('') }));
 }
 
 function leadSwitch() {

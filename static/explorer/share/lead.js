@@ -1,8 +1,8 @@
 // The owner's side of following: tells the server where this page is.
 import { ApiError, isOwner, isShared, refusal, send, sleep } from '../../lib/api.js';
 import { toast } from '../../lib/dom.js';
-import { withStorage } from '../../lib/secrets.js';
 import { Signal } from '../../lib/signal.js';
+import { withStorage } from '../../lib/storage.js';
 import { askPresenter } from './presenter.js';
 
 /** @import { Place } from './presenter.js' */

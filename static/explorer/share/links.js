@@ -17,7 +17,7 @@ export function keepInvitation() {
 }
 
 /** @param {string} link to a page of this server */
-export function forOthers(link) {
+function forOthers(link) {
   if (!invitation.value) return link;
   const { search: tokenQuery, hash: tokenFragment } = new URL(invitation.value.link);
   const outer = new URL(link.slice(serverUrl('').length), invitation.value.link);

@@ -2,8 +2,8 @@
 import { ApiError, getJson, isOwner, isShared, online, refusal, serverUrl } from '../../lib/api.js';
 import { byId, fill, make } from '../../lib/dom.js';
 import { icon } from '../../lib/icons.js';
-import { withStorage } from '../../lib/secrets.js';
 import { Signal, react } from '../../lib/signal.js';
+import { withStorage } from '../../lib/storage.js';
 
 /** A trace's ID, and the query of the explorer's URL. @typedef {{trace: string, query: string}} Place */
 

@@ -1,4 +1,5 @@
 // The names beside the lanes: a tree of which only the rows in sight exist, and its keys.
+import { clamp } from '../../lib/clamp.js';
 import { byId, iconButton, make, placeChildren } from '../../lib/dom.js';
 import { icon } from '../../lib/icons.js';
 import { addShortcut } from '../keys.js';
@@ -11,7 +12,6 @@ import { scaleOfCounter } from './paint.js';
 import { palette } from './palette.js';
 import { placedRows, revealRow, roomPx, rows } from './rows.js';
 import { nameOf } from './tree.js';
-import { clamp } from './viewport.js';
 
 /** @import { Row } from './tree.js' */
 

@@ -1,4 +1,5 @@
 // What is drawn across the lanes: the axis, gaps, marks, the selection and the selected event.
+import { clamp } from '../../lib/clamp.js';
 import { formatDuration } from '../../lib/format.js';
 import { selected } from '../model.js';
 import { state } from '../store.js';
@@ -6,7 +7,7 @@ import { barBand } from './paint.js';
 import { palette } from './palette.js';
 import { cursor, hovered, shownSelection } from './pointing.js';
 import { placedGaps } from './runs.js';
-import { axisTicks, clamp, durationOf } from './viewport.js';
+import { axisTicks, durationOf } from './viewport.js';
 
 /** @import { Span } from '../url.js' */
 /** @import { Track } from './paint.js' */

@@ -1,4 +1,5 @@
 // The strip in the timeline's bar: how many events there are over the whole trace, and which part the lanes show.
+import { clamp } from '../../lib/clamp.js';
 import { byId, make } from '../../lib/dom.js';
 import { formatDuration, plural } from '../../lib/format.js';
 import { selectAt } from '../actions.js';
@@ -15,7 +16,7 @@ import { eachRun, piecesOf } from './runs.js';
 import { Slices } from './slices.js';
 import { Surface } from './surface.js';
 import { describeTime, moveTip, showTip } from './tip.js';
-import { clamp, fractionAt, spanBetween, spanOf, timeAt, viewOf } from './viewport.js';
+import { fractionAt, spanBetween, spanOf, timeAt, viewOf } from './viewport.js';
 
 /** @import { Drag, Spot } from './gestures.js' */
 /** @import { Piece } from './runs.js' */

@@ -41,7 +41,7 @@ const channels = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at 
 export const toPixel = (colour, opacity = 1) =>
   new Uint32Array(Uint8Array.of(...channels(colour), 255 * opacity).buffer)[0];
 
-export class Palette {
+class Palette {
   #style = getComputedStyle(byId('timeline'));
   /** @type {Map<string, string>} */
   #colours = new Map();

@@ -1,4 +1,5 @@
 // What the mouse, the wheel and fingers do on the lanes.
+import { clamp } from '../../lib/clamp.js';
 import { byId } from '../../lib/dom.js';
 import { loader } from '../../lib/loader.js';
 import { wheelFactor, wheelPx } from '../../lib/wheel.js';
@@ -16,7 +17,7 @@ import { cursor, draft, hovered } from './pointing.js';
 import { placedAt, scrollBy } from './rows.js';
 import { describePoint, describeTime, moveTip, showTip } from './tip.js';
 import { callHeightPx } from './tree.js';
-import { clamp, fractionAt, spanBetween, timeAt } from './viewport.js';
+import { fractionAt, spanBetween, timeAt } from './viewport.js';
 
 /** @import { Drag, Spot } from './gestures.js' */
 /** @import { Slices } from './slices.js' */

@@ -1,4 +1,5 @@
 // Walks a slice's runs across a surface.
+import { clamp } from '../../lib/clamp.js';
 
 /** @import { Slice } from './types.js' */
 /** @import { Surface } from './surface.js' */
@@ -11,7 +12,7 @@ export function piecesOf(surface, { slice, wide } = { slice: null }) {
   const { width } = surface;
   if (!wide) return [{ slice, from: 0, to: width }];
   const { left, step } = surface.scaleOf(slice);
-  const [from, to] = [left, left + slice.buckets * step].map((x) => Math.max(0, Math.min(Math.round(x), width)));
+  const [from, to] = [left, left + slice.buckets * step].map((x) => clamp(Math.round(x), 0, width));
   const pieces = [
     { slice, from, to },
     { slice: wide, from: 0, to: from },

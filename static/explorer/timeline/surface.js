@@ -1,6 +1,7 @@
 // A canvas with one pixel for each of the screen's. Its coordinates are those pixels, called dots; "Px" are CSS pixels.
+import { clamp } from '../../lib/clamp.js';
 import { palette } from './palette.js';
-import { clamp, fractionAt } from './viewport.js';
+import { fractionAt } from './viewport.js';
 
 /** @import { Slice } from './types.js' */
 /** @import { Viewport } from './viewport.js' */

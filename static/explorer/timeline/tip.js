@@ -1,4 +1,5 @@
 // The tooltip.
+import { clamp } from '../../lib/clamp.js';
 import { byId, make, show } from '../../lib/dom.js';
 import { formatDuration, formatTime, plural } from '../../lib/format.js';
 import { trace } from '../model.js';
@@ -6,7 +7,7 @@ import { formatAmount } from './amount.js';
 import { swatch } from './legend.js';
 import { placedGaps } from './runs.js';
 import { nameOf } from './tree.js';
-import { clamp, durationOf } from './viewport.js';
+import { durationOf } from './viewport.js';
 
 /** @import { Child } from '../../lib/dom.js' */
 /** @import { Surface } from './surface.js' */

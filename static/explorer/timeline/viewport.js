@@ -4,10 +4,7 @@ import { formatSeconds } from '../../lib/format.js';
 /** @import { Span } from '../url.js' */
 /** @typedef {{beginNs: bigint, spanNs: number}} Viewport */
 
-export const MIN_SPAN_NS = 1000;
-
-/** @param {number} value @param {number} low @param {number} high */
-export const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
+const MIN_SPAN_NS = 1000;
 
 /** @param {Span} span */
 export const durationOf = ({ begin, end }) => BigInt(end) - BigInt(begin);

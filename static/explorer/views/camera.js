@@ -1,4 +1,5 @@
 // Where a drawing is in its pane. Drawing units are the pixels of the drawing at its natural size.
+import { clamp } from '../../lib/clamp.js';
 import { SCALE } from '../url.js';
 
 /** @import { Camera } from '../url.js' */
@@ -24,7 +25,7 @@ export function fitted(drawing, panePx) {
     (panePx.width - 2 * MARGIN_PX) / drawing.width,
     (panePx.height - 2 * MARGIN_PX) / drawing.height,
   );
-  return { scale: Math.max(SCALE.min, Math.min(fitting, largest)), x: drawing.width / 2, y: drawing.height / 2 };
+  return { scale: clamp(fitting, SCALE.min, largest), x: drawing.width / 2, y: drawing.height / 2 };
 }
 
 /**
@@ -42,7 +43,7 @@ export function closeUp(drawing, panePx, interest, magnification = 1) {
   /** @param {number} at @param {number} length @param {number} paneLengthPx */
   function within(at, length, paneLengthPx) {
     const half = Math.min((paneLengthPx / 2 - MARGIN_PX) / scale, length / 2);
-    return Math.max(half, Math.min(at, length - half));
+    return clamp(at, half, length - half);
   }
   const x = within(interest.x, drawing.width, panePx.width);
   return { scale, x, y: within(interest.y, drawing.height, panePx.height) };
@@ -58,13 +59,13 @@ export const panned = ({ scale, x, y }, rightPx, downPx) => ({ scale, x: x - rig
  * @param {Point} anchorPx
  */
 export function zoomed(camera, factor, anchorPx) {
-  const scale = Math.max(SCALE.min, Math.min(camera.scale * factor, SCALE.max));
+  const scale = clamp(camera.scale * factor, SCALE.min, SCALE.max);
   return panned({ ...panned(camera, -anchorPx.x, -anchorPx.y), scale }, anchorPx.x, anchorPx.y);
 }
 
 /** Keeps part of the drawing in sight. @param {Camera} camera @param {Size} drawing @returns {Camera} */
 export function confined({ scale, x, y }, drawing) {
-  return { scale, x: Math.max(0, Math.min(x, drawing.width)), y: Math.max(0, Math.min(y, drawing.height)) };
+  return { scale, x: clamp(x, 0, drawing.width), y: clamp(y, 0, drawing.height) };
 }
 
 /** @param {Camera} camera @param {Size} panePx */

@@ -1,8 +1,9 @@
 // Who talks to whom: processes in a row, with arcs above it to the right and below it to the left.
 import { make } from '../../../lib/dom.js';
 import { formatCount, plural } from '../../../lib/format.js';
+import { shape } from '../../../lib/svg.js';
 import { FORMATS, idOf } from '../cells.js';
-import { figure, legend, shape, styled } from './parts.js';
+import { figure, legend, styled } from './parts.js';
 
 /** @import { Row, Subject } from '../types.js' */
 

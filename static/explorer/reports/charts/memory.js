@@ -1,7 +1,8 @@
 // The bytes that are outstanding in each pool, over time.
+import { shape } from '../../../lib/svg.js';
 import { FORMATS, threadName } from '../cells.js';
 import { showEvent } from '../lead.js';
-import { figure, legend, placeIn, plot, pointIn, shape, stretched, styled } from './parts.js';
+import { figure, legend, placeIn, plot, pointIn, stretched, styled } from './parts.js';
 
 /** @import { Span } from '../../url.js' */
 /** @import { Row, Subject } from '../types.js' */

@@ -1,5 +1,7 @@
 // What the charts are built from. They are laid out in percentages, so that they follow the pane's size.
+import { clamp } from '../../../lib/clamp.js';
 import { make } from '../../../lib/dom.js';
+import { shape } from '../../../lib/svg.js';
 import { sinceStart } from '../cells.js';
 
 /** @import { Span } from '../../url.js' */
@@ -8,14 +10,6 @@ const HUES = 12;
 
 /** @type {Record<string, number>} */
 const KEY_STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
-
-/** Makes an SVG element. @param {string} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children */
-export function shape(tag, attributes = {}, ...children) {
-  const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  element.append(...children);
-  return element;
-}
 
 /** A drawing that is stretched to fill its box. @param {number} width @param {number} height @param {Node[]} shapes */
 export const stretched = (width, height, ...shapes) =>
@@ -39,7 +33,7 @@ export function hueOf(name) {
 /** Where a time lies in a span, from 0 to 1. @param {string} time @param {Span} span */
 export function placeIn(time, { begin, end }) {
   const fraction = Number(BigInt(time) - BigInt(begin)) / Math.max(1, Number(BigInt(end) - BigInt(begin)));
-  return Math.max(0, Math.min(fraction, 1));
+  return clamp(fraction, 0, 1);
 }
 
 /** @param {MouseEvent} event @param {Element} element @returns {{x: number, y: number}} from 0 to 1 */

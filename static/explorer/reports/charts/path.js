@@ -1,9 +1,10 @@
 // A critical path, as a lane for each thread on it.
 import { make } from '../../../lib/dom.js';
+import { shape } from '../../../lib/svg.js';
 import { toneColour } from '../../timeline/palette.js';
 import { duration, percentage, threadName } from '../cells.js';
 import { showInterval } from '../lead.js';
-import { figure, legend, percent, placeIn, pointIn, shape, stretched, styled, timeAxis } from './parts.js';
+import { figure, legend, percent, placeIn, pointIn, stretched, styled, timeAxis } from './parts.js';
 
 /** @import { Span } from '../../url.js' */
 /** @import { Row, Subject } from '../types.js' */

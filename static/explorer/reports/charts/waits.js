@@ -1,6 +1,7 @@
 // The longest waits, by when they began and how long they took.
+import { shape } from '../../../lib/svg.js';
 import { duration } from '../cells.js';
-import { figure, legend, percent, placeIn, plot, shape, styled } from './parts.js';
+import { figure, legend, percent, placeIn, plot, styled } from './parts.js';
 
 /** @type {Record<string, string>} */
 const COLOURS = {
