@@ -5,7 +5,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { settled } from '../support/browser.js';
-import { moveTo, reverseProxy, share, until } from '../support/sharing.js';
+import { eventually } from '../support/intake.js';
+import { moveTo, reverseProxy, share } from '../support/sharing.js';
 import { output, sample, scratch, serve } from '../support/tracedeck.js';
 import { fileSession, restate } from './one-page.js';
 
@@ -59,7 +60,7 @@ test('a presenter, a colleague with a laptop and a guest with a phone', async (t
     const link = await presenter.evaluate(() => navigator.clipboard.readText());
     assert.equal(link, `${server.url}/t/${id}${query}&token=${server.token}`);
     await restate(presenter, '?e=10');
-    await until(async () => (await server.json('/api/presenter')).place?.query.includes('e=10'));
+    await eventually(async () => (await server.json('/api/presenter')).place?.query.includes('e=10'));
 
     await laptop.goto(link);
     await laptop.locator('#follow').waitFor();

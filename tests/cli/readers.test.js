@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
 import { test } from 'node:test';
 import { writeFiles } from '../support/files.js';
 import { Bits, ctf2, randomTrace } from '../support/random-ctf.js';

@@ -6,7 +6,8 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { string, writeTrace } from '../support/ctf.js';
-import { follow, moveTo, renderedBytes, share, until } from '../support/sharing.js';
+import { eventually } from '../support/intake.js';
+import { follow, moveTo, renderedBytes, share } from '../support/sharing.js';
 import { output, sample } from '../support/tracedeck.js';
 import { svg, writeView } from '../support/views.js';
 
@@ -44,7 +45,7 @@ test('followers hear each move, hold no thread, and are forgotten when they leav
   assert.deepEqual(await heard(), new Set(['null']));
 
   for (const { leave } of [...followers, late]) leave();
-  await until(async () => (await guests()) === 0);
+  await eventually(async () => (await guests()) === 0);
 });
 
 test('the presenter and the guests get one render, and a saved view a new one', async () => {
@@ -85,7 +86,7 @@ test('guests who do not read are limited, and the owner is not', async () => {
     assert.ok((await (await server.asOwner(path)).arrayBuffer()).byteLength > 1e7);
     assert.equal((await server.get(`/api/traces/${id}/events/1`)).status, 200);
     for (const { leave } of stalled) leave();
-    await until(async () => {
+    await eventually(async () => {
       const { status, leave } = await stall(path);
       leave();
       return status === 200;
