@@ -2,6 +2,7 @@ library_sources += files(
   'cache.c',
   'dom.c',
   'error.c',
+  'litter.c',
   'markup.c',
   'pace.c',
   'parallel.c',

@@ -8,6 +8,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdint.h>
+#include <sys/eventfd.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -96,6 +97,30 @@ void worker_free(Worker *worker)
 	g_free(worker);
 }
 
+bool worker_has_ended(Worker *worker)
+{
+	if (worker->pid && waitpid(worker->pid, NULL, WNOHANG) != 0)
+		worker->pid = 0;
+	return !worker->pid;
+}
+
+static void *open_dismissal(G_GNUC_UNUSED void *unused)
+{
+	return GINT_TO_POINTER(eventfd(0, EFD_CLOEXEC));
+}
+
+/* Becomes readable, and stays so, once the workers are dismissed. */
+static int dismissal_fd(void)
+{
+	static GOnce once = G_ONCE_INIT;
+	return GPOINTER_TO_INT(g_once(&once, open_dismissal, NULL));
+}
+
+void worker_dismiss_all(void)
+{
+	eventfd_write(dismissal_fd(), 1);
+}
+
 static char *last_words(const Worker *worker)
 {
 	char tail[400];
@@ -159,13 +184,13 @@ void worker_post(Worker *worker, const void *message, size_t size)
 static bool read_before(Worker *worker, void *data, size_t size, int64_t deadline_us, GError **error)
 {
 	for (char *at = data; size > 0;) {
-		struct pollfd readable = { .fd = worker->channel, .events = POLLIN };
+		struct pollfd ready[] = { { worker->channel, POLLIN, 0 }, { dismissal_fd(), POLLIN, 0 } };
 		int64_t left_ms = (deadline_us - g_get_monotonic_time()) / 1000;
-		if (TEMP_FAILURE_RETRY(poll(&readable, 1, MAX(left_ms, 0))) == 0) {
+		if (TEMP_FAILURE_RETRY(poll(ready, G_N_ELEMENTS(ready), MAX(left_ms, 0))) == 0) {
 			stop(worker);
 			return td_fail(error, TD_ERROR_LIMIT, "ran out of time");
 		}
-		ssize_t done = TEMP_FAILURE_RETRY(read(worker->channel, at, size));
+		ssize_t done = ready[1].revents ? 0 : TEMP_FAILURE_RETRY(read(worker->channel, at, size));
 		if (done <= 0)
 			return report_death(worker, error);
 		at += done;

@@ -15,6 +15,12 @@ Worker *worker_start(const char *subcommand, size_t memory_bytes, GError **error
 void worker_free(Worker *worker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 
+/* Whether it has died while idle. If so it has been waited for. */
+bool worker_has_ended(Worker *worker);
+
+/* For a process that is ending: from now on, each wait for a worker kills it instead. Any thread. */
+void worker_dismiss_all(void);
+
 /*
  * After either call fails, the worker is dead. The error is TD_ERROR_LIMIT when it ran out of time or memory
  * or its message was too large, TD_ERROR_SYSTEM when it was killed from outside, else TD_ERROR_INPUT. The

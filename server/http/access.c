@@ -4,6 +4,7 @@
 
 #define SECRET_BYTES 16
 #define COOKIE_PREFIX "tracedeck-"
+#define MAX_LOCATION_BYTES (12 << 10) /* it shares a connection's memory with the request */
 #define COOKIE_LIFE_S (30 * 24 * 60 * 60)
 
 static char *draw_secret(GError **error)
@@ -148,6 +149,10 @@ static Reply redirect(const Access *access, const Request *request, const char *
 	g_autoptr(GString) target = g_string_new("./");
 	g_string_append_uri_escaped(target, strrchr(request->path, '/') + 1, NULL, false);
 	request_append_query(request, g_string_append(target, suffix));
+	if (target->len > MAX_LOCATION_BYTES)
+		return reply_refusal(414,
+		                     "this link is too long to carry a token; open the server's own link "
+		                     "first, and then this one without its token");
 	Reply reply = reply_with_status(reply_bytes("text/plain", g_bytes_new(NULL, 0)), 303);
 	reply = reply_with_header(reply, "Location", target->str);
 	return request->visitor == VISITOR_STRANGER ? reply : access_remember(access, reply);

@@ -1,110 +1,6 @@
-#include "base/text.h"
+/* The API's table of routes, which docs/openapi.yaml describes. */
 #include "http/routes.h"
 #include "query/position.h"
-
-#define MAX_CANDIDATE 100000
-
-static Reply no_such_route(void)
-{
-	return reply_refusal(404, "the API has no such route; the list of traces is at /api/traces");
-}
-
-json_t *route_describe_view(const View *view)
-{
-	return json_pack("{so so so so so ss ss? so si}", "id", text_to_json(view->id), "title",
-	                 text_to_json(view->title), "description", text_to_json(view->description), "filter",
-	                 text_to_json(view->filter), "leading_filter", text_to_json(view->leading_filter),
-	                 "origin", view->origin, "revision", view->revision, "error",
-	                 text_to_json(view->error), "priority", view->priority);
-}
-
-static Reply route_views(const Subject *subject)
-{
-	g_autoptr(GPtrArray) views = views_list(subject->services->views, subject->store);
-	json_t *list = json_array();
-	for (unsigned i = 0; i < views->len; i++)
-		json_array_append_new(list, route_describe_view(views->pdata[i]));
-	return reply_json(json_pack("{so}", "views", list));
-}
-
-static Reply route_source(const Subject *subject)
-{
-	g_autoptr(GError) error = NULL;
-	const char *candidate_text = request_parameter(subject->request, "candidate");
-	uint64_t candidate = 0;
-	if (candidate_text &&
-	    !position_parse_count("candidate", candidate_text, MAX_CANDIDATE, &candidate, &error))
-		return reply_error(error, NULL);
-	SourceRequest request = { request_parameter(subject->request, "part"), candidate,
-		                  g_strcmp0(request_parameter(subject->request, "wait"), "0") != 0 };
-	json_t *source =
-	        source_find(subject->services->finder, subject->store, &subject->event, request, &error);
-	if (!source)
-		return reply_error(error, NULL);
-	unsigned status = source_is_pending(source) ? 202 : 200;
-	return reply_with_status(reply_json(source), status);
-}
-
-/* The presenter and all who follow get one render. A picture may show events that came after its own. */
-static GBytes *render(const Subject *subject, const View *view, ViewTheme theme, GError **error)
-{
-	const Services *services = subject->services;
-	const Store *store = subject->store;
-	g_autofree char *name = g_strdup_printf(
-	        "%s %ju %ju %d %s %s", store_generation(store), (uintmax_t)store_event_count(store),
-	        (uintmax_t)subject->event.rank, theme, view->revision, view->folder);
-	g_autoptr(CacheSlot) slot = services->pictures ? cache_hold(services->pictures, name) : NULL;
-	if (slot && slot->value)
-		return g_bytes_ref(slot->value);
-	GBytes *picture = views_render(services->views, view, store, &subject->event, theme, error);
-	if (slot && picture)
-		*slot = (CacheSlot){ g_bytes_ref(picture), (GDestroyNotify)g_bytes_unref };
-	return picture;
-}
-
-static Reply route_picture(const Subject *subject)
-{
-	const char *file = subject->name;
-	bool is_svg = g_str_has_suffix(file, ".svg");
-	if (!is_svg && !g_str_has_suffix(file, ".xml"))
-		return no_such_route();
-	const char *theme_name = request_parameter(subject->request, "theme");
-	if (theme_name && !g_str_equal(theme_name, "light") && !g_str_equal(theme_name, "dark"))
-		return reply_refusal(400, "theme takes light or dark");
-	ViewTheme theme = !theme_name                       ? VIEW_THEME_AUTO
-	                  : g_str_equal(theme_name, "dark") ? VIEW_THEME_DARK
-	                                                    : VIEW_THEME_LIGHT;
-
-	g_autoptr(GError) error = NULL;
-	Views *views = subject->services->views;
-	g_autofree char *id = g_strndup(file, strlen(file) - strlen(".svg"));
-	g_autoptr(View) view = views_find(views, subject->store, id, &error);
-	GBytes *body = !view    ? NULL
-	               : is_svg ? render(subject, view, theme, &error)
-	                        : views_data(views, view, subject->store, &subject->event, &error);
-	if (!body)
-		return reply_error(error, NULL);
-	return reply_bytes(is_svg ? "image/svg+xml" : "application/xml; charset=utf-8", body);
-}
-
-static Reply route_traces(const Subject *subject)
-{
-	return reply_json(shelf_list(subject->services->shelf));
-}
-
-static Reply route_trace(const Subject *subject)
-{
-	json_t *description = served_trace_describe(subject->trace, true);
-	if (g_str_equal(json_string_value(json_object_get(description, "state")), "ready")) {
-		g_autoptr(Store) store = served_trace_store(subject->trace, NULL);
-		for (const char *const *warning = dictionary_warnings(
-		             dictionaries_for_trace(subject->services->dictionaries, store));
-		     *warning; warning++)
-			json_array_append_new(json_object_get(description, "warnings"),
-			                      text_to_json(*warning));
-	}
-	return reply_json(description);
-}
 
 typedef enum {
 	PLAIN,
@@ -114,7 +10,7 @@ typedef enum {
 
 typedef struct {
 	const char *method;
-	const char *path; /* ID, RANK and NAME each stand for one step, and fill the Subject */
+	const char *path; /* ID, RANK and NAME stand for a step, or its start, and fill the Subject */
 	Reply (*answer)(const Subject *subject);
 	Manner manner;
 } Route;
@@ -140,7 +36,8 @@ static const Route routes[] = {
 	{ "GET", "traces/ID/events.csv", route_events_csv, PLAIN },
 	{ "GET", "traces/ID/events/RANK", route_event, PLAIN },
 	{ "GET", "traces/ID/events/RANK/source", route_source, PLAIN },
-	{ "GET", "traces/ID/events/RANK/views/NAME", route_picture, PLAIN },
+	{ "GET", "traces/ID/events/RANK/views/NAME.svg", route_picture, PLAIN },
+	{ "GET", "traces/ID/events/RANK/views/NAME.xml", route_view_data, PLAIN },
 	{ "GET", "traces/ID/tours", route_tours, PLAIN },
 	{ "POST", "traces/ID/tours", route_add_tour, PLAIN },
 	{ "GET", "traces/ID/tours/NAME", route_tour, PLAIN },
@@ -171,9 +68,10 @@ static bool fits_path(const Route *entry, const Request *request, Blanks *blanks
 		               : g_str_has_prefix(pattern, "NAME") ? &blanks->name
 		                                                   : NULL;
 		if (blank) {
-			*blank = g_strndup(path, strcspn(path, "/"));
+			pattern += strspn(pattern, G_CSET_A_2_Z);
+			size_t step = strcspn(path, "/"), suffix = strcspn(pattern, "/");
+			*blank = g_strndup(path, step - MIN(step, suffix));
 			path += strlen(*blank);
-			pattern += strcspn(pattern, "/");
 		} else if (*pattern++ != *path++) {
 			return false;
 		}
@@ -197,7 +95,7 @@ static Reply refuse_route(const Request *request)
 		if (fits_path(&routes[i], request, &blanks))
 			g_string_append_printf(methods, "%s%s", methods->len ? ", " : "", routes[i].method);
 	if (!methods->len)
-		return no_such_route();
+		return reply_refusal(404, "the API has no such route; the list of traces is at /api/traces");
 	g_autofree char *sentence = g_strconcat("this route takes only ", methods->str, NULL);
 	return reply_with_header(reply_refusal(405, sentence), "Allow", methods->str);
 }

@@ -1,8 +1,7 @@
 #include "base/cleanup.h"
-#include "http/routes.h"
+#include "http/parameter.h"
 #include "query/format.h"
 #include "query/listing.h"
-#include "query/position.h"
 
 typedef struct {
 	Store *store;
@@ -34,16 +33,13 @@ static bool next_rows(void *data, GString *out)
 static bool read_range(const Subject *subject, ListingRange *range, GError **error)
 {
 	const Store *store = subject->store;
-	const char *begin = request_parameter(subject->request, "begin");
-	const char *end = request_parameter(subject->request, "end");
 	int64_t begin_ns = TIME_NONE, end_ns = INT64_MAX;
-	if ((begin && !position_parse_time(store, "begin", begin, &begin_ns, error)) ||
-	    (end && !position_parse_time(store, "end", end, &end_ns, error)))
+	if (!parameter_span(subject, &begin_ns, &end_ns, error))
 		return false;
 	*range = (ListingRange){ store_rank_at(store, begin_ns),
 		                 end_ns < INT64_MAX ? store_rank_at(store, end_ns + 1) : UINT64_MAX,
 		                 UINT64_MAX };
-	return begin_ns <= end_ns || td_fail(error, TD_ERROR_USAGE, "begin is after end; swap them");
+	return true;
 }
 
 Reply route_events_csv(const Subject *subject)
@@ -51,8 +47,7 @@ Reply route_events_csv(const Subject *subject)
 	g_autoptr(GError) error = NULL;
 	Table table = { 0 };
 	if (read_range(subject, &table.range, &error))
-		table.filter =
-		        filter_parse(request_parameter(subject->request, "filter") ?: "", NULL, &error);
+		table.filter = filter_parse(parameter_text(subject, "filter") ?: "", NULL, &error);
 	if (!table.filter)
 		return reply_error(error, NULL);
 	table.store = store_ref(subject->store);

@@ -1,12 +1,11 @@
 #include "analysis/details.h"
-#include "base/cleanup.h"
 #include "base/text.h"
-#include "http/routes.h"
+#include "http/parameter.h"
 #include "query/format.h"
-#include "query/position.h"
 
 #define DEFAULT_LIMIT 200
 #define MAX_LIMIT 10000
+#define MAX_CANDIDATE 100000
 #define IMPATIENT_US 100000
 
 typedef struct {
@@ -22,22 +21,20 @@ static bool is_out_of_patience(void *data)
 
 static bool read_page_request(const Subject *subject, PageRequest *page, GError **error)
 {
-	const char *from = request_parameter(subject->request, "from"),
-	           *at = request_parameter(subject->request, "at");
-	const char *offset = request_parameter(subject->request, "offset");
-	const char *limit_text = request_parameter(subject->request, "limit");
-	if ((from != NULL) + (at != NULL) + (offset != NULL) > 1)
+	bool by_rank = parameter_text(subject, "from"), by_time = parameter_text(subject, "at");
+	bool by_offset = parameter_text(subject, "offset");
+	if (by_rank + by_time + by_offset > 1)
 		return td_fail(error, TD_ERROR_USAGE, "give only one of from, at and offset");
 
 	uint64_t start = 0, limit = DEFAULT_LIMIT;
 	int64_t time_ns = 0;
-	if ((from && !position_parse_count("from", from, UINT64_MAX, &start, error)) ||
-	    (offset && !position_parse_count("offset", offset, UINT64_MAX, &start, error)) ||
-	    (at && !position_parse_time(subject->store, "at", at, &time_ns, error)) ||
-	    (limit_text && !position_parse_count("limit", limit_text, MAX_LIMIT, &limit, error)))
+	if (!parameter_count(subject, "from", 0, UINT64_MAX, &start, error) ||
+	    !parameter_count(subject, "offset", 0, UINT64_MAX, &start, error) ||
+	    !parameter_time(subject, "at", &time_ns, error) ||
+	    !parameter_count(subject, "limit", 0, MAX_LIMIT, &limit, error))
 		return false;
-	*page = (PageRequest){ .by_offset = offset != NULL,
-		               .start = at ? store_rank_at(subject->store, time_ns) : start,
+	*page = (PageRequest){ .by_offset = by_offset,
+		               .start = by_time ? store_rank_at(subject->store, time_ns) : start,
 		               .limit = limit };
 	return true;
 }
@@ -51,9 +48,8 @@ static void extend_object(GString *out, json_t *members)
 	g_string_append(out, text + 1);
 }
 
-static void append_events(GString *out, const Subject *subject, const GArray *events)
+static void append_events(GString *out, const Subject *subject, const GArray *events, bool with_summary)
 {
-	bool with_summary = g_strcmp0(request_parameter(subject->request, "summary"), "1") == 0;
 	g_autoptr(Summariser) summariser =
 	        with_summary ? summariser_new(dictionaries_for_trace(subject->services->dictionaries,
 	                                                             subject->store))
@@ -74,9 +70,12 @@ Reply route_events(const Subject *subject)
 {
 	g_autoptr(GError) error = NULL;
 	PageRequest request = { 0 };
-	if (!read_page_request(subject, &request, &error))
+	bool with_summary = false, waits = true;
+	if (!read_page_request(subject, &request, &error) ||
+	    !parameter_flag(subject, "summary", &with_summary, &error) ||
+	    !parameter_flag(subject, "wait", &waits, &error))
 		return reply_error(error, NULL);
-	const char *filter = request_parameter(subject->request, "filter");
+	const char *filter = parameter_text(subject, "filter");
 	FilterSpan fault;
 	g_autoptr(Matches) matches =
 	        served_trace_matches(subject->trace, filter ? filter : "", &fault, &error);
@@ -84,14 +83,13 @@ Reply route_events(const Subject *subject)
 		return reply_error(error, json_pack("{sI sI}", "position", (json_int_t)fault.position,
 		                                    "length", (json_int_t)fault.length));
 
-	bool waits = g_strcmp0(request_parameter(subject->request, "wait"), "0") != 0;
 	Patience patience = { subject->request, waits ? INT64_MAX : g_get_monotonic_time() + IMPATIENT_US };
 	request.gives_up = is_out_of_patience;
 	request.data = &patience;
 	g_auto(Page) page = matches_page(matches, subject->store, request);
 	bool is_complete = store_is_complete(subject->store);
 	GString *out = g_string_new("{\"events\":[");
-	append_events(out, subject, page.events);
+	append_events(out, subject, page.events, with_summary);
 	extend_object(g_string_append(out, "]}"),
 	              json_pack("{so sI sb sf so so}", "offset",
 	                        page.is_exact ? json_integer((json_int_t)page.offset) : json_null(), "total",
@@ -102,25 +100,16 @@ Reply route_events(const Subject *subject)
 	return reply_with_status(reply_json_text(out), page.is_exact ? 200 : 202);
 }
 
-static json_t *list_matching_views(const Subject *subject)
-{
-	g_autoptr(GPtrArray) views =
-	        views_matching(subject->services->views, subject->store, &subject->event);
-	json_t *list = json_array();
-	for (unsigned i = 0; i < views->len; i++)
-		json_array_append_new(list, route_describe_view(views->pdata[i]));
-	return list;
-}
-
 Reply route_event(const Subject *subject)
 {
 	const Event *event = &subject->event;
 	const Site *site = &event->class->site;
 	const Dictionary *dictionary =
 	        dictionaries_for_trace(subject->services->dictionaries, subject->store);
+	g_autoptr(GPtrArray) views = views_matching(subject->services->views, subject->store, event);
 	GString *out = g_string_new(NULL);
 	format_event_json(out, event);
-	extend_object(out, json_pack("{so s{ss so so} ss? so sb so}", "views", list_matching_views(subject),
+	extend_object(out, json_pack("{so s{ss so so} ss? so sb so}", "views", route_describe_views(views),
 	                             "site", "kind", site_kind_name(site->kind), "symbol",
 	                             text_to_json(site->symbol), "module", text_to_json(site->module),
 	                             "description", dictionary_describe_event(dictionary, event->class),
@@ -128,4 +117,21 @@ Reply route_event(const Subject *subject)
 	                             "time_clamped", event->time_clamped, "details",
 	                             details_of(dictionary, event)));
 	return reply_json_text(out);
+}
+
+Reply route_source(const Subject *subject)
+{
+	g_autoptr(GError) error = NULL;
+	SourceRequest request = { .part = parameter_text(subject, "part"), .wait = true };
+	uint64_t candidate = 0;
+	if (!parameter_count(subject, "candidate", 0, MAX_CANDIDATE, &candidate, &error) ||
+	    !parameter_flag(subject, "wait", &request.wait, &error))
+		return reply_error(error, NULL);
+	request.candidate = candidate;
+	json_t *source =
+	        source_find(subject->services->finder, subject->store, &subject->event, request, &error);
+	if (!source)
+		return reply_error(error, NULL);
+	unsigned status = source_is_pending(source) ? 202 : 200;
+	return reply_with_status(reply_json(source), status);
 }

@@ -1,6 +1,6 @@
 #include "base/cleanup.h"
 #include "http/access.h"
-#include "http/routes.h"
+#include "http/parameter.h"
 
 #include <qrencode.h>
 
@@ -39,7 +39,7 @@ Reply route_share(const Subject *subject)
 	const Access *access = subject->request->access;
 	if (!access->guest_token)
 		return reply_refusal(404, "this server is not shared; start 'tracedeck serve' with --share");
-	const char *start = access->address->public_url ? NULL : request_parameter(subject->request, "start");
+	const char *start = access->address->public_url ? NULL : parameter_text(subject, "start");
 	if (start && !g_regex_match_simple("^https?://[-\\w.:/~%[\\]]{1,300}/\\z", start, G_REGEX_RAW, 0))
 		return reply_refusal(400, "start takes the URL of the start page, with its last slash");
 	g_autofree char *url = start ? g_strdup(start) : address_outer_url(access->address);

@@ -1,6 +1,5 @@
 #include "analysis/timeline/timeline.h"
-#include "http/routes.h"
-#include "query/position.h"
+#include "http/parameter.h"
 
 #define DEFAULT_WIDTH 1000
 #define MAX_WIDTH 8192
@@ -34,32 +33,15 @@ Reply route_lanes(const Subject *subject)
 	return reply_json(list);
 }
 
-static bool read_time(const Subject *subject, const char *name, int64_t *time_ns, GError **error)
-{
-	const char *text = request_parameter(subject->request, name);
-	return !text || position_parse_time(subject->store, name, text, time_ns, error);
-}
-
-static bool read_count(const Subject *subject, const char *name, uint64_t most, uint64_t *count,
-                       GError **error)
-{
-	const char *text = request_parameter(subject->request, name);
-	return !text || position_parse_count(name, text, most, count, error);
-}
-
 static bool read_grid(const Subject *subject, Grid *grid, GError **error)
 {
 	bool has_times = store_begin_ns(subject->store) != TIME_NONE;
 	int64_t begin_ns = has_times ? store_begin_ns(subject->store) : 0,
 	        end_ns = has_times ? store_end_ns(subject->store) : 0;
 	uint64_t width = DEFAULT_WIDTH;
-	if (!read_time(subject, "begin", &begin_ns, error) || !read_time(subject, "end", &end_ns, error) ||
-	    !read_count(subject, "width", MAX_WIDTH, &width, error))
+	if (!parameter_span(subject, &begin_ns, &end_ns, error) ||
+	    !parameter_count(subject, "width", 1, MAX_WIDTH, &width, error))
 		return false;
-	if (width == 0)
-		return td_fail(error, TD_ERROR_USAGE, "width takes 1 to %d pixels", MAX_WIDTH);
-	if (begin_ns > end_ns)
-		return td_fail(error, TD_ERROR_USAGE, "begin is after end; swap them");
 	if ((uint64_t)end_ns - begin_ns >= GRID_MAX_SPAN_NS)
 		return td_fail(error, TD_ERROR_USAGE,
 		               "begin and end lie more than 146 years apart; ask for a shorter range");
@@ -69,7 +51,7 @@ static bool read_grid(const Subject *subject, Grid *grid, GError **error)
 
 static char **read_lanes(const Subject *subject, GError **error)
 {
-	const char *text = request_parameter(subject->request, "lanes");
+	const char *text = parameter_text(subject, "lanes");
 	g_autoptr(GString) usual = g_string_new("all");
 	for (int32_t cpu = 0; !text && cpu < MIN(store_cpu_count(subject->store), MAX_LANES - 1); cpu++)
 		g_string_append_printf(usual, ",c%d", cpu);
@@ -93,12 +75,11 @@ static GPtrArray *definitions_for(const Subject *subject, const char *const *lan
 Reply route_timeline(const Subject *subject)
 {
 	g_autoptr(GError) error = NULL;
-	DrawRequest request = {
-		.filter_text = request_parameter(subject->request, "filter"),
-		.wants_arrows = g_strcmp0(request_parameter(subject->request, "arrows"), "1") == 0,
-	};
-	g_auto(GStrv) lane_ids =
-	        read_grid(subject, &request.grid, &error) ? read_lanes(subject, &error) : NULL;
+	DrawRequest request = { .filter_text = parameter_text(subject, "filter") };
+	if (!read_grid(subject, &request.grid, &error) ||
+	    !parameter_flag(subject, "arrows", &request.wants_arrows, &error))
+		return reply_error(error, NULL);
+	g_auto(GStrv) lane_ids = read_lanes(subject, &error);
 	bool has_filter = lane_ids && request.filter_text && *request.filter_text;
 	g_autoptr(Filter) filter = has_filter ? filter_parse(request.filter_text, NULL, &error) : NULL;
 	if (!lane_ids || error)
@@ -117,20 +98,19 @@ Reply route_timeline(const Subject *subject)
 
 static bool read_point(const Subject *subject, PointRequest *point, GError **error)
 {
-	const char *step = request_parameter(subject->request, "step");
+	bool is_forward = false;
 	uint64_t row = 0, slack_ns = 0;
-	point->lane_id = request_parameter(subject->request, "lane");
-	if (!point->lane_id || !request_parameter(subject->request, "time"))
+	point->lane_id = parameter_text(subject, "lane");
+	if (!point->lane_id || !parameter_text(subject, "time"))
 		return td_fail(error, TD_ERROR_USAGE, "name the point with lane and time");
-	if (step && !g_str_equal(step, "next") && !g_str_equal(step, "previous"))
-		return td_fail(error, TD_ERROR_USAGE, "step takes next or previous");
-	if (!read_time(subject, "time", &point->time_ns, error) ||
-	    !read_count(subject, "row", MAX_ROW, &row, error) ||
-	    !read_count(subject, "slack", GRID_MAX_SPAN_NS - 1, &slack_ns, error))
+	if (!parameter_either(subject, "step", "previous", "next", &is_forward, error) ||
+	    !parameter_time(subject, "time", &point->time_ns, error) ||
+	    !parameter_count(subject, "row", 0, MAX_ROW, &row, error) ||
+	    !parameter_count(subject, "slack", 0, GRID_MAX_SPAN_NS - 1, &slack_ns, error))
 		return false;
 	point->row = row;
 	point->slack_ns = (int64_t)slack_ns;
-	point->step = !step ? 0 : g_str_equal(step, "next") ? 1 : -1;
+	point->step = !parameter_text(subject, "step") ? 0 : is_forward ? 1 : -1;
 	return true;
 }
 

@@ -1,6 +1,6 @@
 #include "base/cleanup.h"
 #include "base/text.h"
-#include "http/routes.h"
+#include "http/parameter.h"
 #include "tour/handout.h"
 #include "tour/tours.h"
 
@@ -78,7 +78,7 @@ Reply route_add_tour(const Subject *subject)
 Reply route_save_tour(const Subject *subject)
 {
 	g_autoptr(GError) error = NULL;
-	const char *revision = request_parameter(subject->request, "revision");
+	const char *revision = parameter_text(subject, "revision");
 	g_autoptr(json_t) document = read_body(subject, &error);
 	g_autoptr(Tour) tour =
 	        document ? tours_save(subject->store, subject->name, revision, document, &error) : NULL;
@@ -88,26 +88,32 @@ Reply route_save_tour(const Subject *subject)
 Reply route_delete_tour(const Subject *subject)
 {
 	g_autoptr(GError) error = NULL;
-	const char *revision = request_parameter(subject->request, "revision");
+	const char *revision = parameter_text(subject, "revision");
 	if (!revision)
 		return reply_refusal(400, "say which revision of the tour to delete, with revision=");
 	return tours_delete(subject->store, subject->name, revision, &error) ? reply_json(json_object())
 	                                                                     : reply_error(error, NULL);
 }
 
+static bool is_abandoned(const void *request)
+{
+	return request_is_abandoned(request);
+}
+
 static Reply make_handout(const Subject *subject)
 {
 	const Services *services = subject->services;
-	const Request *request = subject->request;
 	g_autoptr(json_t) trace = served_trace_describe(subject->trace, false);
 	HandoutRequest wanted = { .name = json_string_value(json_object_get(trace, "name")),
-		                  .tour = request_parameter(request, "tour"),
-		                  .view = request_parameter(request, "view"),
-		                  .filter = request_parameter(request, "filter"),
-		                  .from = request_parameter(request, "from"),
-		                  .begin = request_parameter(request, "begin"),
-		                  .end = request_parameter(request, "end"),
-		                  .limit = request_parameter(request, "limit") };
+		                  .tour = parameter_text(subject, "tour"),
+		                  .view = parameter_text(subject, "view"),
+		                  .filter = parameter_text(subject, "filter"),
+		                  .from = parameter_text(subject, "from"),
+		                  .begin = parameter_text(subject, "begin"),
+		                  .end = parameter_text(subject, "end"),
+		                  .limit = parameter_text(subject, "limit"),
+		                  .gives_up = is_abandoned,
+		                  .data = subject->request };
 	g_autoptr(GError) error = NULL;
 	g_autofree char *warning = NULL;
 	GBytes *page =

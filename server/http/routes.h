@@ -37,25 +37,44 @@ typedef struct {
 	const char *name; /* NAME */
 } Subject;
 
+/* api_share.c */
 Reply route_session(const Subject *subject);
 Reply route_share(const Subject *subject);
 Reply route_presenter(const Subject *subject);
 Reply route_presenter_move(const Subject *subject);
 Reply route_presenter_leave(const Subject *subject);
 Reply route_presenter_moves(const Subject *subject);
-Reply route_events_csv(const Subject *subject);
+
+/* api_traces.c */
+Reply route_traces(const Subject *subject);
+Reply route_trace(const Subject *subject);
 Reply route_upload(const Subject *subject);
-Reply route_reports(const Subject *subject);
-Reply route_report(const Subject *subject);
+
+/* api_events.c and api_csv.c */
 Reply route_events(const Subject *subject);
 Reply route_event(const Subject *subject);
+Reply route_source(const Subject *subject);
+Reply route_events_csv(const Subject *subject);
+
+/* api_views.c */
+Reply route_views(const Subject *subject);
+Reply route_picture(const Subject *subject);
+Reply route_view_data(const Subject *subject);
+json_t *route_describe_views(const GPtrArray *views);
+
+/* api_timeline.c */
+Reply route_lanes(const Subject *subject);
+Reply route_timeline(const Subject *subject);
+Reply route_timeline_point(const Subject *subject);
+
+/* api_reports.c */
+Reply route_reports(const Subject *subject);
+Reply route_report(const Subject *subject);
+
+/* api_tours.c */
 Reply route_tours(const Subject *subject);
 Reply route_tour(const Subject *subject);
 Reply route_add_tour(const Subject *subject);
 Reply route_save_tour(const Subject *subject);
 Reply route_delete_tour(const Subject *subject);
 Reply route_handout(const Subject *subject);
-Reply route_lanes(const Subject *subject);
-Reply route_timeline(const Subject *subject);
-Reply route_timeline_point(const Subject *subject);
-json_t *route_describe_view(const View *view);

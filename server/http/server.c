@@ -9,6 +9,10 @@
 #define ANSWERING_THREADS 64
 #define CROWD_THREADS 16 /* each may be making a large reply */
 #define IDLE_TIMEOUT_S 120
+#define PARTING_TIMEOUT_S 1
+#define DOOR_TIMEOUT_S 10
+#define DOOR_CONNECTIONS 64
+#define MAX_DROPPED_BYTES (16 << 20)
 #define STREAM_BUFFER_BYTES (16 << 10)
 #define MAX_CONNECTIONS 4000
 #define SPARE_DESCRIPTORS 256
@@ -41,7 +45,7 @@ struct HttpServer {
 	Crowd *crowd; /* NULL unless shared */
 
 	GMutex lock;
-	bool is_stopping;
+	atomic_bool is_stopping;
 	GThreadPool *for_owner, *for_guests; /* apart, so that no crowd delays the presenter */
 };
 
@@ -50,7 +54,8 @@ typedef struct {
 	HttpServer *server;
 	struct MHD_Connection *connection;
 	Request request;
-	bool has_nul;
+	bool is_head;
+	uint64_t dropped_bytes;
 	Reply reply;
 	bool is_of_crowd;
 	FeedListener listener;
@@ -79,7 +84,8 @@ static void make_piece(Exchange *exchange)
 static void work(void *data, G_GNUC_UNUSED void *pool_data)
 {
 	Exchange *exchange = data;
-	(exchange->piece ? make_piece : make_reply)(exchange);
+	if (!exchange->server->is_stopping)
+		(exchange->piece ? make_piece : make_reply)(exchange);
 	MHD_resume_connection(exchange->connection);
 }
 
@@ -135,48 +141,63 @@ static void resume(void *connection)
 	MHD_resume_connection(connection);
 }
 
-static struct MHD_Response *create_response(Exchange *exchange)
+static struct MHD_Response *create_stream(Exchange *exchange)
 {
-	if (!exchange->reply.body) {
-		exchange->piece = g_string_new(NULL);
-		exchange->listener =
-		        (FeedListener){ &exchange->request, suspend, resume, exchange->connection, 0, 0 };
-		return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BUFFER_BYTES, read_stream,
-		                                         exchange, NULL);
-	}
+	exchange->piece = g_string_new(NULL);
+	exchange->listener =
+	        (FeedListener){ &exchange->request, suspend, resume, exchange->connection, 0, 0 };
+	struct MHD_Response *response = MHD_create_response_from_callback(
+	        MHD_SIZE_UNKNOWN, STREAM_BUFFER_BYTES, read_stream, exchange, NULL);
+	/* libmicrohttpd 0.9.75 would send a last chunk, which the client takes for the next reply's start. */
+	if (response && exchange->is_head)
+		MHD_set_response_options(response, MHD_RF_HTTP_1_0_COMPATIBLE_STRICT, MHD_RO_END);
+	return response;
+}
+
+/* The response may outlive its exchange, so it holds the body itself. */
+static struct MHD_Response *create_whole(GBytes *body)
+{
 	size_t size;
-	const void *body = g_bytes_get_data(exchange->reply.body, &size);
-	return MHD_create_response_from_buffer(size, (void *)body, MHD_RESPMEM_PERSISTENT);
+	const void *data = g_bytes_get_data(body, &size);
+	struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback_cls(
+	        size, (void *)data, (MHD_ContentReaderFreeCallback)g_bytes_unref, body);
+	if (response)
+		g_bytes_ref(body);
+	return response;
+}
+
+static bool add_headers(struct MHD_Response *response, const HttpServer *server, const Reply *reply)
+{
+	bool is_added =
+	        MHD_add_response_header(response, "Content-Type", reply->content_type) &&
+	        MHD_add_response_header(response, "Content-Security-Policy",
+	                                reply->policy == POLICY_PAGE ? server->page_policy : INERT_POLICY);
+	for (size_t i = 0; is_added && i < G_N_ELEMENTS(common_headers); i++)
+		is_added = MHD_add_response_header(response, common_headers[i][0], common_headers[i][1]);
+	for (unsigned i = 0; is_added && reply->headers && i < reply->headers->len; i += 2)
+		is_added = MHD_add_response_header(response, reply->headers->pdata[i],
+		                                   reply->headers->pdata[i + 1]);
+	return is_added;
 }
 
 static enum MHD_Result send_reply(Exchange *exchange)
 {
 	const Reply *reply = &exchange->reply;
-	struct MHD_Response *response = create_response(exchange);
+	struct MHD_Response *response = reply->body ? create_whole(reply->body) : create_stream(exchange);
 	if (!response)
 		return MHD_NO;
-	MHD_add_response_header(response, "Content-Type", reply->content_type);
-	MHD_add_response_header(response, "Content-Security-Policy",
-	                        reply->policy == POLICY_PAGE ? exchange->server->page_policy : INERT_POLICY);
-	for (size_t i = 0; i < G_N_ELEMENTS(common_headers); i++)
-		MHD_add_response_header(response, common_headers[i][0], common_headers[i][1]);
-	for (unsigned i = 0; reply->headers && i < reply->headers->len; i += 2)
-		MHD_add_response_header(response, reply->headers->pdata[i], reply->headers->pdata[i + 1]);
-	enum MHD_Result result = MHD_queue_response(exchange->connection, reply->status, response);
+	enum MHD_Result result = add_headers(response, exchange->server, reply)
+	                                 ? MHD_queue_response(exchange->connection, reply->status, response)
+	                                 : MHD_NO;
 	MHD_destroy_response(response);
 	return result;
 }
 
-static enum MHD_Result add_value(void *data, enum MHD_ValueKind kind, const char *name,
-                                 G_GNUC_UNUSED size_t name_size, const char *value, size_t value_size)
+static enum MHD_Result add_value(void *data, enum MHD_ValueKind kind, const char *name, const char *value)
 {
 	Exchange *exchange = data;
-	exchange->has_nul |= value && strlen(value) != value_size;
-	if (kind == MHD_HEADER_KIND)
-		g_hash_table_insert(exchange->request.headers, g_ascii_strdown(name, -1),
-		                    g_strdup(value ?: ""));
-	else
-		g_hash_table_insert(exchange->request.query, g_strdup(name), g_strdup(value ?: ""));
+	(kind == MHD_HEADER_KIND ? request_add_header : request_add_parameter)(&exchange->request, name,
+	                                                                       value ?: "");
 	return MHD_YES;
 }
 
@@ -186,9 +207,11 @@ static Exchange *begin_exchange(HttpServer *server, struct MHD_Connection *conne
 	Exchange *exchange = g_new0(Exchange, 1);
 	exchange->server = server;
 	exchange->connection = connection;
+	exchange->is_head = g_str_equal(method, "HEAD");
 	request_init(&exchange->request, method, path,
-	             MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
-	MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND | MHD_HEADER_KIND, add_value, exchange);
+	             MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
+	             &server->is_stopping);
+	MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND | MHD_HEADER_KIND, add_value, exchange);
 	return exchange;
 }
 
@@ -221,19 +244,54 @@ static Reply screen(Exchange *exchange)
 	Reply reply = access_admit(exchange->server->access, request);
 	if (reply.status)
 		return reply;
-	if (exchange->has_nul)
-		return reply_refusal(400, "a parameter holds a NUL byte");
 	g_autoptr(GError) error = NULL;
+	if (request_is_for_api(request) && !request_check_query(request, &error))
+		return reply_error(error, NULL);
 	bool is_upload = request_writes(request) && route_takes_upload(request);
 	return request_expect_body(request, is_upload, &error) ? reply : refuse_body(error);
 }
 
 /* libmicrohttpd takes no reply in the middle of a body, so the rest of a refused one is dropped. */
-static void receive(Exchange *exchange, const char *piece, size_t size)
+static enum MHD_Result receive(Exchange *exchange, const char *piece, size_t size)
 {
 	g_autoptr(GError) error = NULL;
 	if (!exchange->reply.status && !request_receive(&exchange->request, piece, size, &error))
 		exchange->reply = refuse_body(error);
+	if (exchange->reply.status == 413)
+		exchange->dropped_bytes += size;
+	return exchange->dropped_bytes > MAX_DROPPED_BYTES ? MHD_NO : MHD_YES;
+}
+
+static void close_when_idle(struct MHD_Connection *connection)
+{
+	MHD_set_connection_option(connection, MHD_CONNECTION_OPTION_TIMEOUT, (unsigned)PARTING_TIMEOUT_S);
+}
+
+/* With epoll, libmicrohttpd overlooks a hang-up that arrives together with data. */
+static void notice_hang_up(const Exchange *exchange)
+{
+	if (request_is_abandoned(&exchange->request))
+		close_when_idle(exchange->connection);
+}
+
+/* libmicrohttpd 0.9.75 neither answers nor hangs up when the parameters outgrow a connection's memory. */
+static void *count_parameters(G_GNUC_UNUSED void *data, const char *url, struct MHD_Connection *connection)
+{
+	unsigned separators = 0;
+	for (; url && *url; url++)
+		separators += *url == '&';
+	if (separators > 2 * REQUEST_MAX_PARAMETERS)
+		close_when_idle(connection);
+	return NULL;
+}
+
+/* A NUL would cut a path or a name short unseen. The byte in its place is in no route and in no UTF-8. */
+static size_t unescape(G_GNUC_UNUSED void *data, G_GNUC_UNUSED struct MHD_Connection *connection, char *text)
+{
+	size_t size = MHD_http_unescape(text);
+	for (char *nul = text; (nul = memchr(nul, '\0', text + size - nul));)
+		*nul = '\xff';
+	return size;
 }
 
 /* Called when the headers are in, for each piece of a body, at the request's end, and again once resumed. */
@@ -244,13 +302,15 @@ static enum MHD_Result handle(void *server, struct MHD_Connection *connection, c
 	Exchange *exchange = *state;
 	if (!exchange) {
 		*state = exchange = begin_exchange(server, connection, path, method);
+		notice_hang_up(exchange);
 		exchange->reply = screen(exchange);
 		return exchange->reply.status ? send_reply(exchange) : MHD_YES;
 	}
 	if (*upload_size) {
-		receive(exchange, upload, *upload_size);
+		size_t size = *upload_size;
 		*upload_size = 0;
-		return MHD_YES;
+		notice_hang_up(exchange);
+		return receive(exchange, upload, size);
 	}
 	if (exchange->reply.status)
 		return send_reply(exchange);
@@ -272,10 +332,11 @@ static bool start_door(HttpServer *server, GError **error)
 	int fd = door_open(server->access, error);
 	if (fd < 0)
 		return false;
-	server->door = MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
-	                                handle_at_door, server, MHD_OPTION_LISTEN_SOCKET, fd,
-	                                MHD_OPTION_NOTIFY_COMPLETED, end_exchange, server,
-	                                MHD_OPTION_CONNECTION_TIMEOUT, IDLE_TIMEOUT_S, MHD_OPTION_END);
+	server->door =
+	        MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL, handle_at_door,
+	                         server, MHD_OPTION_LISTEN_SOCKET, fd, MHD_OPTION_NOTIFY_COMPLETED,
+	                         end_exchange, server, MHD_OPTION_CONNECTION_TIMEOUT, DOOR_TIMEOUT_S,
+	                         MHD_OPTION_CONNECTION_LIMIT, DOOR_CONNECTIONS, MHD_OPTION_END);
 	return server->door || td_fail_errno(error, "cannot start the HTTP server");
 }
 
@@ -311,15 +372,16 @@ static bool start_daemon(HttpServer *server, const HttpOptions *options, GError 
 		{ MHD_OPTION_HTTPS_PRIORITIES, 0, "NORMAL:-VERS-TLS1.0:-VERS-TLS1.1" },
 		{ MHD_OPTION_END, 0, NULL },
 	};
-	server->daemon =
-	        MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME |
-	                                 (address->has_tls ? MHD_USE_TLS : 0),
-	                         0, NULL, NULL, handle, server, MHD_OPTION_LISTEN_SOCKET, fd,
-	                         MHD_OPTION_NOTIFY_COMPLETED, end_exchange, server,
-	                         MHD_OPTION_CONNECTION_TIMEOUT, IDLE_TIMEOUT_S, MHD_OPTION_CONNECTION_LIMIT,
-	                         allow_connections(address->is_shared), MHD_OPTION_CONNECTION_MEMORY_LIMIT,
-	                         (size_t)(address->is_shared ? SHARED_HEAD_MAX_BYTES : HEAD_MAX_BYTES),
-	                         MHD_OPTION_ARRAY, tls, MHD_OPTION_END);
+	server->daemon = MHD_start_daemon(
+	        MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME |
+	                (address->has_tls ? MHD_USE_TLS : 0),
+	        0, NULL, NULL, handle, server, MHD_OPTION_LISTEN_SOCKET, fd, MHD_OPTION_NOTIFY_COMPLETED,
+	        end_exchange, server, MHD_OPTION_CONNECTION_TIMEOUT, IDLE_TIMEOUT_S,
+	        MHD_OPTION_CONNECTION_LIMIT, allow_connections(address->is_shared),
+	        MHD_OPTION_CONNECTION_MEMORY_LIMIT,
+	        (size_t)(address->is_shared ? SHARED_HEAD_MAX_BYTES : HEAD_MAX_BYTES),
+	        MHD_OPTION_URI_LOG_CALLBACK, count_parameters, NULL, MHD_OPTION_UNESCAPE_CALLBACK, unescape,
+	        NULL, MHD_OPTION_ARRAY, tls, MHD_OPTION_END);
 	if (server->daemon)
 		return true;
 	if (address->has_tls)

@@ -11,6 +11,6 @@ HttpServer *http_server_start(const Services *services, const HttpOptions *optio
 /* Its address and secrets. */
 const Access *http_server_access(const HttpServer *server);
 
-/* Waits for the requests that are being answered, and cuts the streams. */
+/* Waits for the routes that are running, which see their requests as abandoned. Cuts all else short. */
 void http_server_stop(HttpServer *server);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HttpServer, http_server_stop)

@@ -33,6 +33,13 @@ void pool_free(Pool *pool)
 	g_free(pool);
 }
 
+static void bury_dead(GQueue *idle)
+{
+	for (unsigned i = idle->length; i-- > 0;)
+		if (worker_has_ended(g_queue_peek_nth(idle, i)))
+			worker_free(g_queue_pop_nth(idle, i));
+}
+
 /* Waits for a turn, and gives an idle worker if there is one. */
 static Worker *enter(Pool *pool)
 {
@@ -40,6 +47,7 @@ static Worker *enter(Pool *pool)
 	while (pool->busy == MAX_WORKERS)
 		g_cond_wait(&pool->has_room, &pool->lock);
 	pool->busy++;
+	bury_dead(&pool->idle);
 	Worker *worker = g_queue_pop_head(&pool->idle);
 	g_mutex_unlock(&pool->lock);
 	return worker;
@@ -112,13 +120,16 @@ static GBytes *exchange(Worker **worker, const View *view, GVariant *request, GE
 		send_request(*worker, request, &cause);
 	}
 	GBytes *reply = cause ? NULL : await_reply(*worker, view, &cause);
-	if (cause) {
-		g_clear_pointer(worker, worker_free);
+	if (!cause)
+		return reply;
+	g_clear_pointer(worker, worker_free);
+	if (cause->code == TD_ERROR_SYSTEM)
+		td_fail(error, cause->code, "the process that drew the view %s; try again", cause->message);
+	else
 		td_fail(error, cause->code,
 		        "the view's stylesheet %s; look for an endless loop or a huge output",
 		        cause->message);
-	}
-	return reply;
+	return NULL;
 }
 
 GBytes *pool_render(Pool *pool, const View *view, const char *data, ViewTheme theme, GError **error)

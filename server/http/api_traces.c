@@ -1,14 +1,34 @@
-#include "http/routes.h"
+#include "base/text.h"
+#include "http/parameter.h"
 #include "ingest/cache.h"
 
 #include <stdio.h>
 
 #define MAX_NAME_BYTES 200
 
+Reply route_traces(const Subject *subject)
+{
+	return reply_json(shelf_list(subject->services->shelf));
+}
+
+Reply route_trace(const Subject *subject)
+{
+	json_t *description = served_trace_describe(subject->trace, true);
+	if (g_str_equal(json_string_value(json_object_get(description, "state")), "ready")) {
+		g_autoptr(Store) store = served_trace_store(subject->trace, NULL);
+		for (const char *const *warning = dictionary_warnings(
+		             dictionaries_for_trace(subject->services->dictionaries, store));
+		     *warning; warning++)
+			json_array_append_new(json_object_get(description, "warnings"),
+			                      text_to_json(*warning));
+	}
+	return reply_json(description);
+}
+
 static bool is_file_name(const char *name)
 {
-	return name && *name && strlen(name) <= MAX_NAME_BYTES && g_utf8_validate(name, -1, NULL) &&
-	       !strchr(name, '/') && !g_str_equal(name, ".") && !g_str_equal(name, "..");
+	return name && *name && strlen(name) <= MAX_NAME_BYTES && !strchr(name, '/') &&
+	       !g_str_equal(name, ".") && !g_str_equal(name, "..");
 }
 
 static ServedTrace *take_upload(const Subject *subject, const char *name, GError **error)
@@ -27,7 +47,7 @@ static ServedTrace *take_upload(const Subject *subject, const char *name, GError
 
 Reply route_upload(const Subject *subject)
 {
-	const char *name = request_parameter(subject->request, "name");
+	const char *name = parameter_text(subject, "name");
 	if (!is_file_name(name))
 		return reply_refusal(400,
 		                     "name takes the archive's file name, without a folder and in at most "

@@ -1,0 +1,73 @@
+#include "base/litter.h"
+
+#include <errno.h>
+#include <glib.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define MAX_PATHS 64
+
+static const int fatal_signals[] = { SIGHUP, SIGINT, SIGPIPE, SIGTERM };
+
+static const char *_Atomic paths[MAX_PATHS];
+static atomic_bool is_ending;
+
+/* paths_remove_tree() allocates, which a signal handler may not. */
+static void remove_from_handler(const char *path)
+{
+	if (unlink(path) == 0 || errno != EISDIR)
+		return;
+	pid_t remover = _Fork();
+	if (remover == 0) {
+		execl("/bin/rm", "rm", "-rf", "--", path, NULL);
+		_exit(EXIT_FAILURE);
+	}
+	if (remover > 0)
+		waitpid(remover, NULL, 0);
+}
+
+static void sweep_and_end(int number)
+{
+	is_ending = true;
+	for (size_t i = 0; i < MAX_PATHS; i++) {
+		const char *path = paths[i];
+		if (path)
+			remove_from_handler(path);
+	}
+	(void)raise(number);
+}
+
+static void catch_signals(void)
+{
+	struct sigaction sweep = { .sa_handler = sweep_and_end, .sa_flags = SA_RESETHAND };
+	sigfillset(&sweep.sa_mask);
+	for (size_t i = 0; i < G_N_ELEMENTS(fatal_signals); i++) {
+		struct sigaction present;
+		if (sigaction(fatal_signals[i], NULL, &present) == 0 && present.sa_handler == SIG_DFL)
+			sigaction(fatal_signals[i], &sweep, NULL);
+	}
+}
+
+static void replace(const char *old, const char *new)
+{
+	for (size_t i = 0; i < MAX_PATHS; i++)
+		if (atomic_compare_exchange_strong(&paths[i], &(const char *){ old }, new))
+			break;
+	/* The handler, on another thread, may be reading the old text or have passed the new one. */
+	while (is_ending)
+		pause();
+}
+
+void litter_add(const char *path)
+{
+	catch_signals();
+	replace(NULL, path);
+}
+
+void litter_forget(const char *path)
+{
+	replace(path, NULL);
+}
