@@ -495,13 +495,17 @@ paths:
     parameters: [{ $ref: '#/components/parameters/id' }]
     get:
       operationId: exportPage
-      summary: A tour or a range of events, as one page that works offline
+      summary: A tour, a link or a range of events, as one page that works offline
       description: |
         Give either `tour` or any of the others. With neither it holds the trace's first tour, or else its first
         events. The status is 503 while another file is being made.
       parameters:
         - name: tour
           in: query
+          schema: { $ref: '#/components/schemas/GivenText' }
+        - name: link
+          in: query
+          description: A link to the page, or its query. The file has what that shows; with a range, its timeline and report.
           schema: { $ref: '#/components/schemas/GivenText' }
         - $ref: '#/components/parameters/from'
         - $ref: '#/components/parameters/begin'
@@ -713,7 +717,7 @@ components:
 
     Trace:
       type: object
-      required: [id, name, title, description, state, phase, live, progress, error, events, lost_events, begin, end, cpus, tracer, kernel, emulated]
+      required: [id, name, title, description, state, phase, live, progress, seconds_left, error, events, lost_events, begin, end, cpus, tracer, kernel, emulated]
       properties:
         id:
           type: string
@@ -727,6 +731,7 @@ components:
         phase: { enum: [waiting, unpacking, indexing, null], description: While indexing; `waiting` is for a recording's first files. }
         live: { type: boolean, description: Whether it is still being written. Such a trace is `indexing` until that ends. }
         progress: { $ref: '#/components/schemas/Share' }
+        seconds_left: { type: [integer, 'null'], description: How long unpacking or indexing still needs. }
         error: { type: [string, 'null'], description: Why it failed. }
         events: { $ref: '#/components/schemas/Count' }
         lost_events: { $ref: '#/components/schemas/Count' }

@@ -119,6 +119,17 @@ Reply route_event(const Subject *subject)
 	return reply_json_text(out);
 }
 
+/* Takes the source over. jansson would need milliseconds for a large file's text. */
+static Reply reply_source(json_t *source)
+{
+	const json_t *text = json_object_get(source, "text");
+	GString *out = g_string_new("{\"text\":");
+	text_append_json(out, json_string_value(text), json_string_length(text));
+	json_object_del(source, "text");
+	extend_object(g_string_append_c(out, '}'), source);
+	return reply_json_text(out);
+}
+
 Reply route_source(const Subject *subject)
 {
 	g_autoptr(GError) error = NULL;
@@ -132,6 +143,5 @@ Reply route_source(const Subject *subject)
 	        source_find(subject->services->finder, subject->store, &subject->event, request, &error);
 	if (!source)
 		return reply_error(error, NULL);
-	unsigned status = source_is_pending(source) ? 202 : 200;
-	return reply_with_status(reply_json(source), status);
+	return source_is_pending(source) ? reply_with_status(reply_json(source), 202) : reply_source(source);
 }

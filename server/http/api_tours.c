@@ -106,6 +106,7 @@ static Reply make_handout(const Subject *subject)
 	g_autoptr(json_t) trace = served_trace_describe(subject->trace, false);
 	HandoutRequest wanted = { .name = json_string_value(json_object_get(trace, "name")),
 		                  .tour = parameter_text(subject, "tour"),
+		                  .link = parameter_text(subject, "link"),
 		                  .view = parameter_text(subject, "view"),
 		                  .filter = parameter_text(subject, "filter"),
 		                  .from = parameter_text(subject, "from"),

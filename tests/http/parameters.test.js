@@ -81,6 +81,12 @@ test('times and numbers at the far ends of their ranges get an answer', async ()
   }
 });
 
+test('the clock offsets after an ID are checked', async () => {
+  for (const offsets of ['', 'x', '0', '0_x', `0_${HUGE}`, '1_1', `0-${HUGE}_1`]) {
+    assertRefused(await call(server.get, 'listEvents', { id: `${id}~${offsets}` }), [400, 404, 422]);
+  }
+});
+
 test('every route refuses too large a body before it has been sent', async () => {
   for (const operation of operations) {
     const most = operation.requestBody?.['x-max-bytes'] ?? (operation.method === 'GET' ? 0 : 4 << 20);
