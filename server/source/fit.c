@@ -55,8 +55,7 @@ static int fit_integer(Value field, Span argument, const FitContext *context)
 	uint64_t constant;
 	if (!constant_value(argument, context, &constant))
 		return 0;
-	uint64_t mask =
-	        field.type->bits && field.type->bits < 64 ? (1ULL << field.type->bits) - 1 : UINT64_MAX;
+	uint64_t mask = UINT64_MAX >> (64 - field.type->bits);
 	return (constant ^ value_bits(field)) & mask ? CONTRADICTS : AGREES;
 }
 

@@ -10,7 +10,7 @@ typedef struct {
 	SourceFinder *finder;
 	const Store *store;
 	Gatherer gatherer;
-	bool *is_done;         /* by class */
+	bool *is_wanted;       /* by class: whether its next event may lead to another file */
 	GHashTable *addresses; /* a set */
 	unsigned misses;
 	GError *first_miss;
@@ -60,32 +60,24 @@ static void consider(Gathering *gathering, const Event *event)
 			gather_event(gathering, event, NULL);
 		return;
 	}
-	gathering->is_done[event->class->index] = true;
+	gathering->is_wanted[event->class->index] = false;
 	const Site *site = &event->class->site;
 	if (site->kind != SITE_OTHER && (site->symbol || site->file))
 		gather_event(gathering, event, site);
 }
 
-static bool has_news(const Gathering *gathering, const Block *block)
-{
-	for (uint32_t i = 0; i < block->class_count; i++) {
-		uint32_t class_index = block->class_counts[i].class_index;
-		if (class_index < store_class_count(gathering->store) && !gathering->is_done[class_index])
-			return true;
-	}
-	return false;
-}
-
 char *source_gather(SourceFinder *finder, const Store *store, Gatherer gatherer)
 {
-	g_autofree bool *is_done = g_new0(bool, store_class_count(store));
+	g_autofree bool *is_wanted = g_new(bool, store_class_count(store));
+	for (uint32_t i = 0; i < store_class_count(store); i++)
+		is_wanted[i] = true;
 	g_autoptr(GHashTable) addresses = g_hash_table_new(NULL, NULL);
-	Gathering gathering = { finder, store, gatherer, is_done, addresses, 0, NULL };
+	Gathering gathering = { finder, store, gatherer, is_wanted, addresses, 0, NULL };
 	for (uint32_t number = 0; number < store_block_count(store); number++) {
 		Block block = store_block(store, number);
-		uint32_t count = has_news(&gathering, &block) ? block.event_count : 0;
+		uint32_t count = block_holds_any(&block, is_wanted) ? block.event_count : 0;
 		for (uint32_t i = 0; i < count; i++) {
-			if (is_done[block_class_index(&block, i)])
+			if (!is_wanted[block_class_index(&block, i)])
 				continue;
 			Event event = block_event(&block, i);
 			consider(&gathering, &event);

@@ -1,6 +1,5 @@
 #include "source/loaded.h"
 
-#include "source/search.h"
 #include "store/block.h"
 
 static bool tells_of_loading(const EventClass *class)
@@ -8,20 +7,11 @@ static bool tells_of_loading(const EventClass *class)
 	return g_str_has_prefix(class->name, "lttng_ust_") && type_member_index(class->fields, "baddr") >= 0;
 }
 
-static bool block_tells_of_loading(const Block *block, const bool *telling)
-{
-	for (uint32_t i = 0; i < block->class_count; i++)
-		if (block->class_counts[i].class_index < store_class_count(block->store) &&
-		    telling[block->class_counts[i].class_index])
-			return true;
-	return false;
-}
-
 static bool same_process(const Event *a, const Event *b)
 {
 	uint64_t left, right;
-	return !search_integer(a->context, "vpid", &left) || !search_integer(b->context, "vpid", &right) ||
-	       left == right;
+	return !value_integer_member(a->context, "vpid", &left) ||
+	       !value_integer_member(b->context, "vpid", &right) || left == right;
 }
 
 static void take_build_id(const Event *load, LoadedFile *file)
@@ -39,11 +29,11 @@ static bool consider(const Event *load, const Event *event, uint64_t address, Lo
 {
 	uint64_t base, size;
 	Value path;
-	if (!same_process(load, event) || !search_integer(load->fields, "baddr", &base))
+	if (!same_process(load, event) || !value_integer_member(load->fields, "baddr", &base))
 		return true;
-	if (file->path && base == file->base && !search_integer(load->fields, "memsz", &size))
+	if (file->path && base == file->base && !value_integer_member(load->fields, "memsz", &size))
 		take_build_id(load, file);
-	if (!search_integer(load->fields, "memsz", &size) || address - base >= size ||
+	if (!value_integer_member(load->fields, "memsz", &size) || address - base >= size ||
 	    !(value_member(load->fields, "path", &path) || value_member(load->fields, "sopath", &path)) ||
 	    path.type->kind != TYPE_STRING)
 		return true;
@@ -66,7 +56,7 @@ bool loaded_file_find(const Store *store, const Event *event, uint64_t address, 
 		telling[i] = tells_of_loading(store_class(store, i));
 	for (uint32_t b = 0; b < store_block_count(store); b++) {
 		Block block = store_block(store, b);
-		if (!block_tells_of_loading(&block, telling))
+		if (!block_holds_any(&block, telling))
 			continue;
 		for (uint32_t i = 0; i < block.event_count; i++) {
 			if (!telling[block_class_index(&block, i)])

@@ -81,7 +81,7 @@ static bool defines_caller(const Search *search, const GArray *hits)
 {
 	uint64_t address;
 	Symbol caller;
-	if (!search->event || !search_integer(search->event->context, "caller", &address) ||
+	if (!search->event || !value_integer_member(search->event->context, "caller", &address) ||
 	    !symbols_find(finder_symbols(search->finder, search->store), address, &caller))
 		return false;
 	g_autofree char *name = symbol_plain_name(caller.name);

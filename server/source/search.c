@@ -181,12 +181,3 @@ void search_sort(Search *search)
 {
 	g_ptr_array_sort(search->candidates, compare_candidates);
 }
-
-bool search_integer(Value parent, const char *name, uint64_t *bits)
-{
-	Value member;
-	if (!value_member(parent, name, &member) || member.type->kind != TYPE_INTEGER)
-		return false;
-	*bits = value_bits(member);
-	return true;
-}

@@ -63,6 +63,3 @@ bool search_add_line(Search *search, bool installed_too, const DebugLine *line, 
 
 /* Best first; equals by file and line. */
 void search_sort(Search *search);
-
-/* An integer member of a structure. */
-bool search_integer(Value parent, const char *name, uint64_t *bits);

@@ -13,9 +13,9 @@ bool user_code_address(const Event *event, uint64_t *address)
 	if (event->class->site.kind != SITE_OTHER)
 		return false;
 	if (g_str_has_prefix(event->class->name, "lttng_ust_cyg_profile") &&
-	    search_integer(event->fields, "addr", address))
+	    value_integer_member(event->fields, "addr", address))
 		return true;
-	if (!search_integer(event->context, "ip", address))
+	if (!value_integer_member(event->context, "ip", address))
 		return false;
 	/* The ip context is the address that the tracer returns to. */
 	--*address;
