@@ -80,17 +80,16 @@ static CalleeKey key_of_function(const Frame *frame, const Thread *thread)
 	return (CalleeKey){ process << 32 | (thread->comm ? g_str_hash(thread->comm) : 0), frame->address };
 }
 
-/* Of an interrupt or a system call. Devices that share a line differ in name. */
-static CalleeKey key_of_numbered(const Event *entry)
+uint64_t callees_number(const Event *entry)
 {
 	Slots slots;
 	slots_read(&slots, &entry->class->meaning.role_slots, entry->fields);
-	CalleeKey key = { ~(uint64_t)entry->class->index, slot_integer(&slots, SLOT_NUMBER, 0) };
+	uint64_t number = slot_integer(&slots, SLOT_NUMBER, 0);
 	size_t length;
 	const char *name = slot_string(&slots, SLOT_NAME, &length);
 	for (size_t i = 0; i < length; i++)
-		key.number = key.number * 0x100000001b3 + (uint8_t)name[i];
-	return key;
+		number = number * 0x100000001b3 + (uint8_t)name[i];
+	return number;
 }
 
 uint32_t callees_look_up(Callees *callees, Chronicle *chronicle, const Frame *frame, const Event *entry)
@@ -101,7 +100,7 @@ uint32_t callees_look_up(Callees *callees, Chronicle *chronicle, const Frame *fr
 		return g_array_index(callees->by_class, uint32_t, frame->class_index) =
 		               add_callee(chronicle, frame, entry);
 	}
-	CalleeKey key = frame->address ? key_of_function(frame, entry->thread) : key_of_numbered(entry);
+	CalleeKey key = frame->address ? key_of_function(frame, entry->thread) : (CalleeKey){ ~(uint64_t)entry->class->index, callees_number(entry) };
 	uint32_t callee = GPOINTER_TO_UINT(g_hash_table_lookup(callees->by_fields, &key));
 	if (!callee)
 		g_hash_table_insert(callees->by_fields, g_memdup2(&key, sizeof key),

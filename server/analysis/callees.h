@@ -11,6 +11,9 @@ typedef struct {
 void callees_init(Callees *callees);
 void callees_clear(Callees *callees);
 
+/* Tells apart the interrupts or system calls of one class. Devices that share a line differ in name. */
+uint64_t callees_number(const Event *entry);
+
 uint32_t callees_look_up(Callees *callees, Chronicle *chronicle, const Frame *frame, const Event *entry);
 
 /* 0 unless the class names one callee, which has been entered. */

@@ -1,11 +1,11 @@
 /* The model at any event, replayed from the checkpoint before it. */
-#include "analysis/model.h"
-#include "analysis/replay.h"
+#include "analysis/rewind.h"
+
 #include "analysis/scheduling.h"
 
 #define EVENTS_AT_A_TIME 256
 
-static Replay resume(const Model *model, uint32_t stretch)
+Replay rewind_to_stretch(const Model *model, uint32_t stretch)
 {
 	const Chronicle *chronicle = model_chronicle(model);
 	const Checkpoint *checkpoint = chronicle_checkpoint(chronicle, stretch);
@@ -14,7 +14,7 @@ static Replay resume(const Model *model, uint32_t stretch)
 		         checkpoint->next_loss };
 }
 
-static uint64_t end_of_stretch(const Model *model, uint32_t stretch)
+uint64_t rewind_stretch_end(const Model *model, uint32_t stretch)
 {
 	const Chronicle *chronicle = model_chronicle(model);
 	return stretch + 1 < model_stretch_count(model) ? chronicle_checkpoint(chronicle, stretch + 1)->rank
@@ -24,16 +24,6 @@ static uint64_t end_of_stretch(const Model *model, uint32_t stretch)
 static void advance(const Model *model, Replay *replay, uint64_t end_rank)
 {
 	replay_to(replay, model_rules(model), model_store(model), end_rank);
-}
-
-State *model_replay_stretch(const Model *model, uint32_t stretch, Listener listener)
-{
-	Replay replay = resume(model, stretch);
-	replay.state->listener = listener;
-	advance(model, &replay, end_of_stretch(model, stretch));
-	if (stretch + 1 == model_stretch_count(model))
-		replay_losses(&replay, model_store(model));
-	return replay.state;
 }
 
 static void replay_free(void *replay)
@@ -55,7 +45,7 @@ static Replay seek(const Model *model, uint64_t rank)
 	uint32_t stretch = model_stretch_of(model, rank);
 	if (!recent->state || recent->rank > rank || model_stretch_of(model, recent->rank) != stretch) {
 		replay_clear(recent);
-		*recent = resume(model, stretch);
+		*recent = rewind_to_stretch(model, stretch);
 	}
 	advance(model, recent, rank);
 	replay_losses(recent, model_store(model));
@@ -105,7 +95,7 @@ static void find_long_returns(const Model *model, int64_t from_ns, Watch *watch)
 static void find_returns(const Model *model, Replay *replay, const Event *event, Watch *watch)
 {
 	replay->state->listener = (Listener){ .call_ended = note_watched_call, .data = watch };
-	uint64_t end_rank = end_of_stretch(model, model_stretch_of(model, event->rank));
+	uint64_t end_rank = rewind_stretch_end(model, model_stretch_of(model, event->rank));
 	while (watch->open_count && replay->rank < end_rank)
 		advance(model, replay, MIN(replay->rank + EVENTS_AT_A_TIME, end_rank));
 	find_long_returns(model, event->time_ns, watch);

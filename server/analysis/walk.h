@@ -3,26 +3,41 @@
 
 #include "store/block.h"
 
+#define WALK_BATCH_EVENTS 64
+
 typedef struct {
 	const Store *store;
-	const bool *wanted; /* by class index */
-	uint64_t rank;      /* of the next event to look at */
-	uint64_t end_rank;  /* may be raised to go on */
-	Event event;
-	uint64_t known_from; /* lost events may have undone whatever was learnt before this rank */
+	const bool *wanted;      /* by class index */
+	uint64_t rank, end_rank; /* what is left after the block */
 	Block block;
-	uint64_t seen_rank, hits; /* a bit for each wanted event still to come before seen_rank */
-	uint32_t hits_first;      /* the place in the block of the event that the lowest bit stands for */
-	size_t next_loss;
-	uint64_t lossless_to;
-	uint64_t gap_end; /* where the streams that are losing events have all resumed */
+	uint16_t places[BLOCK_MAX_EVENTS]; /* of its wanted events */
+	uint32_t place_count, places_read;
+	Event batch[WALK_BATCH_EVENTS];
+	const Event *next, *batch_end;
 } Walk;
 
-/* for (Walk walk = walk_start(store, wanted, 0, end_rank); walk_next(&walk);) use(&walk.event); */
-Walk walk_start(const Store *store, const bool *wanted, uint64_t rank, uint64_t end_rank);
+void walk_start(Walk *walk, const Store *store, const bool *wanted, uint64_t rank, uint64_t end_rank);
 
-/* Goes on from its end, maybe in a later snapshot of the same index. */
-void walk_resume(Walk *walk, const Store *store, const bool *wanted, uint64_t end_rank);
+/* False at the end. */
+bool walk_read_batch(Walk *walk);
 
-/* At the end, known_from tells of the losses before the last event below end_rank. */
-bool walk_next(Walk *walk);
+/* NULL at the end. The event lasts until the next call. */
+static inline const Event *walk_next(Walk *walk)
+{
+	return G_LIKELY(walk->next != walk->batch_end) || walk_read_batch(walk) ? walk->next++ : NULL;
+}
+
+/* A span of ranks, cut into pieces whose results fit a core's cache. */
+#define WALK_PIECE_EVENTS 16384
+
+static inline uint32_t walk_piece_count(uint64_t rank, uint64_t end_rank)
+{
+	return end_rank > rank ? (end_rank - rank - 1) / WALK_PIECE_EVENTS + 1 : 0;
+}
+
+static inline void walk_start_piece(Walk *walk, const Store *store, const bool *wanted, uint64_t rank,
+                                    uint64_t end_rank, uint32_t piece)
+{
+	rank += (uint64_t)piece * WALK_PIECE_EVENTS;
+	walk_start(walk, store, wanted, rank, MIN(rank + WALK_PIECE_EVENTS, end_rank));
+}

@@ -1,6 +1,7 @@
 library_sources += files(
   'cache.c',
   'dom.c',
+  'conveyor.c',
   'error.c',
   'litter.c',
   'markup.c',

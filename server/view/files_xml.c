@@ -1,7 +1,6 @@
 #include "view/files_xml.h"
 
 #include "analysis/files/checkpoints.h"
-#include "analysis/model.h"
 #include "base/order.h"
 
 #define MAX_TABLES 16
@@ -21,11 +20,6 @@ typedef struct {
 	const FileTable *table;
 	unsigned closeness;
 } Neighbour;
-
-static const Descriptor *descriptor_at(const FileTable *table, unsigned index)
-{
-	return &g_array_index(table->descriptors, Descriptor, index);
-}
 
 static int by_tid(const void *a, const void *b)
 {
@@ -52,8 +46,8 @@ static uint64_t bond_of(const OpenFile *file)
 static unsigned closeness_of(const FileTable *table, GHashTable *bonds)
 {
 	unsigned closeness = 0;
-	for (unsigned i = 0; i < MIN(table->descriptors->len, MAX_DESCRIPTORS); i++) {
-		const OpenFile *file = descriptor_at(table, i)->file;
+	for (unsigned i = 0; i < MIN(table->descriptor_count, MAX_DESCRIPTORS); i++) {
+		const OpenFile *file = table->descriptors[i].file;
 		if (g_hash_table_contains(bonds, GSIZE_TO_POINTER(bond_of(file))))
 			closeness = MAX(closeness, file->kind == FILE_PIPE || file->is_paired
 			                                   ? 2U
@@ -65,8 +59,8 @@ static unsigned closeness_of(const FileTable *table, GHashTable *bonds)
 static void choose_tables(Listing *listing, const FileTable *own)
 {
 	g_autoptr(GHashTable) bonds = g_hash_table_new(NULL, NULL), seen = g_hash_table_new(NULL, NULL);
-	for (unsigned i = 0; i < own->descriptors->len; i++)
-		g_hash_table_add(bonds, GSIZE_TO_POINTER(bond_of(descriptor_at(own, i)->file)));
+	for (unsigned i = 0; i < own->descriptor_count; i++)
+		g_hash_table_add(bonds, GSIZE_TO_POINTER(bond_of(own->descriptors[i].file)));
 	g_autoptr(GArray) neighbours = g_array_new(false, false, sizeof(Neighbour));
 	GHashTableIter users;
 	g_hash_table_iter_init(&users, listing->tables->users);
@@ -111,7 +105,7 @@ static void write_user(DataWriter *writer, const FileUser *user)
 	g_string_append(writer->out, "/>");
 }
 
-/* Nothing, if no thread uses it any more. users are all threads, by tid. */
+/* Nothing, if no thread uses it any more. users are by tid. */
 static void write_table(Listing *listing, uint64_t id, const GList *users, const FileTable *current)
 {
 	DataWriter *writer = listing->writer;
@@ -120,14 +114,14 @@ static void write_table(Listing *listing, uint64_t id, const GList *users, const
 	if (!users)
 		return;
 	const FileTable *table = ((FileUser *)users->data)->table;
-	unsigned count = MIN(table->descriptors->len, MAX_DESCRIPTORS);
+	unsigned count = MIN(table->descriptor_count, MAX_DESCRIPTORS);
 	g_string_append(writer->out, "<table");
 	data_write_number(writer, "id", (int64_t)id);
 	data_write_number(writer, "since", (int64_t)table->since_rank);
 	data_write_attribute(writer, "current", table == current ? "true" : NULL);
 	data_write_attribute(writer, "complete", table->is_complete ? "true" : "false");
 	data_write_number(writer, "threads", table->user_count);
-	data_write_number(writer, "omitted", table->descriptors->len - count);
+	data_write_number(writer, "omitted", table->descriptor_count - count);
 	g_string_append_c(writer->out, '>');
 	for (unsigned written = 0; users && written < MAX_USERS; users = users->next) {
 		if (((FileUser *)users->data)->table == table) {
@@ -136,7 +130,7 @@ static void write_table(Listing *listing, uint64_t id, const GList *users, const
 		}
 	}
 	for (unsigned i = 0; i < count; i++)
-		write_descriptor(listing, descriptor_at(table, i));
+		write_descriptor(listing, &table->descriptors[i]);
 	g_string_append(writer->out, "</table>");
 }
 
@@ -154,9 +148,29 @@ static void write_file(DataWriter *writer, const OpenFile *file)
 	g_string_append(writer->out, "/>");
 }
 
+static bool has_id(const GArray *ids, uint64_t id)
+{
+	for (unsigned i = 0; i < ids->len; i++)
+		if (g_array_index(ids, uint64_t, i) == id)
+			return true;
+	return false;
+}
+
+/* By tid. The caller frees the list. */
+static GList *users_of_listed(const Listing *listing)
+{
+	GList *listed = NULL;
+	GHashTableIter users;
+	g_hash_table_iter_init(&users, listing->tables->users);
+	for (void *user; g_hash_table_iter_next(&users, NULL, &user);)
+		if (has_id(listing->table_ids, ((FileUser *)user)->table->id))
+			listed = g_list_prepend(listed, user);
+	return g_list_sort(listed, by_tid);
+}
+
 static void write_moment(Listing *listing, const char *tag, const FileTable *current)
 {
-	g_autoptr(GList) users = g_list_sort(g_hash_table_get_values(listing->tables->users), by_tid);
+	g_autoptr(GList) users = users_of_listed(listing);
 	g_string_append_printf(listing->writer->out, "<%s>", tag);
 	for (unsigned i = 0; i < listing->table_ids->len; i++)
 		write_table(listing, g_array_index(listing->table_ids, uint64_t, i), users, current);
@@ -164,14 +178,6 @@ static void write_moment(Listing *listing, const char *tag, const FileTable *cur
 		if (((OpenFile *)listing->files->pdata[i])->descriptor_count)
 			write_file(listing->writer, listing->files->pdata[i]);
 	g_string_append_printf(listing->writer->out, "</%s>", tag);
-}
-
-static void list_first(GArray *ids, uint64_t id)
-{
-	for (unsigned i = 0; i < ids->len; i++)
-		if (g_array_index(ids, uint64_t, i) == id)
-			return;
-	g_array_prepend_val(ids, id);
 }
 
 /* The thread that the event is about: for a fork, the parent before it and the child after it. */
@@ -184,15 +190,6 @@ static const FileUser *subject_of(FileTables *tables, const Event *event, bool i
 	slots_read(&slots, &event->class->meaning.role_slots, event->fields);
 	return tables_find_user(
 	        tables, slot_integer(&slots, role == ROLE_FORK && is_after ? SLOT_OTHER_TID : SLOT_TID, 0));
-}
-
-static FileReplay seek(const Store *store, const FileRules *rules, uint64_t rank)
-{
-	g_autoptr(Model) model = model_open(store);
-	g_autoptr(CacheSlot) slot = cache_hold(model_cache(model), "descriptor tables");
-	if (!slot->value)
-		*slot = (CacheSlot){ file_checkpoints_new(), (GDestroyNotify)file_checkpoints_free };
-	return file_checkpoints_seek(slot->value, store, rules, rank);
 }
 
 static void write_call(DataWriter *writer, const FileCall *call)
@@ -211,7 +208,7 @@ static void write_call(DataWriter *writer, const FileCall *call)
 void files_xml_write(DataWriter *writer, const Event *event)
 {
 	g_auto(FileRules) rules = file_rules_make(writer->store);
-	g_auto(FileReplay) replay = seek(writer->store, &rules, event->rank);
+	g_auto(FileReplay) replay = file_checkpoints_seek(writer->store, &rules, event->rank);
 	g_autoptr(GArray) table_ids = g_array_new(false, false, sizeof(uint64_t));
 	g_autoptr(GPtrArray) files = g_ptr_array_new();
 	g_autoptr(GHashTable) is_listed = g_hash_table_new(NULL, NULL);
@@ -222,11 +219,11 @@ void files_xml_write(DataWriter *writer, const Event *event)
 	g_string_append(writer->out, "<files inferred=\"true\">");
 	write_moment(&listing, "before", user ? user->table : NULL);
 
-	replay.walk.end_rank++;
+	file_replay_aim(&replay, event->rank + 1);
 	file_replay_next(&replay);
 	user = subject_of(replay.tables, event, true);
-	if (user)
-		list_first(table_ids, user->table->id);
+	if (user && !has_id(table_ids, user->table->id))
+		g_array_prepend_val(table_ids, user->table->id);
 	write_moment(&listing, "after", user ? user->table : NULL);
 	if (replay.has_ended && replay.user->call.entry_rank != event->rank)
 		write_call(writer, &replay.user->call);

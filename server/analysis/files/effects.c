@@ -9,13 +9,13 @@ typedef struct {
 	FileUser *user;
 	FileCall *call;
 	const Store *store;
-	const Event *event;
+	uint64_t rank;
 	int64_t result;
 } Ending;
 
 static bool has_entry(const Ending *end)
 {
-	return end->call->entry_rank != end->event->rank;
+	return end->call->entry_rank != end->rank;
 }
 
 static int64_t argument(const Ending *end, Argument which, int64_t otherwise)
@@ -43,18 +43,21 @@ static Cloexec cloexec_asked(const Ending *end)
 }
 
 /* A call that works on a descriptor that is not listed shows that it is open. */
+static G_NO_INLINE OpenFile *hold_unlisted(const Ending *end, Argument which)
+{
+	const Descriptor *since_then = file_table_find(end->user->table, end->call->arguments[which]);
+	if (since_then)
+		return file_hold(since_then->file);
+	OpenFile *file = file_new(2 * end->rank + which, end->rank, FILE_UNKNOWN, NULL);
+	install(end, end->call->arguments[which], file, CLOEXEC_UNKNOWN);
+	return file;
+}
+
 static inline OpenFile *file_used(const Ending *end, Argument which)
 {
 	OpenFile **file = &end->call->files[which];
-	int64_t fd = end->call->arguments[which];
-	if (G_UNLIKELY(!*file && fd >= 0)) {
-		const Descriptor *since_then = file_table_find(end->user->table, fd);
-		*file = since_then ? file_hold(since_then->file)
-		                   : file_new(2 * end->event->rank + which, end->event->rank, FILE_UNKNOWN,
-		                              NULL);
-		if (!since_then)
-			install(end, fd, *file, CLOEXEC_UNKNOWN);
-	}
+	if (G_UNLIKELY(!*file && end->call->arguments[which] >= 0))
+		*file = hold_unlisted(end, which);
 	if (*file && (*file)->kind == FILE_UNKNOWN)
 		(*file)->kind = end->call->operation->kind;
 	return *file;
@@ -78,7 +81,7 @@ static char *path_named(const Ending *end)
 static OpenFile *make_file(const Ending *end, unsigned which_end, const char *name)
 {
 	const Operation *operation = end->call->operation;
-	OpenFile *file = file_new(2 * end->event->rank + which_end, end->event->rank, operation->kind, name);
+	OpenFile *file = file_new(2 * end->rank + which_end, end->rank, operation->kind, name);
 	int64_t kept = operation->action == ACTION_OPEN ? ~(FLAGS_OF_OPENING | FLAG_CLOEXEC) : FLAG_NONBLOCK;
 	if (has_entry(end) && operation->flags != ARGUMENT_NONE)
 		file->flags = operation->flags | (argument(end, ARGUMENT_FLAGS, 0) & kept);
@@ -87,14 +90,16 @@ static OpenFile *make_file(const Ending *end, unsigned which_end, const char *na
 	return file;
 }
 
+/* NULL for a socket. */
+static char *name_made_up(const Ending *end)
+{
+	const char *call = store_event(end->store, end->call->entry_rank).class->site.symbol;
+	return end->call->operation->kind == FILE_ANONYMOUS && call ? g_strdup_printf("anon_inode:[%s]", call) : NULL;
+}
+
 static void apply_open(const Ending *end)
 {
-	const Operation *operation = end->call->operation;
-	const Site *site = &store_event(end->store, end->call->entry_rank).class->site;
-	g_autofree char *name = operation->action == ACTION_OPEN ? path_named(end)
-	                        : operation->kind == FILE_ANONYMOUS && site->symbol
-	                                ? g_strdup_printf("anon_inode:[%s]", site->symbol)
-	                                : NULL;
+	g_autofree char *name = end->call->operation->action == ACTION_OPEN ? path_named(end) : name_made_up(end);
 	OpenFile *file = make_file(end, 0, name);
 	install(end, end->result, file, cloexec_asked(end));
 	file_release(end->tables, end->call->files[ARGUMENT_FROM]);
@@ -104,7 +109,8 @@ static void apply_open(const Ending *end)
 static void apply_pair(const Ending *end)
 {
 	int64_t fds[2];
-	if (!operation_pair(end->event, fds)) {
+	Event exit = store_event(end->store, end->rank);
+	if (!operation_pair(&exit, fds)) {
 		end->user->table->is_complete = false;
 		return;
 	}
@@ -127,7 +133,7 @@ static void apply_dup(const Ending *end, Cloexec cloexec)
 		return;
 	OpenFile **file = &end->call->files[ARGUMENT_FROM];
 	if (!file_used(end, ARGUMENT_FROM))
-		*file = file_new(2 * end->event->rank, end->event->rank, FILE_UNKNOWN, NULL);
+		*file = file_new(2 * end->rank, end->rank, FILE_UNKNOWN, NULL);
 	install(end, end->result, *file, cloexec);
 }
 
@@ -166,10 +172,9 @@ static void apply_close_range(const Ending *end)
 {
 	int64_t flags = argument(end, ARGUMENT_FLAGS, 0);
 	if (flags & RANGE_UNSHARE)
-		unshare_table(end->tables, end->user, end->event->rank);
-	GArray *descriptors = end->user->table->descriptors;
-	for (unsigned i = descriptors->len; i-- > 0;) {
-		Descriptor *descriptor = &g_array_index(descriptors, Descriptor, i);
+		unshare_table(end->tables, end->user, end->rank);
+	for (unsigned i = end->user->table->descriptor_count; i-- > 0;) {
+		Descriptor *descriptor = &end->user->table->descriptors[i];
 		if (descriptor->fd < argument(end, ARGUMENT_FROM, 0) ||
 		    descriptor->fd > argument(end, ARGUMENT_NUMBER, -1))
 			continue;
@@ -180,7 +185,7 @@ static void apply_close_range(const Ending *end)
 	}
 }
 
-static void apply_transfer(const Ending *end, Argument which)
+static inline void apply_transfer(const Ending *end, Argument which)
 {
 	OpenFile *file = file_used(end, which);
 	PositionRule rule = end->call->operation->position;
@@ -204,8 +209,8 @@ static void apply_chdir(const Ending *end)
 void effects_exec(FileTables *tables, FileUser *user, uint64_t rank)
 {
 	unshare_table(tables, user, rank);
-	for (unsigned i = user->table->descriptors->len; i-- > 0;) {
-		Descriptor descriptor = g_array_index(user->table->descriptors, Descriptor, i);
+	for (unsigned i = user->table->descriptor_count; i-- > 0;) {
+		Descriptor descriptor = user->table->descriptors[i];
 		user->table->is_complete &= descriptor.cloexec != CLOEXEC_UNKNOWN;
 		if (descriptor.cloexec != CLOEXEC_NO)
 			file_table_close(tables, user->table, descriptor.fd);
@@ -247,19 +252,19 @@ static void apply_success(const Ending *end)
 		break;
 	case ACTION_UNSHARE:
 		if (argument(end, ARGUMENT_FLAGS, 0) & SHARES_FILES)
-			unshare_table(end->tables, end->user, end->event->rank);
+			unshare_table(end->tables, end->user, end->rank);
 		break;
 	case ACTION_EXEC:
-		effects_exec(end->tables, end->user, end->event->rank);
+		effects_exec(end->tables, end->user, end->rank);
 		break;
 	default:
 		break;
 	}
 }
 
-void effects_apply(FileTables *tables, FileUser *user, const Store *store, const Event *event, int64_t result)
+void effects_apply(FileTables *tables, FileUser *user, const Store *store, uint64_t rank, int64_t result)
 {
-	Ending end = { tables, user, &user->call, store, event, result };
+	Ending end = { tables, user, &user->call, store, rank, result };
 	Action action = user->call.operation->action;
 	if (action == ACTION_CLOSE)
 		apply_close(&end);

@@ -2,43 +2,10 @@
 
 #include "analysis/files/effects.h"
 
-FileRules file_rules_make(const Store *store)
-{
-	uint32_t count = store_class_count(store);
-	FileRules made = { g_new0(OperationRule, count + 1), g_new0(bool, count + 1) };
-	for (uint32_t i = 0; i < count; i++) {
-		Role role = store_class(store, i)->meaning.role;
-		made.rules[i] = operation_rule(store_class(store, i));
-		made.wanted[i] = made.rules[i].step != STEP_NONE || role == ROLE_FORK || role == ROLE_EXEC ||
-		                 role == ROLE_EXIT || role == ROLE_THREAD_DUMP ||
-		                 role == ROLE_DESCRIPTOR_DUMP;
-	}
-	return made;
-}
-
-void file_rules_clear(FileRules *rules)
-{
-	g_clear_pointer(&rules->rules, g_free);
-	g_clear_pointer(&rules->wanted, g_free);
-}
-
-bool file_rules_cover(const Store *store, Action action)
-{
-	bool enters = false, leaves = false;
-	for (uint32_t i = 0; i < store_class_count(store); i++) {
-		OperationRule rule = operation_rule(store_class(store, i));
-		bool fits = rule.operation ? rule.operation->action == action : !rule.is_numbered;
-		enters |= fits && rule.step == STEP_ENTER;
-		leaves |= fits && rule.step == STEP_LEAVE;
-	}
-	return enters && leaves;
-}
-
-static void set_comm(FileUser *user, const char *comm, size_t length)
-{
-	if (comm)
-		g_snprintf(user->comm, sizeof user->comm, "%.*s", (int)MIN(length, sizeof user->comm), comm);
-}
+/* How many steps ahead each link from a thread to its descriptors is fetched. */
+#define FETCH_USER 24
+#define FETCH_TABLE 16
+#define FETCH_DESCRIPTORS 8
 
 /* A thread that was not seen to start is taken to share its process's table. */
 static FileUser *user_of(FileTables *tables, int64_t tid, int64_t pid, uint64_t rank)
@@ -53,51 +20,74 @@ static FileUser *user_of(FileTables *tables, int64_t tid, int64_t pid, uint64_t 
 	return pid == tid ? user : tables_add_user(tables, tid, pid, (leader ? leader : user)->table);
 }
 
-static FileUser *runner_of(FileTables *tables, const Event *event)
+static G_NO_INLINE FileUser *look_up_runner(const FileReplay *replay, uint64_t rank)
 {
-	const Thread *thread = event->thread;
-	FileUser *user = user_of(tables, thread->tid, thread->pid, event->rank);
+	const Thread *thread = store_thread(replay->store, replay->step->thread_index);
+	FileUser *user = user_of(replay->tables, thread->tid, thread->pid, rank);
 	if (user->thread_index != thread->index) {
-		user->thread_index = thread->index;
 		user->pid = thread->pid > 0 ? thread->pid : user->pid;
-		set_comm(user, thread->comm, thread->comm ? strlen(thread->comm) : 0);
+		file_user_rename(user, thread->comm, thread->comm ? strlen(thread->comm) : 0);
 	}
-	user->table->active_rank = event->rank;
+	tables_note_thread(replay->tables, user, thread->index);
 	return user;
 }
 
-static void begin_call(FileTables *tables, FileUser *user, const OperationRule *rule, const Event *event)
+static inline void take_descriptor(FileUser *user, Argument which, bool is_given, int32_t fd)
+{
+	const Descriptor *descriptor = is_given && fd >= 0 ? file_table_find(user->table, fd) : NULL;
+	user->call.arguments[which] = is_given ? fd : ARGUMENT_NONE;
+	user->call.files[which] = descriptor ? file_hold(descriptor->file) : NULL;
+}
+
+static inline void begin_call(FileTables *tables, FileUser *user, const FileStep *step, uint64_t rank)
 {
 	FileCall *call = &user->call;
 	file_call_clear(tables, call);
-	call->operation = operation_read(rule, event, call->arguments);
-	call->entry_rank = call->name_rank = event->rank;
-	call->entry_ns = event->time_ns;
-	for (Argument i = ARGUMENT_FROM; i <= ARGUMENT_TO && call->operation; i++) {
-		if (rule->step == STEP_LEAVE)
-			call->arguments[i] = ARGUMENT_NONE;
-		const Descriptor *descriptor =
-		        call->arguments[i] >= 0 ? file_table_find(user->table, call->arguments[i]) : NULL;
-		call->files[i] = descriptor ? file_hold(descriptor->file) : NULL;
-	}
+	call->operation = operation_numbered(step->operation);
+	call->entry_rank = call->name_rank = rank;
+	call->entry_ns = step->time_ns;
+	unsigned given = step->given;
+	take_descriptor(user, ARGUMENT_FROM, given >> ARGUMENT_FROM & 1, (int32_t)step->arguments[ARGUMENT_FROM]);
+	take_descriptor(user, ARGUMENT_TO, given >> ARGUMENT_TO & 1, (int32_t)step->arguments[ARGUMENT_TO]);
+	for (Argument i = ARGUMENT_FLAGS; i <= ARGUMENT_NUMBER; i++)
+		call->arguments[i] = given >> i & 1 ? step->arguments[i] : ARGUMENT_NONE;
 }
 
-static void apply_call(FileReplay *replay, const OperationRule *rule, const Event *event)
+/* An exit whose entry is not in the trace stands in for it, but tells no descriptor. */
+static G_NO_INLINE void begin_at_exit(const FileReplay *replay, uint64_t rank)
 {
-	FileUser *user = replay->user = runner_of(replay->tables, event);
-	if (rule->step == STEP_REREAD) {
-		user->call.name_rank = event->rank;
-		return;
+	FileStep entry = *replay->step;
+	unsigned given = entry.given & ~(1U << ARGUMENT_FROM | 1U << ARGUMENT_TO);
+	entry.given = given;
+	if (given) {
+		Event exit = store_event(replay->store, rank);
+		operation_read(&replay->rules->rules[exit.class->index], &exit, entry.arguments, &given);
 	}
-	bool is_paired =
-	        user->call.operation && (!rule->operation || rule->operation == user->call.operation);
-	if (rule->step == STEP_ENTER || !is_paired)
-		begin_call(replay->tables, user, rule, event);
-	if (rule->step == STEP_ENTER || !user->call.operation)
-		return;
-	replay->result = (int64_t)value_bits(value_member_at(event->fields, rule->result_member));
-	replay->has_ended = true;
-	effects_apply(replay->tables, user, replay->walk.store, event, replay->result);
+	begin_call(replay->tables, replay->user, &entry, rank);
+}
+
+static inline void end_call(FileReplay *replay, uint64_t rank)
+{
+	const FileStep *step = replay->step;
+	const FileCall *call = &replay->user->call;
+	if (G_UNLIKELY(!call->operation || (step->operation && operation_numbered(step->operation) != call->operation)))
+		begin_at_exit(replay, rank);
+	replay->has_ended = call->operation;
+	if (call->operation)
+		effects_apply(replay->tables, replay->user, replay->store, rank, step->result);
+}
+
+static inline void apply_call(FileReplay *replay, uint64_t rank)
+{
+	const FileStep *step = replay->step;
+	FileUser *user = replay->user = tables_guess_user(replay->tables, step->thread_index) ?: look_up_runner(replay, rank);
+	user->table->active_rank = rank;
+	if (step->step == STEP_ENTER)
+		begin_call(replay->tables, user, step, rank);
+	else if (G_LIKELY(step->step == STEP_LEAVE))
+		end_call(replay, rank);
+	else
+		user->call.name_rank = rank;
 }
 
 static void apply_fork(FileTables *tables, const Slots *slots, const Event *event)
@@ -114,7 +104,7 @@ static void apply_fork(FileTables *tables, const Slots *slots, const Event *even
 	                                         : tables_add_table(tables, parent->table, event->rank));
 	size_t length;
 	const char *comm = slot_string(slots, SLOT_OTHER_COMM, &length);
-	set_comm(child, comm, length);
+	file_user_rename(child, comm, length);
 }
 
 /* A thread other than the main one takes over its process's id. */
@@ -135,7 +125,7 @@ static void apply_exec(FileTables *tables, const Slots *slots, const Event *even
 	size_t length;
 	const char *path = slot_string(slots, SLOT_NAME, &length);
 	const char *slash = path ? g_strrstr_len(path, (ssize_t)length, "/") : NULL;
-	set_comm(user, slash ? slash + 1 : path, slash ? length - (slash + 1 - path) : length);
+	file_user_rename(user, slash ? slash + 1 : path, slash ? length - (slash + 1 - path) : length);
 	user->table->active_rank = event->rank;
 }
 
@@ -147,7 +137,7 @@ static void apply_thread_dump(FileTables *tables, const Slots *slots, const Even
 	FileUser *user = user_of(tables, tid, pid, event->rank);
 	size_t length;
 	const char *comm = slot_string(slots, SLOT_COMM, &length);
-	set_comm(user, comm, length);
+	file_user_rename(user, comm, length);
 	if (table) {
 		tables_move_user(tables, user, table);
 	} else if (address) {
@@ -196,11 +186,9 @@ static void apply_descriptor_dump(FileTables *tables, const Slots *slots, const 
 	file_release(tables, file);
 }
 
-static void apply_role(FileTables *tables, const Event *event)
+static G_NO_INLINE void apply_role(FileTables *tables, const Event *event)
 {
 	Role role = event->class->meaning.role;
-	if (role != ROLE_DESCRIPTOR_DUMP && (role < ROLE_FORK || role > ROLE_THREAD_DUMP))
-		return;
 	Slots slots;
 	slots_read(&slots, &event->class->meaning.role_slots, event->fields);
 	if (role == ROLE_FORK)
@@ -215,42 +203,59 @@ static void apply_role(FileTables *tables, const Event *event)
 		apply_descriptor_dump(tables, &slots, event);
 }
 
-FileReplay file_replay_start(const Store *store, const FileRules *rules, uint64_t end_rank)
+FileReplay file_replay_new(const Store *store, const FileRules *rules)
 {
-	return (FileReplay){ tables_new(), walk_start(store, rules->wanted, 0, end_rank), .rules = rules };
-}
-
-FileReplay file_replay_resume(const FileReplay *replay, const Store *store, const FileRules *rules,
-                              uint64_t end_rank)
-{
-	FileReplay copy = { tables_copy(replay->tables), replay->walk, rules,
-		            .known_from = replay->known_from };
-	walk_resume(&copy.walk, store, rules->wanted, end_rank);
-	return copy;
+	return (FileReplay){ tables_new(), .store = store, .rules = rules };
 }
 
 void file_replay_clear(FileReplay *replay)
 {
+	file_steps_clear(&replay->steps);
 	g_clear_pointer(&replay->tables, tables_free);
 }
 
-bool file_replay_next(FileReplay *replay)
+void file_replay_aim(FileReplay *replay, uint64_t end_rank)
+{
+	file_steps_clear(&replay->steps);
+	replay->steps = file_steps_open(replay->store, replay->rules, replay->next_rank, end_rank);
+	replay->end_rank = end_rank;
+	replay->gaps.lossless_to = 0;
+}
+
+inline void file_replay_settle(FileReplay *replay)
 {
 	if (replay->has_ended)
 		file_call_clear(replay->tables, &replay->user->call);
 	replay->user = NULL;
 	replay->has_ended = false;
-	bool has_event = walk_next(&replay->walk);
-	if (replay->known_from != replay->walk.known_from)
+}
+
+/* Thousands of threads do not fit the cache, and each step would wait for one link after another. */
+static inline void fetch_ahead(const FileTables *tables, const FileStep *step)
+{
+	G_STATIC_ASSERT(FETCH_USER < FILE_STEPS_SLACK);
+	const FileUser *user = tables->by_thread[step[FETCH_USER].thread_index % USERS_BY_THREAD];
+	__builtin_prefetch(user);
+	__builtin_prefetch((const void *)((uintptr_t)user + 64));
+	if ((user = tables->by_thread[step[FETCH_TABLE].thread_index % USERS_BY_THREAD]))
+		__builtin_prefetch(user->table);
+	if ((user = tables->by_thread[step[FETCH_DESCRIPTORS].thread_index % USERS_BY_THREAD]))
+		__builtin_prefetch(user->table->descriptors);
+}
+
+bool file_replay_next(FileReplay *replay)
+{
+	file_replay_settle(replay);
+	const FileStep *step = replay->step = file_steps_next(&replay->steps);
+	replay->next_rank = step ? replay->steps.piece_rank + step->place + 1 : replay->end_rank;
+	if (gaps_reach(&replay->gaps, replay->store, replay->next_rank))
 		tables_clear(replay->tables);
-	replay->known_from = replay->walk.known_from;
-	if (!has_event)
+	if (!step)
 		return false;
-	const Event *event = &replay->walk.event;
-	const OperationRule *rule = &replay->rules->rules[event->class->index];
-	if (rule->step == STEP_NONE)
-		apply_role(replay->tables, event);
-	else if (event->thread->tid > 0)
-		apply_call(replay, rule, event);
+	fetch_ahead(replay->tables, step);
+	if (step->step != STEP_NONE)
+		apply_call(replay, replay->next_rank - 1);
+	else if (file_rules_follow_role(step->role))
+		apply_role(replay->tables, step->event);
 	return true;
 }

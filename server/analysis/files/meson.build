@@ -3,5 +3,8 @@ library_sources += files(
   'effects.c',
   'follow.c',
   'operations.c',
+  'packing.c',
+  'rules.c',
+  'steps.c',
   'tables.c',
 )

@@ -1,6 +1,7 @@
 #include "analysis/files/operations.h"
 
 #include "analysis/files/flags.h"
+#include "store/syscall_numbers.h"
 
 #define FROM(names) [ARGUMENT_FROM] = (names)
 #define TO(names) [ARGUMENT_TO] = (names)
@@ -8,9 +9,10 @@
 #define NUMBER(names) [ARGUMENT_NUMBER] = (names)
 
 #define MAX_NAME_BYTES 4096
+#define NUMBERED_CALLS 512
 
 /* The names are the kernel's, which every tracer keeps. */
-static const Operation operations[] = {
+const Operation operations[] = {
 	{ "open openat", ACTION_OPEN, { FROM("dfd"), FLAGS("flags") }, .kind = FILE_PATH },
 	{ "creat", ACTION_OPEN, .kind = FILE_PATH, .flags = FLAG_WRITE_ONLY },
 	{ "openat2", ACTION_OPEN, { FROM("dfd") }, .kind = FILE_PATH, .flags = ARGUMENT_NONE },
@@ -62,6 +64,25 @@ static const Operation operations[] = {
 	{ "poll ppoll select pselect6 epoll_wait epoll_pwait epoll_pwait2", .action = ACTION_POLL },
 	{ "futex futex_waitv", .action = ACTION_FUTEX },
 };
+const unsigned operation_count = G_N_ELEMENTS(operations);
+
+/*
+ * Where a tracer gives a call's arguments as a bare list: a letter of "RTFN" for FROM, TO, FLAGS and NUMBER, in
+ * the kernel's order. Any other call has its descriptor first.
+ */
+static const struct {
+	const char *calls, *order;
+} orders[] = {
+	{ "chdir", "" },
+	{ "epoll_create1 inotify_init1 userfaultfd clone unshare", "F" },
+	{ "open socket socketpair pipe2 eventfd2 timerfd_create memfd_create", ".F" },
+	{ "signalfd4", "...F" },
+	{ "openat dup3 recvmsg", "R.F" },
+	{ "accept4 recv recvfrom", "R..F" },
+	{ "fcntl fcntl64 close_range", "RNF" },
+	{ "sendfile sendfile64", "TR" },
+	{ "splice copy_file_range", "R.T" },
+};
 
 static bool is_among(const char *word, const char *words)
 {
@@ -102,45 +123,56 @@ OperationRule operation_rule(const EventClass *class)
 		               class->meaning.role_slots.members[SLOT_NUMBER] == 0,
 		.result_member = find_member(class->fields, "ret", TYPE_INTEGER),
 	};
-	for (Argument i = 0; i < ARGUMENT_NAME; i++)
+	for (Argument i = 0; i < ARGUMENT_NAME; i++) {
 		rule.members[i] = find_member(
 		        class->fields, rule.operation ? rule.operation->arguments[i] : NULL, TYPE_INTEGER);
+		rule.given |= (unsigned)(rule.members[i] >= 0) << i;
+	}
+	rule.list_member = find_member(class->fields, "args", TYPE_ARRAY);
 	bool is_any_exit = rule.step == STEP_LEAVE && !site->symbol;
 	bool is_useful = (rule.operation || rule.is_numbered || is_any_exit) &&
 	                 (rule.step == STEP_ENTER || rule.result_member >= 0);
 	return is_useful ? rule : (OperationRule){ .step = STEP_NONE };
 }
 
-/* Calls that are newer than their tracer come by number, which since Linux 5.1 is the same on every
- * processor. */
-static const Operation *read_numbered(const Event *event, int64_t arguments[ARGUMENT_NAME])
+static const char *order_of(const char *call, const Operation *operation)
 {
-	static const Argument order[] = { ARGUMENT_FROM, ARGUMENT_NUMBER, ARGUMENT_FLAGS };
-	uint64_t number = value_bits(value_member_at(event->fields, 0));
-	if (number != 436)
-		return number == 434   ? operation_called("pidfd_open")
-		       : number == 437 ? operation_called("openat2")
-		                       : NULL;
-	Value list;
-	if (!value_member(event->fields, "args", &list))
-		return NULL;
-	for (Children item = value_children(list); children_next(&item) && item.index < G_N_ELEMENTS(order);)
-		arguments[order[item.index]] = (uint32_t)value_bits(item.value);
-	return operation_called("close_range");
+	for (size_t i = 0; i < G_N_ELEMENTS(orders); i++)
+		if (is_among(call, orders[i].calls))
+			return orders[i].order;
+	return operation->arguments[ARGUMENT_FROM] ? "R" : operation->arguments[ARGUMENT_TO] ? "T" : "";
 }
 
-const Operation *operation_read(const OperationRule *rule, const Event *event,
-                                int64_t arguments[ARGUMENT_NAME])
+NumberedCall *operation_list_by_number(const char *machine)
 {
-	for (Argument i = 0; i < ARGUMENT_NAME; i++) {
-		int32_t member = rule->members[i];
-		int64_t bits = member < 0 ? 0 : (int64_t)value_bits(value_member_at(event->fields, member));
-		/* perf widens every argument without regard to its sign. */
-		arguments[i] = member < 0         ? ARGUMENT_NONE
-		               : i <= ARGUMENT_TO ? (int32_t)bits
-		                                  : (int64_t)(uint32_t)bits;
+	NumberedCall *calls = g_new0(NumberedCall, NUMBERED_CALLS);
+	for (int number = 0; number < NUMBERED_CALLS; number++) {
+		const char *name = syscall_number_name(number, machine);
+		const Operation *operation = operation_called(name);
+		if (operation)
+			calls[number] = (NumberedCall){ operation, order_of(name, operation) };
 	}
-	return rule->is_numbered ? read_numbered(event, arguments) : rule->operation;
+	return calls;
+}
+
+const Operation *operation_read_numbered(const OperationRule *rule, const Event *event,
+                                         uint32_t arguments[ARGUMENT_NAME], unsigned *given)
+{
+	static const char letters[] = "RTFN";
+	uint64_t number = value_bits(value_member_at(event->fields, 0));
+	NumberedCall call = number < NUMBERED_CALLS ? rule->by_number[number] : (NumberedCall){ 0 };
+	*given = 0;
+	if (!call.operation || rule->list_member < 0)
+		return call.operation;
+	Children item = value_children(value_member_at(event->fields, rule->list_member));
+	for (const char *letter = call.order; *letter && children_next(&item); letter++) {
+		if (*letter == '.')
+			continue;
+		Argument which = strchr(letters, *letter) - letters;
+		arguments[which] = value_bits(item.value);
+		*given |= 1U << which;
+	}
+	return call.operation;
 }
 
 char *operation_name(const Event *event)

@@ -58,6 +58,29 @@ typedef struct {
 	int64_t cloexec; /* the bit of FLAGS that asks for it, if that is not O_CLOEXEC */
 } Operation;
 
+extern const Operation operations[];
+extern const unsigned operation_count;
+
+/* An operation as a byte; 0 stands for none. */
+static inline uint8_t operation_number(const Operation *operation)
+{
+	return operation ? operation - operations + 1 : 0;
+}
+
+static inline const Operation *operation_numbered(uint8_t number)
+{
+	return number ? &operations[number - 1] : NULL;
+}
+
+/* What a system call's number stands for. */
+typedef struct {
+	const Operation *operation; /* NULL if it is none of them */
+	const char *order;          /* of its arguments */
+} NumberedCall;
+
+/* By the numbers of a processor; with NULL, by those that all share. The caller frees the array. */
+NumberedCall *operation_list_by_number(const char *machine);
+
 typedef enum {
 	STEP_NONE,
 	STEP_ENTER,
@@ -71,15 +94,32 @@ typedef struct {
 	const Operation
 	        *operation; /* NULL if each event gives the call's number, or if an exit does not say */
 	bool is_numbered;
-	int32_t members[ARGUMENT_COUNT]; /* -1 for none */
-	int32_t result_member;
+	NumberedCall *by_number;        /* then its owner sets this */
+	int32_t members[ARGUMENT_NAME]; /* -1 for none */
+	unsigned given;                 /* a bit for each that has one */
+	int32_t result_member, list_member;
 } OperationRule;
 
 OperationRule operation_rule(const EventClass *class);
 
-/* Fills in the integer arguments of an entry. NULL if the call is none of the operations. */
-const Operation *operation_read(const OperationRule *rule, const Event *event,
-                                int64_t arguments[ARGUMENT_NAME]);
+const Operation *operation_read_numbered(const OperationRule *rule, const Event *event,
+                                         uint32_t arguments[ARGUMENT_NAME], unsigned *given);
+
+/*
+ * Fills in the integer arguments that the event has, and sets a bit of given for each. NULL if the call is none
+ * of the operations. Only 32 bits count, since perf widens every argument without regard to its sign.
+ */
+static inline const Operation *operation_read(const OperationRule *rule, const Event *event,
+                                              uint32_t arguments[ARGUMENT_NAME], unsigned *given)
+{
+	if (G_UNLIKELY(rule->is_numbered))
+		return operation_read_numbered(rule, event, arguments, given);
+	for (unsigned left = *given = rule->given; left; left &= left - 1) {
+		Argument which = __builtin_ctz(left);
+		arguments[which] = value_bits(value_member_at(event->fields, rule->members[which]));
+	}
+	return rule->operation;
+}
 
 /* The NAME of an entry or a reread; NULL if the trace lacks it. The caller frees it. */
 char *operation_name(const Event *event);

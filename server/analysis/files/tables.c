@@ -46,20 +46,15 @@ void file_free(FileTables *tables, OpenFile *file)
 	g_free(file);
 }
 
-static Descriptor *descriptor_at(const FileTable *table, unsigned place)
-{
-	return &g_array_index(table->descriptors, Descriptor, place);
-}
-
 /* Of the first descriptor that is not below fd. */
 static unsigned place_of(const FileTable *table, int64_t fd)
 {
-	unsigned low = 0, high = table->descriptors->len;
-	if (fd >= 0 && fd < high && descriptor_at(table, fd)->fd == fd)
-		return fd;
+	unsigned low = 0, high = table->descriptor_count;
+	if (high && table->descriptors[high - 1].fd < fd)
+		return high;
 	while (low < high) {
 		unsigned middle = low + (high - low) / 2;
-		if (descriptor_at(table, middle)->fd < fd)
+		if (table->descriptors[middle].fd < fd)
 			low = middle + 1;
 		else
 			high = middle;
@@ -67,11 +62,11 @@ static unsigned place_of(const FileTable *table, int64_t fd)
 	return low;
 }
 
-Descriptor *file_table_find(const FileTable *table, int64_t fd)
+Descriptor *file_table_search(const FileTable *table, int64_t fd)
 {
 	unsigned place = place_of(table, fd);
-	return place < table->descriptors->len && descriptor_at(table, place)->fd == fd
-	               ? descriptor_at(table, place)
+	return place < table->descriptor_count && table->descriptors[place].fd == fd
+	               ? &table->descriptors[place]
 	               : NULL;
 }
 
@@ -84,43 +79,47 @@ static void drop_descriptor(FileTables *tables, const Descriptor *descriptor)
 
 void file_table_close(FileTables *tables, FileTable *table, int64_t fd)
 {
-	const Descriptor *descriptor = file_table_find(table, fd);
+	Descriptor *descriptor = file_table_find(table, fd);
 	if (!descriptor)
 		return;
 	drop_descriptor(tables, descriptor);
-	g_array_remove_index(table->descriptors, descriptor - descriptor_at(table, 0));
+	memmove(descriptor, descriptor + 1,
+ (table->descriptors + --table->descriptor_count - descriptor) * sizeof *descriptor);
+}
+
+static void insert_descriptor(FileTable *table, Descriptor descriptor)
+{
+	if (table->descriptor_count == table->room)
+		table->descriptors = g_renew(Descriptor, table->descriptors, table->room = MAX(2 * table->room, 4));
+	unsigned place = place_of(table, descriptor.fd);
+	memmove(&table->descriptors[place + 1], &table->descriptors[place], (table->descriptor_count++ - place) * sizeof descriptor);
+	table->descriptors[place] = descriptor;
 }
 
 bool file_table_install(FileTables *tables, FileTable *table, int64_t fd, OpenFile *file, Cloexec cloexec)
 {
 	if (fd < 0 || fd > INT32_MAX)
 		return false;
-	if (table->descriptors->len == MAX_DESCRIPTORS && !file_table_find(table, fd))
+	if (table->descriptor_count == MAX_DESCRIPTORS && !file_table_find(table, fd))
 		return table->is_complete = false;
 	Descriptor descriptor = { (int32_t)fd, cloexec, file_hold(file) };
 	file_table_close(tables, table, fd);
-	g_array_insert_val(table->descriptors, place_of(table, fd), descriptor);
+	insert_descriptor(table, descriptor);
 	file->descriptor_count++;
 	tables->descriptor_count++;
 	return true;
 }
 
-static FileTable *copy_without_descriptors(const FileTable *original)
-{
-	FileTable *table = g_memdup2(original, sizeof *original);
-	table->descriptors = g_array_new(false, false, sizeof(Descriptor));
-	table->folder = original->folder ? g_ref_string_acquire(original->folder) : NULL;
-	return table;
-}
-
 FileTable *tables_add_table(FileTables *tables, const FileTable *original, uint64_t rank)
 {
-	FileTable *table = copy_without_descriptors(original ? original : &(FileTable){ 0 });
-	table->id = tables->table_count++;
-	table->since_rank = table->active_rank = rank;
-	table->address = table->user_count = 0;
-	for (unsigned i = 0; original && i < original->descriptors->len; i++) {
-		const Descriptor *descriptor = descriptor_at(original, i);
+	FileTable *table = g_new(FileTable, 1);
+	*table = (FileTable){ .id = tables->table_count++, .since_rank = rank, .active_rank = rank };
+	if (!original)
+		return table;
+	table->folder = original->folder ? g_ref_string_acquire(original->folder) : NULL;
+	table->is_complete = original->is_complete;
+	for (unsigned i = 0; i < original->descriptor_count; i++) {
+		const Descriptor *descriptor = &original->descriptors[i];
 		file_table_install(tables, table, descriptor->fd, descriptor->file, descriptor->cloexec);
 	}
 	return table;
@@ -130,11 +129,11 @@ static void release_table(FileTables *tables, FileTable *table)
 {
 	if (!table || --table->user_count)
 		return;
-	for (unsigned i = 0; i < table->descriptors->len; i++)
-		drop_descriptor(tables, descriptor_at(table, i));
+	for (unsigned i = 0; i < table->descriptor_count; i++)
+		drop_descriptor(tables, &table->descriptors[i]);
 	if (table->address)
 		g_hash_table_remove(tables->dumped_tables, &table->address);
-	g_array_unref(table->descriptors);
+	g_free(table->descriptors);
 	g_clear_pointer(&table->folder, g_ref_string_release);
 	g_free(table);
 }
@@ -146,23 +145,36 @@ void tables_move_user(FileTables *tables, FileUser *user, FileTable *table)
 	user->table = table;
 }
 
-static FileUser **recent_user(FileTables *tables, int64_t tid)
+FileUser *tables_find_user(const FileTables *tables, int64_t tid)
 {
-	return &tables->recent_users[(uint64_t)tid % G_N_ELEMENTS(tables->recent_users)];
+	return g_hash_table_lookup(tables->users, &tid);
 }
 
-FileUser *tables_find_user(FileTables *tables, int64_t tid)
+static void forget_guess(FileTables *tables, const FileUser *user)
 {
-	FileUser **recent = recent_user(tables, tid);
-	if (!*recent || (*recent)->tid != tid)
-		*recent = g_hash_table_lookup(tables->users, &tid);
-	return *recent;
+	tables->by_thread[user->thread_index % USERS_BY_THREAD] = NULL;
+}
+
+void tables_note_thread(FileTables *tables, FileUser *user, uint32_t thread_index)
+{
+	forget_guess(tables, user);
+	user->thread_index = thread_index;
+	tables->by_thread[thread_index % USERS_BY_THREAD] = user;
+}
+
+void file_user_rename(FileUser *user, const char *comm, size_t length)
+{
+	if (!comm)
+		return;
+	length = MIN(length, sizeof user->comm - 1);
+	memcpy(user->comm, comm, length);
+	user->comm[length] = '\0';
 }
 
 static gboolean free_user(G_GNUC_UNUSED void *key, void *value, void *tables)
 {
 	FileUser *user = value;
-	*recent_user(tables, user->tid) = NULL;
+	forget_guess(tables, user);
 	file_call_clear(tables, &user->call);
 	release_table(tables, user->table);
 	g_free(user);
@@ -209,53 +221,4 @@ void tables_free(FileTables *tables)
 	g_hash_table_unref(tables->dumped_tables);
 	g_hash_table_unref(tables->dumped_files);
 	g_free(tables);
-}
-
-/* twins leads from each original to its copy. */
-static OpenFile *hold_twin_file(FileTables *copy, GHashTable *twins, const OpenFile *original)
-{
-	OpenFile *file = original ? g_hash_table_lookup(twins, original) : NULL;
-	if (file || !original)
-		return file_hold(file);
-	file = g_memdup2(original, sizeof *original);
-	file->name = file->name ? g_ref_string_acquire(file->name) : NULL;
-	file->hold_count = 1;
-	file->mark = NULL;
-	if (file->id & FILE_ID_DUMPED)
-		g_hash_table_insert(copy->dumped_files, &file->id, file);
-	g_hash_table_insert(twins, (void *)original, file);
-	return file;
-}
-
-static FileTable *twin_table(FileTables *copy, GHashTable *twins, const FileTable *original)
-{
-	FileTable *table = g_hash_table_lookup(twins, original);
-	if (table)
-		return table;
-	table = copy_without_descriptors(original);
-	g_array_append_vals(table->descriptors, original->descriptors->data, original->descriptors->len);
-	for (unsigned i = 0; i < table->descriptors->len; i++)
-		descriptor_at(table, i)->file = hold_twin_file(copy, twins, descriptor_at(table, i)->file);
-	if (table->address)
-		g_hash_table_insert(copy->dumped_tables, &table->address, table);
-	g_hash_table_insert(twins, (void *)original, table);
-	return table;
-}
-
-FileTables *tables_copy(const FileTables *tables)
-{
-	FileTables *copy = tables_new();
-	copy->table_count = tables->table_count;
-	copy->descriptor_count = tables->descriptor_count;
-	g_autoptr(GHashTable) twins = g_hash_table_new(NULL, NULL);
-	GHashTableIter users;
-	g_hash_table_iter_init(&users, tables->users);
-	for (void *original; g_hash_table_iter_next(&users, NULL, &original);) {
-		FileUser *user = g_memdup2(original, sizeof *user);
-		user->table = twin_table(copy, twins, user->table);
-		for (size_t i = 0; i < G_N_ELEMENTS(user->call.files); i++)
-			user->call.files[i] = hold_twin_file(copy, twins, user->call.files[i]);
-		g_hash_table_insert(copy->users, &user->tid, user);
-	}
-	return copy;
 }

@@ -8,6 +8,7 @@
 #include "analysis/files/operations.h"
 
 #define FILE_ID_DUMPED (UINT64_C(1) << 62)
+#define USERS_BY_THREAD 16384
 
 /* What dup and fork share. */
 typedef struct {
@@ -37,10 +38,11 @@ typedef struct {
 } Descriptor;
 
 typedef struct {
-	uint64_t id; /* counts the tables of the whole trace */
-	uint64_t since_rank, active_rank;
-	uint64_t address;    /* as the state dump gave it; else 0 */
-	GArray *descriptors; /* by fd */
+	Descriptor *descriptors; /* by fd */
+	uint32_t descriptor_count, room;
+	uint64_t active_rank, since_rank;
+	uint64_t id;      /* counts the tables of the whole trace */
+	uint64_t address; /* as the state dump gave it; else 0 */
 	char *folder;        /* the working folder, as a GRefString; NULL if not known */
 	bool is_complete;
 	uint32_t user_count;
@@ -56,11 +58,11 @@ typedef struct {
 } FileCall;
 
 typedef struct {
-	int64_t tid, pid;
-	char comm[16];
-	uint32_t thread_index; /* the store's Thread that those were last taken from */
+	uint32_t thread_index; /* the store's Thread that pid and comm were last taken from */
 	FileTable *table;
 	FileCall call;
+	int64_t tid, pid;
+	char comm[16];
 } FileUser;
 
 typedef struct {
@@ -69,11 +71,10 @@ typedef struct {
 	GHashTable *dumped_files;  /* by id */
 	uint64_t table_count;      /* so far */
 	size_t descriptor_count;
-	FileUser *recent_users[256]; /* by the low bits of the tid */
+	FileUser *by_thread[USERS_BY_THREAD]; /* some of them, by the low bits of thread_index */
 } FileTables;
 
 FileTables *tables_new(void);
-FileTables *tables_copy(const FileTables *tables);
 void tables_free(FileTables *tables);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FileTables, tables_free)
 
@@ -81,7 +82,20 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FileTables, tables_free)
 void tables_clear(FileTables *tables);
 
 /* NULL if there is none. */
-FileUser *tables_find_user(FileTables *tables, int64_t tid);
+FileUser *tables_find_user(const FileTables *tables, int64_t tid);
+
+/* Much quicker, but may be NULL even where there is one. */
+static inline FileUser *tables_guess_user(const FileTables *tables, uint32_t thread_index)
+{
+	FileUser *user = tables->by_thread[thread_index % USERS_BY_THREAD];
+	return G_LIKELY(user && user->thread_index == thread_index) ? user : NULL;
+}
+
+/* Sets its thread_index. */
+void tables_note_thread(FileTables *tables, FileUser *user, uint32_t thread_index);
+
+/* Does nothing if comm is NULL. */
+void file_user_rename(FileUser *user, const char *comm, size_t length);
 
 /* Replaces any thread of that tid. */
 FileUser *tables_add_user(FileTables *tables, int64_t tid, int64_t pid, FileTable *table);
@@ -91,8 +105,14 @@ void tables_move_user(FileTables *tables, FileUser *user, FileTable *table);
 /* A copy of original, or with NULL an empty table. It must be given to a user. */
 FileTable *tables_add_table(FileTables *tables, const FileTable *original, uint64_t rank);
 
+Descriptor *file_table_search(const FileTable *table, int64_t fd);
+
 /* NULL if it is not listed. */
-Descriptor *file_table_find(const FileTable *table, int64_t fd);
+static inline Descriptor *file_table_find(const FileTable *table, int64_t fd)
+{
+	bool is_in_place = (uint64_t)fd < table->descriptor_count && table->descriptors[fd].fd == fd;
+	return G_LIKELY(is_in_place) ? &table->descriptors[fd] : file_table_search(table, fd);
+}
 
 /* Does nothing, and returns false, for a negative fd or in a table that is full. */
 bool file_table_install(FileTables *tables, FileTable *table, int64_t fd, OpenFile *file, Cloexec cloexec);

@@ -1,5 +1,7 @@
 #include "analysis/reports/call_tree.h"
 
+#include "base/hash.h"
+
 static void function_free(void *data)
 {
 	Function *function = data;
@@ -10,7 +12,7 @@ static void function_free(void *data)
 
 static guint hash_edge(const void *key)
 {
-	return (guint)((uintptr_t)key * 0x9e3779b97f4a7c15 >> 32);
+	return hash_pair((uintptr_t)key, 0);
 }
 
 CallTree *call_tree_new(void)
@@ -20,7 +22,7 @@ CallTree *call_tree_new(void)
 		          { g_hash_table_new(g_str_hash, g_str_equal),
 		            g_hash_table_new(g_str_hash, g_str_equal) },
 		          g_hash_table_new(hash_edge, NULL),
-		          false };
+		          .is_cut = false };
 	return g_memdup2(&tree, sizeof tree);
 }
 
@@ -54,7 +56,7 @@ const Function *call_tree_root(CallTree *tree, const Thread *thread)
 	return call_tree_function(tree, name, true);
 }
 
-uint32_t call_tree_child(CallTree *tree, uint32_t parent, const Function *function)
+static uint32_t look_up_child(CallTree *tree, uint32_t parent, const Function *function)
 {
 	void *edge = (void *)((uintptr_t)parent << 32 | function->index), *found;
 	if (g_hash_table_lookup_extended(tree->by_edge, edge, NULL, &found))
@@ -66,6 +68,15 @@ uint32_t call_tree_child(CallTree *tree, uint32_t parent, const Function *functi
 	g_hash_table_insert(tree->by_edge, edge, GUINT_TO_POINTER(tree->nodes->len));
 	return g_array_append_vals(tree->nodes, &(CallNode){ parent, function, .rank = RANK_NONE }, 1)->len -
 	       1;
+}
+
+uint32_t call_tree_child(CallTree *tree, uint32_t parent, const Function *function)
+{
+	uint32_t *guess = &tree->recent_nodes[hash_pair(parent, function->index) % G_N_ELEMENTS(tree->recent_nodes)];
+	const CallNode *node = *guess < tree->nodes->len ? call_tree_node(tree, *guess) : NULL;
+	if (!node || node->parent != parent || node->function != function)
+		*guess = look_up_child(tree, parent, function);
+	return *guess;
 }
 
 void call_node_merge(CallNode *node, const CallNode *other)

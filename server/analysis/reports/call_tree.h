@@ -25,6 +25,7 @@ typedef struct {
 	GArray *nodes;
 	GHashTable *by_name[2]; /* of the roots, and of the rest */
 	GHashTable *by_edge;
+	uint32_t recent_nodes[1024]; /* guesses, by the hash of the edge */
 	bool is_cut; /* some stacks did not fit */
 } CallTree;
 

@@ -21,13 +21,14 @@ typedef struct {
 typedef struct Distribution Distribution;
 
 /* Takes over row, the members that say what is measured, and filter. */
-Distribution *distribution_new(json_t *row, char *filter);
+Distribution *distribution_new(const Store *store, json_t *row, char *filter);
 void distribution_free(Distribution *distribution);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Distribution, distribution_free)
 
-/* Memory grows with the number of cases only until counting each possible duration takes less. */
 void distribution_add(Distribution *distribution, Case measured);
-void distribution_merge(Distribution *distribution, const Distribution *other);
+
+/* Takes the cases of other, which is then only to be freed. */
+void distribution_merge(Distribution *distribution, Distribution *other);
 
 /* Completes its row and adds it to the table, unless it has no case. */
 void distribution_finish(Distribution *distribution, Table *table);

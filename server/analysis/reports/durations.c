@@ -1,5 +1,5 @@
 /* How long system calls and interrupts took. */
-#include "analysis/calls.h"
+#include "analysis/reports/call_replay.h"
 #include "analysis/reports/distribution.h"
 #include "base/parallel.h"
 #include "base/text.h"
@@ -10,26 +10,28 @@ typedef struct {
 	const ReportRequest *request;
 	bool of_syscalls;        /* else of interrupts */
 	GTree *by_name;          /* "KIND NAME" */
-	Distribution **by_class; /* for the system calls whose class tells their name */
+	CalleeMap by_callee;
 } Tally;
 
-static Distribution *distribution_of(const Tally *tally, const Frame *frame)
+static G_NO_INLINE Distribution *find_by_name(const Tally *tally, const Frame *frame)
 {
-	if (tally->by_class[frame->class_index])
-		return tally->by_class[frame->class_index];
 	Event entry = store_event(tally->store, frame->entry_rank);
 	g_autofree char *name = calls_name(&entry, frame->kind);
 	g_autofree char *key = g_strconcat(call_kind_name(frame->kind), " ", name, NULL);
 	Distribution *distribution = g_tree_lookup(tally->by_name, key);
 	if (!distribution) {
-		distribution = distribution_new(
+		distribution = distribution_new(tally->store,
 		        json_pack("{so ss}", "name", text_to_json(name), "kind", call_kind_name(frame->kind)),
 		        rows_filter_for_call(tally->store, &entry));
 		g_tree_insert(tally->by_name, g_steal_pointer(&key), distribution);
 	}
-	if (tally->of_syscalls && !calls_are_numbered(entry.class))
-		tally->by_class[frame->class_index] = distribution;
 	return distribution;
+}
+
+static Distribution *distribution_of(const Tally *tally, const Frame *frame)
+{
+	void **known = callee_map_at(&tally->by_callee, frame);
+	return *known ? *known : (*known = find_by_name(tally, frame));
 }
 
 static void note_call(G_GNUC_UNUSED State *state, const Frame *frame, const Event *end, void *data)
@@ -53,7 +55,7 @@ static int compare_names(const void *a, const void *b, G_GNUC_UNUSED void *data)
 static Tally *tally_new(const Store *store, const ReportRequest *request, bool of_syscalls)
 {
 	Tally tally = { store, request, of_syscalls, g_tree_new_full(compare_names, NULL, g_free, NULL),
-		        g_new0(Distribution *, store_class_count(store) + 1) };
+		        callee_map_make(store) };
 	return g_memdup2(&tally, sizeof tally);
 }
 
@@ -62,7 +64,7 @@ static void tally_free(void *data)
 {
 	Tally *tally = data;
 	g_tree_unref(tally->by_name);
-	g_free(tally->by_class);
+	callee_map_clear(&tally->by_callee);
 	g_free(tally);
 }
 
@@ -95,11 +97,11 @@ static const TableColumn irq_columns[] = {
 static bool fill(const Store *store, const ReportRequest *request, Table *table, G_GNUC_UNUSED GError **error)
 {
 	g_autoptr(Model) model = model_open(store);
+	bool of_syscalls = table_columns(table) == syscall_columns;
 	g_autoptr(GPtrArray) tallies = g_ptr_array_new_with_free_func(tally_free);
 	while (tallies->len < parallel_workers())
-		g_ptr_array_add(tallies, tally_new(model_store(model), request,
-		                                   table_columns(table) == syscall_columns));
-	rows_replay_calls(model, request, note_call, tallies->pdata);
+		g_ptr_array_add(tallies, tally_new(model_store(model), request, of_syscalls));
+	call_replay(model, request, (CallWatch){ note_call, tallies->pdata, !of_syscalls });
 	GTree *all = ((Tally *)tallies->pdata[0])->by_name;
 	for (unsigned i = 1; i < tallies->len; i++)
 		g_tree_foreach(((Tally *)tallies->pdata[i])->by_name, move_distribution, all);

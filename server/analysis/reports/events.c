@@ -14,8 +14,9 @@ typedef struct {
 
 typedef struct {
 	const Store *store;
+	Progress *progress;
 	uint64_t begin_rank, end_rank;
-	uint32_t first_block;
+	uint32_t first_block, block_count;
 	bool *takes_thread;
 	Counts *counts; /* by worker */
 } Census;
@@ -33,6 +34,8 @@ static int32_t cpu_place(Counts *counts, const Block *block, uint32_t i)
 static void count_block(uint32_t piece, uint32_t worker, void *data)
 {
 	const Census *census = data;
+	if (!progress_note(census->progress, piece, census->block_count))
+		return;
 	Counts *counts = &census->counts[worker];
 	Block block = store_block(census->store, census->first_block + piece);
 	uint32_t thread_count = store_thread_count(census->store),
@@ -71,14 +74,14 @@ static uint64_t *count_events(const Store *store, const ReportRequest *request)
 	for (uint32_t i = 0; i < store_thread_count(store); i++)
 		takes_thread[i] = request_takes_thread(request, store_thread(store, i)->tid);
 	Census census = {
-		store, request_begin_rank(request, store), request_end_rank(request, store), 0, takes_thread,
-		counts
+		store, request->progress, request_begin_rank(request, store), request_end_rank(request, store), .takes_thread = takes_thread,
+		.counts = counts
 	};
 	if (census.begin_rank >= census.end_rank)
 		return counters;
 	census.first_block = store_block_of(store, census.begin_rank);
-	parallel_for(store_block_of(store, census.end_rank - 1) + 1 - census.first_block, count_block,
-	             &census);
+	census.block_count = store_block_of(store, census.end_rank - 1) + 1 - census.first_block;
+	parallel_for(census.block_count, count_block, &census);
 	for (size_t i = size; i < size * parallel_workers(); i++)
 		counters[i % size] += counters[i];
 	return counters;

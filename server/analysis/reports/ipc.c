@@ -5,25 +5,28 @@
 #include "analysis/reports/traffic.h"
 
 #define SIGNAL_OF_CHILD 17
+#define RECENT_THREADS 16384
 
 /* A wake-up counts once the woken thread leaves a call that waits for such a thing. */
 typedef struct {
-	Party party;
-	Message wakeup; /* its party is NULL if there is none */
 	const char *kind;
 	uint64_t channel; /* 0 for a futex */
+	Message wakeup;   /* its party is NULL if there is none */
+	Party party;
 } Listening;
 
 typedef struct {
 	const Store *store;
 	const ReportRequest *request;
 	FileReplay *replay;
+	Links *links;
 	Traffic *traffic;
 	State *interrupts; /* the model, told of nothing but those */
 	const CallRule *call_rules;
 	GPtrArray *everyone;
 	GHashTable *by_tid;
 	Listening **by_thread; /* by the store's index */
+	Listening **recent;    /* some of by_tid, by the low bits */
 } Watch;
 
 static Listening *find_thread(Watch *watch, int64_t tid, int64_t pid, const char *comm)
@@ -32,7 +35,7 @@ static Listening *find_thread(Watch *watch, int64_t tid, int64_t pid, const char
 	if (!thread) {
 		const FileUser *user = tables_find_user(watch->replay->tables, tid);
 		g_ptr_array_add(watch->everyone, thread = g_new0(Listening, 1));
-		thread->party = (Party){ tid, tid, .process = &thread->party };
+		thread->party = (Party){ &thread->party, .tid = tid, .pid = tid };
 		g_hash_table_insert(watch->by_tid, &thread->party.tid, thread);
 		pid = pid <= 0 && user ? user->pid : pid;
 		comm = !comm && user ? user->comm : comm;
@@ -48,21 +51,33 @@ static Listening *find_thread(Watch *watch, int64_t tid, int64_t pid, const char
 	return thread;
 }
 
-static Listening *runner_of(Watch *watch, const Event *event)
+static inline Listening *thread_named(Watch *watch, int64_t tid)
 {
-	const Thread *thread = event->thread;
-	if (!watch->by_thread[thread->index])
-		watch->by_thread[thread->index] = find_thread(watch, thread->tid, thread->pid, thread->comm);
-	return watch->by_thread[thread->index];
+	Listening **recent = &watch->recent[(uint64_t)tid % RECENT_THREADS];
+	if (G_UNLIKELY(!*recent || (*recent)->party.tid != tid))
+		*recent = find_thread(watch, tid, ID_NONE, NULL);
+	return *recent;
 }
 
-static Message message_of(Watch *watch, const Event *event, uint64_t rank, int64_t time_ns, int64_t bytes)
+static void forget_thread(Watch *watch, int64_t tid)
 {
-	return (Message){ &runner_of(watch, event)->party,
-		          bytes,
-		          1,
-		          rank,
-		          rank,
+	watch->recent[(uint64_t)tid % RECENT_THREADS] = NULL;
+	g_hash_table_remove(watch->by_tid, &tid);
+}
+
+static inline Listening *runner_of(Watch *watch, const FileStep *step)
+{
+	Listening **known = &watch->by_thread[step->thread_index];
+	if (G_UNLIKELY(!*known)) {
+		const Thread *thread = store_thread(watch->store, step->thread_index);
+		*known = find_thread(watch, thread->tid, thread->pid, thread->comm);
+	}
+	return *known;
+}
+
+static inline Message message_of(Watch *watch, uint64_t rank, int64_t time_ns, int64_t bytes)
+{
+	return (Message){ &runner_of(watch, watch->replay->step)->party, bytes, 1, rank, rank,
 		          request_takes_time(watch->request, time_ns) };
 }
 
@@ -98,19 +113,23 @@ static bool is_own_doing(const Watch *watch, const Event *event, bool sends)
 	return g_strcmp0(name, "NET_RX") == 0;
 }
 
-static void note_wakeup(Watch *watch, const Event *event)
+static void note_wakeup(Watch *watch, const FileStep *step)
 {
-	const FileUser *waker = tables_find_user(watch->replay->tables, event->thread->tid);
+	const Event *event = step->event;
+	const FileTables *tables = watch->replay->tables;
+	const FileUser *waker = tables_guess_user(tables, step->thread_index);
+	if (!waker && event->thread->tid > 0)
+		waker = tables_find_user(tables, event->thread->tid);
 	const Operation *operation = waker ? waker->call.operation : NULL;
 	const OpenFile *file = operation ? waker->call.files[ARGUMENT_TO] : NULL;
 	bool sends = file && file->kind != FILE_PATH && !has_known_readers(file);
 	if (!(sends || (operation && operation->action == ACTION_FUTEX)) ||
 	    !is_own_doing(watch, event, sends))
 		return;
-	Listening *woken = find_thread(watch, subject_of(event, SLOT_TID), ID_NONE, NULL);
+	Listening *woken = thread_named(watch, step->woken_tid);
 	if (woken->wakeup.party)
 		return;
-	woken->wakeup = message_of(watch, event, event->rank, event->time_ns, 0);
+	woken->wakeup = message_of(watch, event->rank, event->time_ns, 0);
 	woken->kind = sends ? file_kind_name(file->kind) : "futex";
 	woken->channel = sends ? file->id : 0;
 }
@@ -118,15 +137,15 @@ static void note_wakeup(Watch *watch, const Event *event)
 static void confirm_wakeup(Watch *watch, const Listening *woken, Action action)
 {
 	if (!woken->channel && action == ACTION_FUTEX)
-		traffic_deliver(watch->traffic, woken->kind, woken->wakeup, &woken->party);
+		links_deliver(watch->links, woken->kind, woken->wakeup, &woken->party);
 	if (woken->channel && (action == ACTION_TRANSFER || action == ACTION_POLL || action == ACTION_CREATE))
 		traffic_connect(watch->traffic, woken->channel, woken->kind, &woken->party);
 }
 
-static void note_transfer(Watch *watch, const Event *event, const FileCall *call)
+static void note_transfer(Watch *watch, const FileCall *call)
 {
-	Message message = message_of(watch, event, call->entry_rank, call->entry_ns,
-	                             file_call_bytes(call, watch->replay->result));
+	Message message = message_of(watch, call->entry_rank, call->entry_ns,
+	                             file_call_bytes(call, watch->replay->step->result));
 	const OpenFile *from = call->files[ARGUMENT_FROM], *to = call->files[ARGUMENT_TO];
 	if (message.bytes && from && has_known_readers(from))
 		traffic_read(watch->traffic, channel_written(from) ^ from->is_paired,
@@ -135,15 +154,15 @@ static void note_transfer(Watch *watch, const Event *event, const FileCall *call
 		traffic_write(watch->traffic, channel_written(to), file_kind_name(to->kind), message);
 }
 
-static void note_syscall(Watch *watch, const Event *event)
+static void note_syscall(Watch *watch, const FileStep *step)
 {
 	const FileCall *call = &watch->replay->user->call;
-	Listening *thread = runner_of(watch, event);
+	Listening *thread = runner_of(watch, step);
 	if (watch->replay->has_ended && thread->wakeup.party)
 		confirm_wakeup(watch, thread, call->operation->action);
 	thread->wakeup.party = NULL;
 	if (watch->replay->has_ended && call->operation->action == ACTION_TRANSFER)
-		note_transfer(watch, event, call);
+		note_transfer(watch, call);
 }
 
 /* The kernel's own signals, such as a timer's or a fault's, have other codes: kill(), sigqueue() and tgkill()
@@ -154,9 +173,9 @@ static void note_signal(Watch *watch, const Event *event)
 	bool has_code = value_member(event->fields, "code", &field) && field.type->kind == TYPE_INTEGER;
 	int32_t code = has_code ? (int32_t)value_bits(field) : 0;
 	if (code == 0 || code == -1 || code == -6 || subject_of(event, SLOT_NUMBER) == SIGNAL_OF_CHILD)
-		traffic_deliver(watch->traffic, "signal",
-		                message_of(watch, event, event->rank, event->time_ns, 0),
-		                &find_thread(watch, subject_of(event, SLOT_TID), ID_NONE, NULL)->party);
+		links_deliver(watch->links, "signal",
+		                message_of(watch, event->rank, event->time_ns, 0),
+		                &thread_named(watch, subject_of(event, SLOT_TID))->party);
 }
 
 static bool is_interrupt(const CallRule *rule)
@@ -164,20 +183,26 @@ static bool is_interrupt(const CallRule *rule)
 	return rule->step != CALL_STEP_NONE && (rule->kind == CALL_IRQ || rule->kind == CALL_SOFTIRQ);
 }
 
-static void note_event(Watch *watch, const Event *event)
+static void note_other(Watch *watch, const Event *event)
 {
 	Role role = event->class->meaning.role;
 	const CallRule *rule = &watch->call_rules[event->class->index];
-	if (watch->replay->user)
-		note_syscall(watch, event);
-	else if (is_interrupt(rule))
+	if (is_interrupt(rule))
 		calls_apply(watch->interrupts, INDEX_NONE, rule, event);
 	else if (role == ROLE_FORK)
-		g_hash_table_remove(watch->by_tid, &(int64_t){ subject_of(event, SLOT_OTHER_TID) });
-	else if (role == ROLE_WAKEUP && event->thread->tid > 0)
-		note_wakeup(watch, event);
+		forget_thread(watch, subject_of(event, SLOT_OTHER_TID));
 	else if (role == ROLE_SIGNAL && event->thread->tid > 0)
 		note_signal(watch, event);
+}
+
+static void note_step(Watch *watch, const FileStep *step)
+{
+	if (step->step != STEP_NONE)
+		note_syscall(watch, step);
+	else if (step->role == ROLE_WAKEUP)
+		note_wakeup(watch, step);
+	else
+		note_other(watch, step->event);
 }
 
 static void forget(Watch *watch)
@@ -187,7 +212,19 @@ static void forget(Watch *watch)
 	traffic_forget(watch->traffic);
 }
 
-static bool fill(const Store *store, const ReportRequest *request, Table *table, G_GNUC_UNUSED GError **error)
+static void follow(Watch *watch)
+{
+	FileReplay *replay = watch->replay;
+	Pace pace = request_pace(watch->request, 0, store_event_count(watch->store));
+	file_replay_aim(replay, pace.end_rank);
+	for (uint64_t known_from = 0; file_replay_next(replay) && pace_note(&pace, replay->next_rank); known_from = replay->gaps.known_from) {
+		if (replay->gaps.known_from != known_from)
+			forget(watch);
+		note_step(watch, replay->step);
+	}
+}
+
+static void add_rows(const Store *store, const ReportRequest *request, Table *table)
 {
 	g_auto(FileRules) rules = file_rules_make(store);
 	g_autofree CallRule *call_rules = calls_make_rules(store);
@@ -195,21 +232,24 @@ static bool fill(const Store *store, const ReportRequest *request, Table *table,
 		Role role = store_class(store, i)->meaning.role;
 		rules.wanted[i] |= role == ROLE_WAKEUP || role == ROLE_SIGNAL || is_interrupt(&call_rules[i]);
 	}
-	g_auto(FileReplay) replay = file_replay_start(store, &rules, store_event_count(store));
-	g_autoptr(Traffic) traffic = traffic_new(request);
+	g_auto(FileReplay) replay = file_replay_new(store, &rules);
+	g_autoptr(Links) links = links_new(request);
+	g_autoptr(Traffic) traffic = traffic_new(links);
 	g_autoptr(GPtrArray) everyone = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GHashTable) by_tid = g_hash_table_new(g_int64_hash, g_int64_equal);
 	g_autofree Listening **by_thread = g_new0(Listening *, store_thread_count(store) + 1);
+	g_autofree Listening **recent = g_new0(Listening *, RECENT_THREADS);
 	Watch watch = {
-		store, request, &replay, traffic, state_new(), call_rules, everyone, by_tid, by_thread
+		store, request, &replay, links, traffic, state_new(), call_rules, everyone, by_tid, by_thread, recent
 	};
-	for (uint64_t known_from = 0; file_replay_next(&replay); known_from = replay.known_from) {
-		if (replay.known_from != known_from)
-			forget(&watch);
-		note_event(&watch, &replay.walk.event);
-	}
+	follow(&watch);
 	state_free(watch.interrupts);
-	traffic_finish(traffic, table);
+	links_finish(links, table);
+}
+
+static bool fill(const Store *store, const ReportRequest *request, Table *table, G_GNUC_UNUSED GError **error)
+{
+	add_rows(store, request, table);
 	if (!rows_have_calls(store, CALL_SYSCALL))
 		table_note(
 		        table,
@@ -228,4 +268,4 @@ static bool check(const Store *store, GError **error)
 	                        "--probes default", error);
 }
 
-const Report reports_ipc[] = { { "ipc", NULL, traffic_columns, "count", check, fill }, { 0 } };
+const Report reports_ipc[] = { { "ipc", NULL, links_columns, "count", check, fill }, { 0 } };

@@ -1,6 +1,8 @@
 /* The time from each event of one filter to the next of another that has the same key. */
+#include "analysis/gaps.h"
 #include "analysis/reports/distribution.h"
 #include "analysis/walk.h"
+#include "base/conveyor.h"
 #include "query/filter.h"
 #include "query/key.h"
 
@@ -9,65 +11,141 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Key, key_free)
 
 typedef struct {
-	uint64_t rank; /* RANK_NONE once it has been joined */
+	const Matcher *matcher;
+	const Key *key;
+} Side;
+
+/* A start or a stop. */
+typedef struct {
+	uint64_t rank; /* of a start, RANK_NONE once it has been joined */
 	int64_t time_ns, tid;
-} Start;
+	uint32_t hash, key_bytes : 31, is_start : 1;
+	char key[]; /* padded with zeros to whole words */
+} Mark;
+
+/* All cores find the marks, and one joins them. */
+typedef struct {
+	const Store *store;
+	const ReportRequest *request;
+	Side start, stop;
+	const bool *wanted;
+	uint64_t begin_rank;
+	GString *pieces[CONVEYOR_SLOTS]; /* of Marks */
+} Search;
 
 typedef struct {
 	const ReportRequest *request;
-	const Matcher *start, *stop;
-	const Key *key, *stop_key;
-	GString *key_text;
-	GHashTable *starts;
+	Gaps gaps;
+	GHashTable *starts; /* a set of Marks, by key */
+	Mark *recent[IDLE_KEYS_KEPT]; /* guesses, by the low bits of the hash */
 	Distribution *latencies;
 } Join;
 
-/* A start before a loss may have had its stop in it. */
-static void note_stop(Join *join, const Event *event, uint64_t known_from)
+static size_t size_of(const Mark *mark)
 {
-	Start *start = g_hash_table_lookup(join->starts, join->key_text->str);
-	if (!start || start->rank == RANK_NONE)
-		return;
-	if (start->rank >= known_from && request_takes_time(join->request, start->time_ns) &&
-	    request_takes_thread(join->request, start->tid))
-		distribution_add(join->latencies, (Case){ event->time_ns - start->time_ns, start->rank,
-		                                          event->rank, start->tid, start->time_ns });
-	start->rank = RANK_NONE;
-	/* Keeping a few spares their allocation when they come again. */
-	if (g_hash_table_size(join->starts) > IDLE_KEYS_KEPT)
-		g_hash_table_remove(join->starts, join->key_text->str);
+	return sizeof *mark + mark->key_bytes;
 }
 
-static void note_start(Join *join, const Event *event)
+static guint hash_mark(const void *mark)
 {
-	Start *start = g_hash_table_lookup(join->starts, join->key_text->str);
-	if (!start)
-		g_hash_table_insert(join->starts, g_strdup(join->key_text->str), start = g_new(Start, 1));
-	*start = (Start){ event->rank, event->time_ns, event->thread->tid };
+	return ((const Mark *)mark)->hash;
+}
+
+static gboolean have_equal_keys(const void *a, const void *b)
+{
+	const Mark *x = a, *y = b;
+	return x->hash == y->hash && x->key_bytes == y->key_bytes && memcmp(x->key, y->key, x->key_bytes) == 0;
+}
+
+static inline void add_mark(GString *piece, const Side *side, bool is_start, const Event *event, GString *key)
+{
+	if (!matcher_test(side->matcher, event) || !key_text(side->key, event, NULL, KEY_IDENTITY, key))
+		return;
+	size_t key_bytes = (key->len / sizeof(uint64_t) + 1) * sizeof(uint64_t);
+	Mark *mark = (Mark *)(void *)pack_reserve(piece, sizeof *mark + key_bytes);
+	*mark = (Mark){ event->rank, event->time_ns, event->thread->tid, g_str_hash(key->str), key_bytes, is_start };
+	memset(mark->key + key_bytes - sizeof(uint64_t), 0, sizeof(uint64_t));
+	memcpy(mark->key, key->str, key->len);
+	piece->len += size_of(mark);
 }
 
 /* An event may be both, which measures a period. */
-static void join_event(Join *join, const Event *event, uint64_t known_from)
+static void find_marks(uint32_t piece, uint32_t slot, void *data)
 {
-	if (event->time_ns == TIME_NONE)
-		return;
-	if (matcher_test(join->stop, event) &&
-	    key_text(join->stop_key, event, NULL, KEY_IDENTITY, join->key_text))
-		note_stop(join, event, known_from);
-	if (matcher_test(join->start, event) &&
-	    key_text(join->key, event, NULL, KEY_IDENTITY, join->key_text))
-		note_start(join, event);
+	const Search *search = data;
+	GString *marks = g_string_truncate(search->pieces[slot], 0);
+	g_autoptr(GString) key = g_string_new(NULL);
+	Walk walk;
+	walk_start_piece(&walk, search->store, search->wanted, search->begin_rank,
+	                 store_event_count(search->store), piece);
+	for (const Event *event; (event = walk_next(&walk));) {
+		if (event->time_ns == TIME_NONE)
+			continue;
+		add_mark(marks, &search->stop, false, event, key);
+		add_mark(marks, &search->start, true, event, key);
+	}
 }
 
-static void join_all(Join *join, const Store *store)
+/* A start before a loss may have had its stop in it. */
+static void measure(const Join *join, const Mark *start, const Mark *stop)
+{
+	if (start->rank >= join->gaps.known_from && request_takes_time(join->request, start->time_ns) &&
+	    request_takes_thread(join->request, start->tid))
+		distribution_add(join->latencies, (Case){ stop->time_ns - start->time_ns, start->rank,
+		                                          stop->rank, start->tid, start->time_ns });
+}
+
+static void join_mark(Join *join, const Mark *mark)
+{
+	Mark **start = &join->recent[mark->hash % G_N_ELEMENTS(join->recent)];
+	if (!*start || !have_equal_keys(*start, mark))
+		*start = g_hash_table_lookup(join->starts, mark);
+	if (mark->is_start && *start) {
+		**start = *mark;
+	} else if (mark->is_start) {
+		g_hash_table_add(join->starts, *start = g_memdup2(mark, size_of(mark)));
+	} else if (*start && (*start)->rank != RANK_NONE) {
+		measure(join, *start, mark);
+		(*start)->rank = RANK_NONE;
+		/* Keeping a few spares their allocation when they come again. */
+		if (g_hash_table_size(join->starts) > IDLE_KEYS_KEPT)
+			g_hash_table_remove(join->starts, g_steal_pointer(start));
+	}
+}
+
+static void join_all(Search *search, Distribution *latencies)
+{
+	g_autoptr(GHashTable) starts = g_hash_table_new_full(hash_mark, have_equal_keys, g_free, NULL);
+	g_autofree Join *join = g_new0(Join, 1);
+	join->request = search->request;
+	join->starts = starts;
+	join->latencies = latencies;
+	uint32_t count = walk_piece_count(search->begin_rank, store_event_count(search->store));
+	g_autoptr(Conveyor) conveyor = conveyor_new(count, find_marks, search);
+	for (uint32_t piece = 0, slot;
+	     progress_note(search->request->progress, piece, count) && conveyor_next(conveyor, &slot); piece++) {
+		const GString *marks = search->pieces[slot];
+		for (const char *at = marks->str, *end = at + marks->len; at < end;) {
+			const Mark *mark = (const void *)at;
+			gaps_reach(&join->gaps, search->store, mark->rank + 1);
+			join_mark(join, mark);
+			at += size_of(mark);
+		}
+	}
+}
+
+static void measure_all(const Store *store, const ReportRequest *request, Side start, Side stop,
+                        Distribution *latencies)
 {
 	g_autofree bool *wanted = g_new0(bool, store_class_count(store) + 1);
 	for (uint32_t i = 0; i < store_class_count(store); i++)
-		wanted[i] = matcher_admits_class(join->start, i) || matcher_admits_class(join->stop, i);
-	for (Walk walk = walk_start(store, wanted, request_begin_rank(join->request, store),
-	                            store_event_count(store));
-	     walk_next(&walk);)
-		join_event(join, &walk.event, walk.known_from);
+		wanted[i] = matcher_admits_class(start.matcher, i) || matcher_admits_class(stop.matcher, i);
+	Search search = { store, request, start, stop, wanted, .begin_rank = request_begin_rank(request, store) };
+	for (uint32_t slot = 0; slot < CONVEYOR_SLOTS; slot++)
+		search.pieces[slot] = g_string_new(NULL);
+	join_all(&search, latencies);
+	for (uint32_t slot = 0; slot < CONVEYOR_SLOTS; slot++)
+		g_string_free(search.pieces[slot], true);
 }
 
 static Filter *parse_filter(const char *what, const char *text, GError **error)
@@ -102,13 +180,9 @@ static bool fill(const Store *store, const ReportRequest *request, Table *table,
 	g_autoptr(Matcher) start_matcher = matcher_new(start, store), stop_matcher = matcher_new(stop, store);
 	note_doubt(table, "start", start, store);
 	note_doubt(table, "stop", stop, store);
-	g_autoptr(GString) text = g_string_new(NULL);
-	g_autoptr(GHashTable) starts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	g_autoptr(Distribution) latencies = distribution_new(
-	        json_object(), g_strdup_printf("(%s) || (%s)", request->start, request->stop));
-	join_all(&(Join){ request, start_matcher, stop_matcher, key, stop_key ? stop_key : key, text, starts,
-	                  latencies },
-	         store);
+	        store, json_object(), g_strdup_printf("(%s) || (%s)", request->start, request->stop));
+	measure_all(store, request, (Side){ start_matcher, key }, (Side){ stop_matcher, stop_key ? stop_key : key }, latencies);
 	distribution_finish(latencies, table);
 	return true;
 }

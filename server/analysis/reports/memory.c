@@ -1,5 +1,6 @@
 /* The memory that has been allocated and not yet freed, over time and by who asked for it. */
 #include "analysis/allocations.h"
+#include "analysis/gaps.h"
 #include "analysis/reports/rows.h"
 #include "analysis/walk.h"
 #include "source/names.h"
@@ -176,16 +177,17 @@ static void follow(const Tally *tally)
 	g_autofree bool *wanted = g_new0(bool, store_class_count(store) + 1);
 	for (uint32_t i = 0; i < store_class_count(store); i++)
 		wanted[i] = allocation_pool(store_class(store, i)) != POOL_NONE;
-	Walk walk = walk_start(store, wanted, store_rank_at(store, tally->begin_ns),
-	                       request_end_rank(tally->request, store));
-	for (uint64_t known_from = 0;; known_from = walk.known_from) {
-		bool has_event = walk_next(&walk);
-		if (walk.known_from != known_from)
+	Pace pace = request_pace(tally->request, store_rank_at(store, tally->begin_ns), request_end_rank(tally->request, store));
+	Gaps gaps = { 0 };
+	Walk walk;
+	walk_start(&walk, store, wanted, pace.begin_rank, pace.end_rank);
+	for (const Event *event; (event = walk_next(&walk)) && pace_note(&pace, event->rank);) {
+		if (gaps_reach(&gaps, store, event->rank + 1))
 			forget(tally);
-		if (!has_event)
-			break;
-		note_event(tally, &walk.event);
+		note_event(tally, event);
 	}
+	if (gaps_reach(&gaps, store, pace.end_rank))
+		forget(tally);
 	for (unsigned i = 0; i < tally->in_order[POOLS]->len; i++)
 		end_step(tally, tally->in_order[POOLS]->pdata[i]);
 }

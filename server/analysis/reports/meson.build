@@ -1,5 +1,9 @@
 library_sources += files(
+<<<<<<< Updated upstream
   'answer.c',
+=======
+  'call_replay.c',
+>>>>>>> Stashed changes
   'call_tree.c',
   'critical_path.c',
   'distribution.c',
@@ -8,6 +12,7 @@ library_sources += files(
   'files.c',
   'ipc.c',
   'latency.c',
+  'links.c',
   'memory.c',
   'output.c',
   'profile.c',
@@ -15,6 +20,7 @@ library_sources += files(
   'profile_samples.c',
   'report.c',
   'rows.c',
+  'spread.c',
   'table.c',
   'threads.c',
   'traffic.c',

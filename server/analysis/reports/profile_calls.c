@@ -1,4 +1,5 @@
 /* A call tree from the entries and returns that the model pairs. */
+#include "analysis/reports/call_replay.h"
 #include "analysis/reports/call_tree.h"
 #include "base/parallel.h"
 
@@ -12,15 +13,13 @@ typedef struct {
 	const Model *model;
 	const ReportRequest *request;
 	CallTree *tree;
-	const Function **by_class; /* where the class tells the name */
+	CalleeMap functions; /* of the kernel */
 	uint32_t *root_by_thread;  /* plus 1 */
 	GArray *placed;            /* by the index of an open frame */
 } Builder;
 
-static const Function *function_of(const Builder *builder, const Frame *frame)
+static G_NO_INLINE Function *find_by_name(const Builder *builder, const Frame *frame)
 {
-	if (builder->by_class[frame->class_index])
-		return builder->by_class[frame->class_index];
 	const Store *store = model_store(builder->model);
 	Event entry = store_event(store, frame->entry_rank);
 	g_autofree char *plain = frame->address ? NULL : calls_name(&entry, frame->kind);
@@ -31,9 +30,15 @@ static const Function *function_of(const Builder *builder, const Frame *frame)
 	Function *function = call_tree_function(builder->tree, name, false);
 	if (!function->filter)
 		function->filter = rows_filter_for_call(store, &entry);
-	if (frame->kind <= CALL_SYSCALL && !frame->address && !calls_are_numbered(entry.class))
-		builder->by_class[frame->class_index] = function;
 	return function;
+}
+
+static const Function *function_of(const Builder *builder, const Frame *frame)
+{
+	if (frame->address)
+		return find_by_name(builder, frame);
+	void **known = callee_map_at(&builder->functions, frame);
+	return *known ? *known : (*known = find_by_name(builder, frame));
 }
 
 static uint32_t root_of(const Builder *builder, const Thread *thread, CallKind outermost)
@@ -102,7 +107,7 @@ static Builder *builder_new(const Model *model, const ReportRequest *request)
 	Builder builder = { model,
 		            request,
 		            call_tree_new(),
-		            g_new0(const Function *, store_class_count(store) + 1),
+		            callee_map_make(store),
 		            g_new0(uint32_t, store_thread_count(store) + 1),
 		            g_array_new(false, true, sizeof(Placed)) };
 	return g_memdup2(&builder, sizeof builder);
@@ -112,7 +117,7 @@ static void builder_free(void *data)
 {
 	Builder *builder = data;
 	call_tree_free(builder->tree);
-	g_free(builder->by_class);
+	callee_map_clear(&builder->functions);
 	g_free(builder->root_by_thread);
 	g_array_unref(builder->placed);
 	g_free(builder);
@@ -124,7 +129,7 @@ CallTree *profile_calls(const Store *store, const ReportRequest *request)
 	g_autoptr(GPtrArray) builders = g_ptr_array_new_with_free_func(builder_free);
 	while (builders->len < parallel_workers())
 		g_ptr_array_add(builders, builder_new(model, request));
-	rows_replay_calls(model, request, note_call, builders->pdata);
+	call_replay(model, request, (CallWatch){ note_call, builders->pdata, false });
 	CallTree *tree = call_tree_new();
 	for (unsigned i = 0; i < builders->len; i++)
 		call_tree_merge(tree, ((Builder *)builders->pdata[i])->tree);

@@ -1,6 +1,7 @@
 /* A call tree from the stacks that a timer or a counter found. */
 #include "analysis/reports/call_tree.h"
 #include "analysis/walk.h"
+#include "base/order.h"
 #include "source/calls.h"
 
 #define MAX_FRAMES 256
@@ -48,7 +49,7 @@ bool profile_has_samples(const Store *store)
 
 static int compare_intervals(const void *a, const void *b)
 {
-	return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
+	return ORDER(*(const int64_t *)a, *(const int64_t *)b);
 }
 
 /* The median time between two samples on one CPU. */
@@ -56,13 +57,13 @@ static int64_t measure_period_ns(const Store *store, const bool *wanted)
 {
 	g_autoptr(GArray) intervals = g_array_new(false, false, sizeof(int64_t));
 	g_autofree int64_t *last_ns = g_new0(int64_t, store_cpu_count(store) + 1);
-	for (Walk walk = walk_start(store, wanted, store_rank_at(store, store_begin_ns(store)),
-	                            store_event_count(store));
-	     intervals->len < INTERVALS_MEASURED && walk_next(&walk);) {
-		int64_t *last = &last_ns[walk.event.cpu + 1];
+	Walk walk;
+	walk_start(&walk, store, wanted, store_rank_at(store, store_begin_ns(store)), store_event_count(store));
+	for (const Event *event; intervals->len < INTERVALS_MEASURED && (event = walk_next(&walk));) {
+		int64_t *last = &last_ns[event->cpu + 1];
 		if (*last)
-			g_array_append_vals(intervals, &(int64_t){ walk.event.time_ns - *last }, 1);
-		*last = walk.event.time_ns;
+			g_array_append_vals(intervals, &(int64_t){ event->time_ns - *last }, 1);
+		*last = event->time_ns;
 	}
 	g_array_sort(intervals, compare_intervals);
 	return intervals->len ? MAX(g_array_index(intervals, int64_t, (intervals->len - 1) / 2), 1) : 1;
@@ -151,10 +152,11 @@ CallTree *profile_samples(const Store *store, const ReportRequest *request)
 	g_autoptr(Names) names = names_new();
 	g_autoptr(GHashTable) by_place = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	Sampler sampler = { store, call_tree_new(), names, by_place };
-	for (Walk walk = walk_start(store, wanted, request_begin_rank(request, store),
-	                            request_end_rank(request, store));
-	     walk_next(&walk);)
-		if (request_takes_thread(request, walk.event.thread->tid))
-			add_sample(&sampler, &walk.event, period_ns);
+	Pace pace = request_pace(request, request_begin_rank(request, store), request_end_rank(request, store));
+	Walk walk;
+	walk_start(&walk, store, wanted, pace.begin_rank, pace.end_rank);
+	for (const Event *event; (event = walk_next(&walk)) && pace_note(&pace, event->rank);)
+		if (request_takes_thread(request, event->thread->tid))
+			add_sample(&sampler, event, period_ns);
 	return sampler.tree;
 }

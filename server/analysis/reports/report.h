@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/reports/table.h"
+#include "base/progress.h"
 #include "store/store.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
 	const char *stop_key;     /* where the stop names them otherwise; may be NULL */
 	const char *from;         /* for profile: "calls", "samples" or NULL */
 	uint32_t width; /* for critical-path: join what is under this part of the span; 0 for nothing */
+	Progress *progress; /* may be NULL; a report that it stops is not whole */
 } ReportRequest;
 
 typedef struct {

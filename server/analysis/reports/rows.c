@@ -1,7 +1,6 @@
 #include "analysis/reports/rows.h"
 
 #include "analysis/calls.h"
-#include "base/parallel.h"
 #include "base/text.h"
 
 json_t *rows_id(int64_t id)
@@ -71,35 +70,6 @@ uint64_t request_end_rank(const ReportRequest *request, const Store *store)
 {
 	return request->end_ns == INT64_MAX ? store_event_count(store)
 	                                    : store_rank_at(store, request->end_ns + 1);
-}
-
-typedef struct {
-	const Model *model;
-	uint32_t first_stretch;
-	void (*call_ended)(State *, const Frame *, const Event *, void *);
-	void **data;
-} CallReplay;
-
-static void replay_stretch(uint32_t piece, uint32_t worker, void *data)
-{
-	const CallReplay *replay = data;
-	Listener listener = { .call_ended = replay->call_ended, .data = replay->data[worker] };
-	g_autoptr(State) state = model_replay_stretch(replay->model, replay->first_stretch + piece, listener);
-	if (replay->first_stretch + piece + 1 < model_stretch_count(replay->model))
-		return;
-	state->listener = listener;
-	for (uint32_t i = 0; i < state->tasks->len; i++)
-		state_pop_frames(state, &state_task(state, i)->frame, INDEX_NONE, NULL);
-}
-
-void rows_replay_calls(const Model *model, const ReportRequest *request,
-                       void (*call_ended)(State *, const Frame *, const Event *, void *), void **data)
-{
-	uint64_t rank = request_begin_rank(request, model_store(model));
-	if (rank >= store_event_count(model_store(model)))
-		return;
-	CallReplay replay = { model, model_stretch_of(model, rank), call_ended, data };
-	parallel_for(model_stretch_count(model) - replay.first_stretch, replay_stretch, &replay);
 }
 
 bool rows_have_role(const Store *store, Role role)

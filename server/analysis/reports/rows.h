@@ -52,20 +52,18 @@ static inline int64_t request_overlap_ns(const ReportRequest *request, int64_t b
 uint64_t request_begin_rank(const ReportRequest *request, const Store *store);
 uint64_t request_end_rank(const ReportRequest *request, const Store *store);
 
+/* For a pass over the events from rank to end_rank. */
+static inline Pace request_pace(const ReportRequest *request, uint64_t rank, uint64_t end_rank)
+{
+	return (Pace){ request->progress, rank, end_rank, rank };
+}
+
 /* Adds to a total that no trace can make overflow. */
 static inline void rows_add(int64_t *total, int64_t amount)
 {
 	if (__builtin_add_overflow(*total, amount, total))
 		*total = INT64_MAX;
 }
-
-/*
- * Tells of every call that ends in or after the request's span, on all cores. Each worker's listener gets
- * that worker's item of data, which has parallel_workers() of them. At last the calls that never end are
- * ended.
- */
-void rows_replay_calls(const Model *model, const ReportRequest *request,
-                       void (*call_ended)(State *, const Frame *, const Event *, void *), void **data);
 
 bool rows_have_role(const Store *store, Role role);
 

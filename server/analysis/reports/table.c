@@ -1,5 +1,8 @@
 #include "analysis/reports/table.h"
 
+#include "base/order.h"
+
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #define DIGIT_BITS 11
@@ -15,6 +18,7 @@ struct Table {
 	GPtrArray *notes;
 	uint64_t added_count;
 	bool is_pruned; /* the first order.limit rows are sorted, and rows that come after them are dropped */
+	_Atomic uint64_t last_key; /* of the numbers that may still be within the limit */
 };
 
 static int column_of(const TableColumn *columns, const char *member)
@@ -48,10 +52,18 @@ Table *table_new(const TableColumn *columns, TableOrder order, GError **error)
 		table->width++;
 	table->sort_column = column_of(columns, order.member);
 	table->order = order;
+	table->last_key = UINT64_MAX;
 	table->rows = g_array_new(false, false, table->width * sizeof(Cell));
 	table->texts = g_string_chunk_new(1 << 16);
 	table->notes = g_ptr_array_new_with_free_func(g_free);
 	return table;
+}
+
+Table *table_new_part(const Table *whole)
+{
+	Table *part = table_new(whole->columns, whole->order, NULL);
+	part->last_key = whole->last_key;
+	return part;
 }
 
 void table_free(Table *table)
@@ -83,7 +95,7 @@ static int compare_keys(const void *a, const void *b, void *data)
 	const Table *table = data;
 	uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
 	if (table->columns[table->sort_column].kind != CELL_TEXT)
-		return (x > y) - (x < y);
+		return ORDER(x, y);
 	if (!x || !y)
 		return !x - !y;
 	int order = strcmp((const char *)(uintptr_t)x, (const char *)(uintptr_t)y);
@@ -134,13 +146,21 @@ static void sort_and_cut(Table *table)
 	table->rows = sorted;
 }
 
+static void prune(Table *table)
+{
+	sort_and_cut(table);
+	table->is_pruned = true;
+	if (table->columns[table->sort_column].kind != CELL_TEXT)
+		table->last_key = key_of(table, table_row(table, table->order.limit - 1)[table->sort_column]);
+}
+
 static bool is_past_limit(Table *table, const Cell *cells)
 {
 	if (table->sort_column < 0)
 		return table->order.limit && table->rows->len >= table->order.limit;
-	if (!table->is_pruned)
-		return false;
 	uint64_t key = key_of(table, cells[table->sort_column]);
+	if (key > table->last_key || !table->is_pruned)
+		return key > table->last_key;
 	uint64_t last = key_of(table, table_row(table, table->order.limit - 1)[table->sort_column]);
 	return compare_keys(&key, &last, table) >= 0;
 }
@@ -162,10 +182,16 @@ void table_add(Table *table, const Cell *cells)
 	for (size_t i = 0; i < table->width; i++)
 		if (cell_is_text(table->columns[i].kind) && row[i].text)
 			row[i].text = keep_text(table, row[i].text, above ? above[i].text : NULL);
-	if (table->order.limit && table->rows->len / 2 >= table->order.limit) {
-		sort_and_cut(table);
-		table->is_pruned = true;
-	}
+	if (table->order.limit && table->rows->len / 2 >= table->order.limit)
+		prune(table);
+}
+
+void table_add_part(Table *table, Table *part)
+{
+	for (size_t i = 0; i < table_row_count(part); i++)
+		table_add(table, table_row(part, i));
+	table->added_count += part->added_count - table_row_count(part);
+	table_free(part);
 }
 
 static Cell cell_of(const json_t *value, CellKind kind)

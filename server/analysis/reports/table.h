@@ -56,6 +56,15 @@ void table_add(Table *table, const Cell *cells);
 /* The same from an object's members, which it frees. */
 void table_add_json(Table *table, json_t *row);
 
+/*
+ * An empty table for rows that come after those of whole so far. Any thread may make and fill one, while
+ * another adds to whole.
+ */
+Table *table_new_part(const Table *whole);
+
+/* Adds its rows, and frees it. */
+void table_add_part(Table *table, Table *part);
+
 /* A sentence about what the rows leave out or should be read with. */
 void table_note(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -1,10 +1,11 @@
 /* The reports that read straight off the threads' spans. */
 #include "analysis/reports/distribution.h"
 #include "analysis/spans.h"
+#include "base/conveyor.h"
 #include "base/parallel.h"
 #include "base/text.h"
 
-#define THREADS_AT_A_TIME 256
+#define MAX_PIECES 1024
 
 /* The spans that touch the request's, and maybe one before. */
 static SpanCursor spans_within(const Model *model, uint32_t serial, const ReportRequest *request)
@@ -41,7 +42,8 @@ static void measure_thread(uint32_t serial, G_GNUC_UNUSED uint32_t worker, void 
 {
 	const Meter *meter = data;
 	Usage *usage = &meter->usages[serial];
-	if (model_lifetime(meter->model, serial)->tid <= 0)
+	if (model_lifetime(meter->model, serial)->tid <= 0 ||
+	    !progress_note(meter->request->progress, serial, model_lifetime_count(meter->model)))
 		return;
 	SpanCursor cursor = spans_within(meter->model, serial, meter->request);
 	for (Span span; next_within(&cursor, meter->request, &span);) {
@@ -168,45 +170,56 @@ static const char *field_name(const Store *store, Role role, Slot slot)
 typedef struct {
 	const Model *model;
 	const ReportRequest *request;
-	uint32_t first_serial;
-	Distribution *latencies[THREADS_AT_A_TIME];
-} WakeupBatch;
+	void (*add_rows)(const Model *model, uint32_t serial, const ReportRequest *request, Table *table);
+	Table *table;
+	uint32_t piece_threads;
+	Table *parts[CONVEYOR_SLOTS];
+} Survey;
 
-static void measure_wakeups(uint32_t piece, G_GNUC_UNUSED uint32_t worker, void *data)
+static void survey_piece(uint32_t piece, uint32_t slot, void *data)
 {
-	WakeupBatch *batch = data;
-	const ReportRequest *request = batch->request;
-	const Lifetime *thread = model_lifetime(batch->model, batch->first_serial + piece);
-	if (!is_asked_for(thread, request))
+	Survey *survey = data;
+	uint32_t count = model_lifetime_count(survey->model), serial = piece * survey->piece_threads;
+	survey->parts[slot] = table_new_part(survey->table);
+	if (!progress_note(survey->request->progress, serial, count))
 		return;
-	const Store *store = model_store(batch->model);
+	for (uint32_t stop = MIN(serial + survey->piece_threads, count); serial < stop; serial++)
+		if (is_asked_for(model_lifetime(survey->model, serial), survey->request))
+			survey->add_rows(survey->model, serial, survey->request, survey->parts[slot]);
+}
+
+/* Each thread's rows are made on any core, and added in the order of the threads. */
+static void survey_threads(Survey *survey)
+{
+	uint32_t count = model_lifetime_count(survey->model);
+	survey->piece_threads = count / MAX_PIECES + 1;
+	g_autoptr(Conveyor) conveyor = conveyor_new(count / survey->piece_threads + 1, survey_piece, survey);
+	for (uint32_t slot; conveyor_next(conveyor, &slot);)
+		table_add_part(survey->table, survey->parts[slot]);
+}
+
+static void add_wakeups(const Model *model, uint32_t serial, const ReportRequest *request, Table *table)
+{
+	const Lifetime *thread = model_lifetime(model, serial);
+	const Store *store = model_store(model);
 	char *filter = g_strdup_printf("$name == \"*wak*\" && %s == %jd || %s == %jd",
 	                               field_name(store, ROLE_WAKEUP, SLOT_TID), (intmax_t)thread->tid,
 	                               field_name(store, ROLE_SWITCH, SLOT_OTHER_TID), (intmax_t)thread->tid);
-	batch->latencies[piece] = distribution_new(rows_for_thread(thread), filter);
-	SpanCursor cursor = spans_within(batch->model, batch->first_serial + piece, request);
+	g_autoptr(Distribution) latencies = distribution_new(store, rows_for_thread(thread), filter);
+	SpanCursor cursor = spans_within(model, serial, request);
 	for (Span span; next_within(&cursor, request, &span);)
 		if (span.was_woken && span.end_rank != RANK_NONE &&
 		    request_takes_time(request, span.begin_ns))
-			distribution_add(batch->latencies[piece],
-			                 (Case){ span.end_ns - span.begin_ns, span.begin_rank, span.end_rank,
+			distribution_add(latencies, (Case){ span.end_ns - span.begin_ns, span.begin_rank, span.end_rank,
 			                         thread->tid, span.begin_ns });
+	distribution_finish(latencies, table);
 }
 
 static bool fill_wakeup(const Store *store, const ReportRequest *request, Table *table,
                         G_GNUC_UNUSED GError **error)
 {
 	g_autoptr(Model) model = model_open(store);
-	for (uint32_t first = 0; first < model_lifetime_count(model); first += THREADS_AT_A_TIME) {
-		WakeupBatch batch = { model, request, .first_serial = first };
-		uint32_t count = MIN(model_lifetime_count(model) - first, THREADS_AT_A_TIME);
-		parallel_for(count, measure_wakeups, &batch);
-		for (uint32_t i = 0; i < count; i++) {
-			g_autoptr(Distribution) latencies = batch.latencies[i];
-			if (latencies)
-				distribution_finish(latencies, table);
-		}
-	}
+	survey_threads(&(Survey){ model, request, add_wakeups, .table = table });
 	return true;
 }
 
@@ -240,19 +253,19 @@ static void add_wait(Table *table, const Model *model, const Lifetime *thread, c
 	                           { span->begin_ns } });
 }
 
+static void add_waits(const Model *model, uint32_t serial, const ReportRequest *request, Table *table)
+{
+	SpanCursor cursor = spans_within(model, serial, request);
+	for (Span span; next_within(&cursor, request, &span);)
+		if (span.state == TASK_BLOCKED && span.end_ns >= request->begin_ns)
+			add_wait(table, model, model_lifetime(model, serial), &span);
+}
+
 static bool fill_blocking(const Store *store, const ReportRequest *request, Table *table,
                           G_GNUC_UNUSED GError **error)
 {
 	g_autoptr(Model) model = model_open(store);
-	for (uint32_t serial = 0; serial < model_lifetime_count(model); serial++) {
-		const Lifetime *thread = model_lifetime(model, serial);
-		if (!is_asked_for(thread, request))
-			continue;
-		SpanCursor cursor = spans_within(model, serial, request);
-		for (Span span; next_within(&cursor, request, &span);)
-			if (span.state == TASK_BLOCKED && span.end_ns >= request->begin_ns)
-				add_wait(table, model, thread, &span);
-	}
+	survey_threads(&(Survey){ model, request, add_waits, .table = table });
 	rows_note_unseen_interrupts(store, table);
 	if (!rows_have_calls(store, CALL_SYSCALL))
 		table_note(

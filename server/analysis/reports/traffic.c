@@ -1,110 +1,52 @@
 #include "analysis/reports/traffic.h"
 
-#define MAX_WAITING 1024
-#define RECENT 251
+#include "base/hash.h"
 
+#define MAX_WAITING 1024
+#define RECENT_CHANNELS 16384
+
+/* A ring, whose room is a power of two. */
 typedef struct {
-	const char *kind;
-	const Party *from, *to; /* these three are its key */
-	int64_t bytes, count;
-	uint64_t rank, last_rank;
-} Edge;
+	Message *messages;
+	uint16_t first, count, room;
+} Queue;
 
 typedef struct {
 	uint64_t id;
-	GQueue writes, reads; /* of Message; one of them is empty */
 	const Party *receiver;
+	Queue writes, reads; /* one of them is empty */
 } Channel;
 
 struct Traffic {
-	const ReportRequest *request;
-	GHashTable *channels, *edge_set;
-	GPtrArray *edges;
-	Channel *recent_channels[RECENT]; /* guesses, as are the next */
-	Edge *recent_edges[RECENT];
+	Links *links;
+	GHashTable *channels;
+	Channel *recent[RECENT_CHANNELS]; /* some of them, by hash */
 };
 
-static guint hash_edge(const void *key)
+static Message *queue_at(const Queue *queue, unsigned index)
 {
-	const Edge *edge = key;
-	return (guint)(((uintptr_t)edge->from * 0x10001 + (uintptr_t)edge->to) * 0x9e3779b97f4a7c15 >> 32);
+	return index < queue->count ? &queue->messages[(queue->first + index) & (queue->room - 1)] : NULL;
 }
 
-static gboolean equal_edges(const void *a, const void *b)
+static void dequeue(Queue *queue)
 {
-	const Edge *x = a, *y = b;
-	return x->from == y->from && x->to == y->to && x->kind == y->kind;
+	queue->first = (queue->first + 1) & (queue->room - 1);
+	queue->count--;
 }
 
-static void channel_free(void *data)
+static void widen(Queue *queue)
 {
-	Channel *channel = data;
-	g_queue_clear_full(&channel->writes, g_free);
-	g_queue_clear_full(&channel->reads, g_free);
-	g_free(channel);
+	Queue wider = { .count = queue->count, .room = MAX(2 * queue->room, 1) };
+	wider.messages = g_new(Message, wider.room);
+	for (unsigned i = 0; i < queue->count; i++)
+		wider.messages[i] = *queue_at(queue, i);
+	g_free(queue->messages);
+	*queue = wider;
 }
 
-Traffic *traffic_new(const ReportRequest *request)
+static void enqueue(Queue *queue, Message message)
 {
-	Traffic traffic = { request, g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, channel_free),
-		            g_hash_table_new(hash_edge, equal_edges),
-		            .edges = g_ptr_array_new_with_free_func(g_free) };
-	return g_memdup2(&traffic, sizeof traffic);
-}
-
-void traffic_free(Traffic *traffic)
-{
-	g_hash_table_unref(traffic->channels);
-	g_hash_table_unref(traffic->edge_set);
-	g_ptr_array_unref(traffic->edges);
-	g_free(traffic);
-}
-
-void traffic_forget(Traffic *traffic)
-{
-	g_hash_table_remove_all(traffic->channels);
-	memset(traffic->recent_channels, 0, sizeof traffic->recent_channels);
-}
-
-void traffic_deliver(Traffic *traffic, const char *kind, Message message, const Party *receiver)
-{
-	if (!message.is_wanted || message.party == receiver ||
-	    !(request_takes_thread(traffic->request, message.party->tid) ||
-	      request_takes_thread(traffic->request, receiver->tid)))
-		return;
-	bool is_within = message.party->process == receiver->process;
-	Edge key = { kind, is_within ? message.party : message.party->process,
-		     is_within ? receiver : receiver->process, .rank = message.rank };
-	Edge **recent = &traffic->recent_edges[hash_edge(&key) % RECENT];
-	Edge *edge = *recent && equal_edges(*recent, &key) ? *recent
-	                                                   : g_hash_table_lookup(traffic->edge_set, &key);
-	if (!edge) {
-		g_ptr_array_add(traffic->edges, edge = g_memdup2(&key, sizeof key));
-		g_hash_table_add(traffic->edge_set, edge);
-	}
-	*recent = edge;
-	rows_add(&edge->bytes, message.bytes);
-	edge->count += message.count;
-	edge->rank = MIN(edge->rank, message.rank);
-	edge->last_rank = MAX(edge->last_rank, message.last_rank);
-}
-
-static Channel *channel_of(Traffic *traffic, uint64_t id)
-{
-	Channel **recent = &traffic->recent_channels[id % RECENT];
-	Channel *channel =
-	        *recent && (*recent)->id == id ? *recent : g_hash_table_lookup(traffic->channels, &id);
-	if (!channel) {
-		channel = g_new0(Channel, 1);
-		channel->id = id;
-		g_hash_table_insert(traffic->channels, &channel->id, channel);
-	}
-	return *recent = channel;
-}
-
-static void enqueue(GQueue *queue, Message message)
-{
-	Message *last = g_queue_peek_tail(queue);
+	Message *last = queue->count ? queue_at(queue, queue->count - 1) : NULL;
 	if (last && last->party == message.party && last->is_wanted == message.is_wanted) {
 		rows_add(&last->bytes, message.bytes);
 		last->count += message.count;
@@ -112,9 +54,59 @@ static void enqueue(GQueue *queue, Message message)
 		return;
 	}
 	/* So many wait only if the other end is not in the trace. */
-	if (queue->length == MAX_WAITING)
-		g_free(g_queue_pop_head(queue));
-	g_queue_push_tail(queue, g_memdup2(&message, sizeof message));
+	if (queue->count == MAX_WAITING)
+		dequeue(queue);
+	if (queue->count == queue->room)
+		widen(queue);
+	queue->messages[(queue->first + queue->count++) & (queue->room - 1)] = message;
+}
+
+static void channel_free(void *data)
+{
+	Channel *channel = data;
+	g_free(channel->writes.messages);
+	g_free(channel->reads.messages);
+	g_free(channel);
+}
+
+Traffic *traffic_new(Links *links)
+{
+	Traffic *traffic = g_new0(Traffic, 1);
+	traffic->links = links;
+	traffic->channels = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, channel_free);
+	return traffic;
+}
+
+void traffic_free(Traffic *traffic)
+{
+	g_hash_table_unref(traffic->channels);
+	g_free(traffic);
+}
+
+void traffic_forget(Traffic *traffic)
+{
+	if (g_hash_table_size(traffic->channels))
+		memset(traffic->recent, 0, sizeof traffic->recent);
+	g_hash_table_remove_all(traffic->channels);
+}
+
+static G_NO_INLINE Channel *find_channel(Traffic *traffic, uint64_t id)
+{
+	Channel *channel = g_hash_table_lookup(traffic->channels, &id);
+	if (!channel) {
+		channel = g_new0(Channel, 1);
+		channel->id = id;
+		g_hash_table_insert(traffic->channels, &channel->id, channel);
+	}
+	return channel;
+}
+
+static inline Channel *channel_of(Traffic *traffic, uint64_t id)
+{
+	Channel **recent = &traffic->recent[hash_pair(id, 0) % RECENT_CHANNELS];
+	if (G_UNLIKELY(!*recent || (*recent)->id != id))
+		*recent = find_channel(traffic, id);
+	return *recent;
 }
 
 /* Writes count where their first bytes go. */
@@ -122,7 +114,7 @@ static void pass(Traffic *traffic, const char *kind, Message *write, Message *re
 {
 	Message part = *write;
 	part.bytes = MIN(write->bytes, read->bytes);
-	traffic_deliver(traffic, kind, part, read->party);
+	links_deliver(traffic->links, kind, part, read->party);
 	write->count = 0;
 	write->bytes -= part.bytes;
 	read->bytes -= part.bytes;
@@ -132,13 +124,13 @@ void traffic_write(Traffic *traffic, uint64_t id, const char *kind, Message mess
 {
 	Channel *channel = channel_of(traffic, id);
 	if (channel->receiver) {
-		traffic_deliver(traffic, kind, message, channel->receiver);
+		links_deliver(traffic->links, kind, message, channel->receiver);
 		return;
 	}
-	for (Message *read; message.bytes && (read = g_queue_peek_head(&channel->reads));) {
+	for (Message *read; message.bytes && (read = queue_at(&channel->reads, 0));) {
 		pass(traffic, kind, &message, read);
 		if (!read->bytes)
-			g_free(g_queue_pop_head(&channel->reads));
+			dequeue(&channel->reads);
 	}
 	if (message.bytes)
 		enqueue(&channel->writes, message);
@@ -147,10 +139,10 @@ void traffic_write(Traffic *traffic, uint64_t id, const char *kind, Message mess
 void traffic_read(Traffic *traffic, uint64_t id, const char *kind, Message message)
 {
 	Channel *channel = channel_of(traffic, id);
-	for (Message *write; message.bytes && (write = g_queue_peek_head(&channel->writes));) {
+	for (Message *write; message.bytes && (write = queue_at(&channel->writes, 0));) {
 		pass(traffic, kind, write, &message);
 		if (!write->bytes)
-			g_free(g_queue_pop_head(&channel->writes));
+			dequeue(&channel->writes);
 	}
 	if (message.bytes)
 		enqueue(&channel->reads, message);
@@ -160,32 +152,6 @@ void traffic_connect(Traffic *traffic, uint64_t id, const char *kind, const Part
 {
 	Channel *channel = channel_of(traffic, id);
 	channel->receiver = receiver;
-	for (Message *write; (write = g_queue_pop_head(&channel->writes)); g_free(write))
-		traffic_deliver(traffic, kind, *write, receiver);
-}
-
-const TableColumn traffic_columns[] = {
-	COLUMN("kind", CELL_TEXT),      COLUMN("from_pid", CELL_ID),   COLUMN("from_tid", CELL_ID),
-	COLUMN("from_comm", CELL_TEXT), COLUMN("to_pid", CELL_ID),     COLUMN("to_tid", CELL_ID),
-	COLUMN("to_comm", CELL_TEXT),   COLUMN("count", CELL_COUNT),   COLUMN("bytes", CELL_BYTES),
-	COLUMN("rank", CELL_RANK),      DETAIL("end_rank", CELL_RANK), { 0 },
-};
-
-void traffic_finish(const Traffic *traffic, Table *table)
-{
-	for (unsigned i = 0; i < traffic->edges->len; i++) {
-		const Edge *edge = traffic->edges->pdata[i];
-		bool is_within = edge->from->process == edge->to->process;
-		table_add(table, (Cell[]){ cell_text(edge->kind),
-		                           { edge->from->pid },
-		                           cell_id(is_within ? edge->from->tid : ID_NONE),
-		                           cell_text(edge->from->comm),
-		                           { edge->to->pid },
-		                           cell_id(is_within ? edge->to->tid : ID_NONE),
-		                           cell_text(edge->to->comm),
-		                           { edge->count },
-		                           { edge->bytes ? edge->bytes : CELL_NONE },
-		                           { (int64_t)edge->rank },
-		                           { (int64_t)edge->last_rank } });
-	}
+	for (Message *write; (write = queue_at(&channel->writes, 0)); dequeue(&channel->writes))
+		links_deliver(traffic->links, kind, *write, receiver);
 }

@@ -1,32 +1,14 @@
-/* Who has sent what to whom: the edges of the ipc report. */
+/* Pairs the writes to pipes and sockets with their readers. */
 #pragma once
 
-#include "analysis/reports/rows.h"
-
-/* A thread. The main thread also stands for its process. */
-typedef struct Party Party;
-struct Party {
-	int64_t tid, pid;
-	char comm[TASK_COMM_BYTES];
-	Party *process;
-};
-
-/* One or more calls of one thread. */
-typedef struct {
-	const Party *party;
-	int64_t bytes, count;
-	uint64_t rank, last_rank;
-	bool is_wanted; /* it lies in the request's span */
-} Message;
+#include "analysis/reports/links.h"
 
 typedef struct Traffic Traffic;
 
-Traffic *traffic_new(const ReportRequest *request);
+/* What it pairs is delivered to links. */
+Traffic *traffic_new(Links *links);
 void traffic_free(Traffic *traffic);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Traffic, traffic_free)
-
-/* kind is a static string, the same one for each kind. */
-void traffic_deliver(Traffic *traffic, const char *kind, Message message, const Party *receiver);
 
 /*
  * A channel, which any id names, passes bytes on in order. A write may end after the read that takes its
@@ -40,6 +22,3 @@ void traffic_connect(Traffic *traffic, uint64_t id, const char *kind, const Part
 
 /* After lost events, what waits in the channels is not known. */
 void traffic_forget(Traffic *traffic);
-
-extern const TableColumn traffic_columns[];
-void traffic_finish(const Traffic *traffic, Table *table);
