@@ -100,7 +100,8 @@ uint32_t callees_look_up(Callees *callees, Chronicle *chronicle, const Frame *fr
 		return g_array_index(callees->by_class, uint32_t, frame->class_index) =
 		               add_callee(chronicle, frame, entry);
 	}
-	CalleeKey key = frame->address ? key_of_function(frame, entry->thread) : (CalleeKey){ ~(uint64_t)entry->class->index, callees_number(entry) };
+	CalleeKey key = frame->address ? key_of_function(frame, entry->thread)
+	                               : (CalleeKey){ ~(uint64_t)entry->class->index, callees_number(entry) };
 	uint32_t callee = GPOINTER_TO_UINT(g_hash_table_lookup(callees->by_fields, &key));
 	if (!callee)
 		g_hash_table_insert(callees->by_fields, g_memdup2(&key, sizeof key),

@@ -7,6 +7,7 @@ library_sources += files(
   'dictionary.c',
   'dictionary_file.c',
   'explain.c',
+  'gaps.c',
   'marks.c',
   'model.c',
   'plain.c',

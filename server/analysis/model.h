@@ -48,9 +48,6 @@ char *model_callee_name(const Model *model, uint32_t callee);
 uint32_t model_stretch_count(const Model *model);
 uint32_t model_stretch_of(const Model *model, uint64_t rank);
 
-/* Tells the listener of one stretch, and returns the state at its end. The caller frees it. */
-State *model_replay_stretch(const Model *model, uint32_t stretch, Listener listener);
-
 /* The state just after the event. The caller frees it. */
 State *model_state_at(const Store *store, uint64_t rank);
 

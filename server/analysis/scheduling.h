@@ -3,6 +3,16 @@
 
 #include "analysis/state.h"
 
+/* The bits of sched_switch's prev_state. Higher ones only say that the thread was preempted. */
+enum {
+	KERNEL_INTERRUPTIBLE = 0x01,
+	KERNEL_UNINTERRUPTIBLE = 0x02,
+	KERNEL_STOPPED = 0x04 | 0x08,
+	KERNEL_DEAD = 0x10 | 0x20,
+	KERNEL_DEAD_OR_PARKED = 0x40, /* dead before Linux 4.14, parked since */
+	KERNEL_ALL = 0xff,
+};
+
 uint32_t scheduling_find_runner(State *state, const Event *event);
 
 /* The task that the CPU runs, if an event of that thread of the store tells nothing new of it; else NULL. */

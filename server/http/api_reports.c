@@ -1,7 +1,6 @@
+#include "analysis/reports/answer.h"
+#include "analysis/reports/job.h"
 #include "analysis/reports/output.h"
-#include "analysis/reports/report.h"
-#include "base/cleanup.h"
-#include "base/text.h"
 #include "http/routes.h"
 #include "query/position.h"
 
@@ -9,6 +8,12 @@
 #define MAX_ROWS 100000
 #define DEFAULT_WIDTH 4096
 #define MAX_WIDTH 65536
+#define MAX_WAITING 32
+
+/* How long a request waits at a time, and how long a report goes on without one. */
+#define ROUND_US 100000
+#define LAST_CHANCE_US 300000   /* for another client that waits for the same */
+#define NEXT_REQUEST_US 2000000 /* for a client that has been told to ask again */
 
 Reply route_reports(const Subject *subject)
 {
@@ -70,21 +75,11 @@ static bool read_request(const Subject *subject, ReportRequest *request, GError 
 	       td_fail(error, TD_ERROR_USAGE, "begin is after end; swap them");
 }
 
-static Reply reply_table(const Subject *subject, const Report *report, const Table *table)
+static Reply reply_table(const Report *report, const Store *store, const Table *table)
 {
-	json_t *columns = json_array(), *notes = json_array();
-	for (const TableColumn *column = table_columns(table); column->member; column++)
-		json_array_append_new(columns, json_pack("{ss ss}", "member", column->member, "kind",
-		                                         cell_kind_name(column->kind)));
-	for (unsigned i = 0; i < table_notes(table)->len; i++)
-		json_array_append_new(notes, text_to_json(table_notes(table)->pdata[i]));
-	g_autoptr(json_t) head = json_pack("{so ss? so sI sb}", "columns", columns, "order", report->order,
-	                                   "notes", notes, "total", (json_int_t)table_added_count(table),
-	                                   "complete", store_is_complete(subject->store));
-	g_autofree char *text = json_dumps(head, JSON_COMPACT);
-	GString *out = g_string_new_len(text, (ssize_t)strlen(text) - 1);
-	table_write_json((TableOutput){ g_string_append(out, ",\"rows\":"), NULL }, table);
-	return reply_json_text(g_string_append_c(out, '}'));
+	GString *out = g_string_new(NULL);
+	report_write_answer(out, report, store, table);
+	return reply_json_text(out);
 }
 
 static Reply reply_csv(const Report *report, const Table *table)
@@ -95,16 +90,42 @@ static Reply reply_csv(const Report *report, const Table *table)
 	return reply_as_download(reply_bytes("text/csv; charset=utf-8", g_string_free_to_bytes(out)), name);
 }
 
-/* A report may use every core, so they take turns, and one that nobody waits for any more is not made. */
-static Table *make_in_turn(const Subject *subject, const Report *report, const ReportRequest *request,
-                           GError **error)
+/* NULL if the client has hung up, or if so many wait that other requests might find no thread. */
+static ReportJob *wait_for(const Subject *subject, const Report *report, const ReportRequest *request)
 {
-	static GMutex turn;
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&turn);
-	if (!request_is_abandoned(subject->request))
-		return report_make(report, subject->store, request, error);
-	td_fail(error, TD_ERROR_USAGE, "the request was withdrawn");
-	return NULL;
+	static atomic_int waiting;
+	bool may_wait = ++waiting <= MAX_WAITING, is_done;
+	g_autoptr(ReportJob) job = NULL;
+	do {
+		if (job && report_job_has_stopped(job))
+			g_clear_pointer(&job, report_job_unref);
+		job = job ?: report_job_get(report, subject->store, request, false);
+		report_job_renew(job, LAST_CHANCE_US);
+		is_done = report_job_wait(job, ROUND_US);
+	} while (!is_done && may_wait && !request_is_abandoned(subject->request));
+	waiting--;
+	return is_done ? g_steal_pointer(&job) : NULL;
+}
+
+static Reply reply_result(ReportJob *job, const Report *report, bool is_csv)
+{
+	g_autoptr(GError) error = NULL;
+	const Table *table = report_job_collect(job, &error);
+	return !table   ? reply_error(error, NULL)
+	       : is_csv ? reply_csv(report, table)
+	                : reply_table(report, report_job_store(job), table);
+}
+
+static Reply reply_soon(const Subject *subject, const Report *report, const ReportRequest *request,
+                        bool is_csv)
+{
+	g_autoptr(ReportJob) job = report_job_get(report, subject->store, request, true);
+	report_job_renew(job, NEXT_REQUEST_US);
+	if (report_job_wait(job, ROUND_US))
+		return reply_result(job, report, is_csv);
+	if (request_is_abandoned(subject->request))
+		report_job_renew(job, LAST_CHANCE_US);
+	return reply_with_status(reply_json(json_pack("{sf}", "progress", report_job_progress(job))), 202);
 }
 
 Reply route_report(const Subject *subject)
@@ -117,10 +138,10 @@ Reply route_report(const Subject *subject)
 		return reply_with_status(reply_error(error, NULL), 404);
 	const Report *report = report_find(kind, request_parameter(subject->request, "by"), &error);
 	ReportRequest request;
-	g_autoptr(Table) table = report && read_request(subject, &request, &error)
-	                                 ? make_in_turn(subject, report, &request, &error)
-	                                 : NULL;
-	if (!table)
+	if (!report || !read_request(subject, &request, &error))
 		return reply_error(error, NULL);
-	return is_csv ? reply_csv(report, table) : reply_table(subject, report, table);
+	if (g_strcmp0(request_parameter(subject->request, "wait"), "0") == 0)
+		return reply_soon(subject, report, &request, is_csv);
+	g_autoptr(ReportJob) job = wait_for(subject, report, &request);
+	return job ? reply_result(job, report, is_csv) : reply_busy();
 }

@@ -106,7 +106,8 @@ static void extend(Checkpoints *checkpoints, FileReplay *replay, uint64_t end_ra
 		file_replay_settle(replay);
 		tables_pack(replay->tables, g_string_truncate(packed, 0));
 		FileCheckpoint checkpoint = { replay->next_rank, replay->gaps,
-			                      heap_add(checkpoints->heap, packed->str, packed->len), packed->len };
+			                      heap_add(checkpoints->heap, packed->str, packed->len),
+			                      packed->len };
 		g_array_append_val(checkpoints->list, checkpoint);
 		next_rank = rank_of_next(replay);
 	}
@@ -124,7 +125,8 @@ static Checkpoints *make_whole(const Store *store, const FileRules *rules)
 
 static bool is_far(const Checkpoints *known, const Store *store, uint64_t rank)
 {
-	return rank > (known ? last_of(known)->rank : 0) + MAX(store_event_count(store) / NEAR_PARTS, MIN_CHECKPOINT_EVENTS);
+	return rank > (known ? last_of(known)->rank : 0) +
+	                      MAX(store_event_count(store) / NEAR_PARTS, MIN_CHECKPOINT_EVENTS);
 }
 
 /* Those of a trace that grows, or of its start alone, last only as long as the process. */

@@ -94,12 +94,14 @@ static OpenFile *make_file(const Ending *end, unsigned which_end, const char *na
 static char *name_made_up(const Ending *end)
 {
 	const char *call = store_event(end->store, end->call->entry_rank).class->site.symbol;
-	return end->call->operation->kind == FILE_ANONYMOUS && call ? g_strdup_printf("anon_inode:[%s]", call) : NULL;
+	return end->call->operation->kind == FILE_ANONYMOUS && call ? g_strdup_printf("anon_inode:[%s]", call)
+	                                                            : NULL;
 }
 
 static void apply_open(const Ending *end)
 {
-	g_autofree char *name = end->call->operation->action == ACTION_OPEN ? path_named(end) : name_made_up(end);
+	g_autofree char *name =
+	        end->call->operation->action == ACTION_OPEN ? path_named(end) : name_made_up(end);
 	OpenFile *file = make_file(end, 0, name);
 	install(end, end->result, file, cloexec_asked(end));
 	file_release(end->tables, end->call->files[ARGUMENT_FROM]);

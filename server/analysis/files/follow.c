@@ -47,7 +47,8 @@ static inline void begin_call(FileTables *tables, FileUser *user, const FileStep
 	call->entry_rank = call->name_rank = rank;
 	call->entry_ns = step->time_ns;
 	unsigned given = step->given;
-	take_descriptor(user, ARGUMENT_FROM, given >> ARGUMENT_FROM & 1, (int32_t)step->arguments[ARGUMENT_FROM]);
+	take_descriptor(user, ARGUMENT_FROM, given >> ARGUMENT_FROM & 1,
+	                (int32_t)step->arguments[ARGUMENT_FROM]);
 	take_descriptor(user, ARGUMENT_TO, given >> ARGUMENT_TO & 1, (int32_t)step->arguments[ARGUMENT_TO]);
 	for (Argument i = ARGUMENT_FLAGS; i <= ARGUMENT_NUMBER; i++)
 		call->arguments[i] = given >> i & 1 ? step->arguments[i] : ARGUMENT_NONE;
@@ -70,7 +71,8 @@ static inline void end_call(FileReplay *replay, uint64_t rank)
 {
 	const FileStep *step = replay->step;
 	const FileCall *call = &replay->user->call;
-	if (G_UNLIKELY(!call->operation || (step->operation && operation_numbered(step->operation) != call->operation)))
+	if (G_UNLIKELY(!call->operation ||
+	               (step->operation && operation_numbered(step->operation) != call->operation)))
 		begin_at_exit(replay, rank);
 	replay->has_ended = call->operation;
 	if (call->operation)
@@ -80,7 +82,8 @@ static inline void end_call(FileReplay *replay, uint64_t rank)
 static inline void apply_call(FileReplay *replay, uint64_t rank)
 {
 	const FileStep *step = replay->step;
-	FileUser *user = replay->user = tables_guess_user(replay->tables, step->thread_index) ?: look_up_runner(replay, rank);
+	FileUser *user = replay->user =
+	        tables_guess_user(replay->tables, step->thread_index) ?: look_up_runner(replay, rank);
 	user->table->active_rank = rank;
 	if (step->step == STEP_ENTER)
 		begin_call(replay->tables, user, step, rank);

@@ -67,8 +67,8 @@ const Operation operations[] = {
 const unsigned operation_count = G_N_ELEMENTS(operations);
 
 /*
- * Where a tracer gives a call's arguments as a bare list: a letter of "RTFN" for FROM, TO, FLAGS and NUMBER, in
- * the kernel's order. Any other call has its descriptor first.
+ * Where a tracer gives a call's arguments as a bare list: a letter of "RTFN" for FROM, TO, FLAGS and NUMBER,
+ * in the kernel's order. Any other call has its descriptor first.
  */
 static const struct {
 	const char *calls, *order;

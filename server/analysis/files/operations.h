@@ -106,8 +106,8 @@ const Operation *operation_read_numbered(const OperationRule *rule, const Event 
                                          uint32_t arguments[ARGUMENT_NAME], unsigned *given);
 
 /*
- * Fills in the integer arguments that the event has, and sets a bit of given for each. NULL if the call is none
- * of the operations. Only 32 bits count, since perf widens every argument without regard to its sign.
+ * Fills in the integer arguments that the event has, and sets a bit of given for each. NULL if the call is
+ * none of the operations. Only 32 bits count, since perf widens every argument without regard to its sign.
  */
 static inline const Operation *operation_read(const OperationRule *rule, const Event *event,
                                               uint32_t arguments[ARGUMENT_NAME], unsigned *given)

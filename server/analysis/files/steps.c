@@ -71,7 +71,8 @@ static void decode_piece(uint32_t number, uint32_t slot, void *data)
 
 FileSteps file_steps_open(const Store *store, const FileRules *rules, uint64_t rank, uint64_t end_rank)
 {
-	StepSource *source = g_memdup2(&(StepSource){ store, rules, rank, .end_rank = end_rank }, sizeof *source);
+	StepSource *source =
+	        g_memdup2(&(StepSource){ store, rules, rank, .end_rank = end_rank }, sizeof *source);
 	source->conveyor = conveyor_new(walk_piece_count(rank, end_rank), decode_piece, source);
 	return (FileSteps){ .source = source };
 }
@@ -92,7 +93,8 @@ bool file_steps_refill(FileSteps *steps)
 {
 	for (uint32_t slot; steps->next == steps->end && conveyor_next(steps->source->conveyor, &slot);) {
 		const Piece *piece = steps->source->pieces[slot];
-		*steps = (FileSteps){ piece->steps, piece->steps + piece->step_count, piece->rank, steps->source };
+		*steps = (FileSteps){ piece->steps, piece->steps + piece->step_count, piece->rank,
+			              steps->source };
 	}
 	return steps->next != steps->end;
 }

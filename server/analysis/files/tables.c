@@ -84,15 +84,17 @@ void file_table_close(FileTables *tables, FileTable *table, int64_t fd)
 		return;
 	drop_descriptor(tables, descriptor);
 	memmove(descriptor, descriptor + 1,
- (table->descriptors + --table->descriptor_count - descriptor) * sizeof *descriptor);
+	        (table->descriptors + --table->descriptor_count - descriptor) * sizeof *descriptor);
 }
 
 static void insert_descriptor(FileTable *table, Descriptor descriptor)
 {
 	if (table->descriptor_count == table->room)
-		table->descriptors = g_renew(Descriptor, table->descriptors, table->room = MAX(2 * table->room, 4));
+		table->descriptors =
+		        g_renew(Descriptor, table->descriptors, table->room = MAX(2 * table->room, 4));
 	unsigned place = place_of(table, descriptor.fd);
-	memmove(&table->descriptors[place + 1], &table->descriptors[place], (table->descriptor_count++ - place) * sizeof descriptor);
+	memmove(&table->descriptors[place + 1], &table->descriptors[place],
+	        (table->descriptor_count++ - place) * sizeof descriptor);
 	table->descriptors[place] = descriptor;
 }
 

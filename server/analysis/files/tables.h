@@ -43,7 +43,7 @@ typedef struct {
 	uint64_t active_rank, since_rank;
 	uint64_t id;      /* counts the tables of the whole trace */
 	uint64_t address; /* as the state dump gave it; else 0 */
-	char *folder;        /* the working folder, as a GRefString; NULL if not known */
+	char *folder;     /* the working folder, as a GRefString; NULL if not known */
 	bool is_complete;
 	uint32_t user_count;
 } FileTable;

@@ -161,7 +161,8 @@ void **callee_map_look_up(const CalleeMap *map, const Frame *frame)
 	if (frame->kind <= CALL_SYSCALL && !calls_are_numbered(store_class(map->store, frame->class_index)))
 		return &map->by_class[frame->class_index];
 	Event entry = store_event(map->store, frame->entry_rank);
-	void *key = GSIZE_TO_POINTER(callees_number(&entry) * store_class_count(map->store) + frame->class_index);
+	void *key =
+	        GSIZE_TO_POINTER(callees_number(&entry) * store_class_count(map->store) + frame->class_index);
 	void **place = g_hash_table_lookup(map->by_fields, key);
 	if (!place)
 		g_hash_table_insert(map->by_fields, key, place = g_new0(void *, 1));

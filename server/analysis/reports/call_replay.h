@@ -6,7 +6,7 @@
 typedef struct {
 	/* As a Listener's. Of the state, only the frames and the active_rank of tasks are up to date. */
 	void (*call_ended)(State *state, const Frame *frame, const Event *end, void *data);
-	void **data; /* an item for each of parallel_workers() */
+	void **data;         /* an item for each of parallel_workers() */
 	bool skips_syscalls; /* then what it is told of threads' calls is wrong */
 } CallWatch;
 

@@ -72,7 +72,8 @@ static uint32_t look_up_child(CallTree *tree, uint32_t parent, const Function *f
 
 uint32_t call_tree_child(CallTree *tree, uint32_t parent, const Function *function)
 {
-	uint32_t *guess = &tree->recent_nodes[hash_pair(parent, function->index) % G_N_ELEMENTS(tree->recent_nodes)];
+	uint32_t *guess =
+	        &tree->recent_nodes[hash_pair(parent, function->index) % G_N_ELEMENTS(tree->recent_nodes)];
 	const CallNode *node = *guess < tree->nodes->len ? call_tree_node(tree, *guess) : NULL;
 	if (!node || node->parent != parent || node->function != function)
 		*guess = look_up_child(tree, parent, function);

@@ -26,7 +26,7 @@ typedef struct {
 	GHashTable *by_name[2]; /* of the roots, and of the rest */
 	GHashTable *by_edge;
 	uint32_t recent_nodes[1024]; /* guesses, by the hash of the edge */
-	bool is_cut; /* some stacks did not fit */
+	bool is_cut;                 /* some stacks did not fit */
 } CallTree;
 
 CallTree *call_tree_new(void);

@@ -69,7 +69,8 @@ void distribution_merge(Distribution *distribution, Distribution *other)
 /* By nearest rank: the least duration that at least so many hundredths of them do not exceed. */
 static json_int_t percentile(const Distribution *distribution, unsigned hundredths)
 {
-	return (json_int_t)spread_select(&distribution->spread, MAX((distribution->spread.count * hundredths + 99) / 100, 1) - 1);
+	return (json_int_t)spread_select(&distribution->spread,
+	                                 MAX((distribution->spread.count * hundredths + 99) / 100, 1) - 1);
 }
 
 static json_t *describe_histogram(const Distribution *distribution)
@@ -78,10 +79,10 @@ static json_t *describe_histogram(const Distribution *distribution)
 	for (unsigned bits = 0; bits < SPREAD_BUCKETS; bits++) {
 		uint64_t count = distribution->spread.buckets[bits].count;
 		if (count)
-			json_array_append_new(
-			        histogram, json_pack("{sI sI sI}", "min_ns", (json_int_t)spread_least(bits),
-			                             "max_ns", (json_int_t)((UINT64_C(1) << bits) - 1),
-			                             "count", (json_int_t)count));
+			json_array_append_new(histogram, json_pack("{sI sI sI}", "min_ns",
+			                                           (json_int_t)spread_least(bits), "max_ns",
+			                                           (json_int_t)((UINT64_C(1) << bits) - 1),
+			                                           "count", (json_int_t)count));
 	}
 	return histogram;
 }

@@ -8,8 +8,8 @@
 typedef struct {
 	const Store *store;
 	const ReportRequest *request;
-	bool of_syscalls;        /* else of interrupts */
-	GTree *by_name;          /* "KIND NAME" */
+	bool of_syscalls; /* else of interrupts */
+	GTree *by_name;   /* "KIND NAME" */
 	CalleeMap by_callee;
 } Tally;
 
@@ -20,7 +20,8 @@ static G_NO_INLINE Distribution *find_by_name(const Tally *tally, const Frame *f
 	g_autofree char *key = g_strconcat(call_kind_name(frame->kind), " ", name, NULL);
 	Distribution *distribution = g_tree_lookup(tally->by_name, key);
 	if (!distribution) {
-		distribution = distribution_new(tally->store,
+		distribution = distribution_new(
+		        tally->store,
 		        json_pack("{so ss}", "name", text_to_json(name), "kind", call_kind_name(frame->kind)),
 		        rows_filter_for_call(tally->store, &entry));
 		g_tree_insert(tally->by_name, g_steal_pointer(&key), distribution);

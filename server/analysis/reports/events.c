@@ -73,10 +73,12 @@ static uint64_t *count_events(const Store *store, const ReportRequest *request)
 	g_autofree bool *takes_thread = g_new(bool, store_thread_count(store) + 1);
 	for (uint32_t i = 0; i < store_thread_count(store); i++)
 		takes_thread[i] = request_takes_thread(request, store_thread(store, i)->tid);
-	Census census = {
-		store, request->progress, request_begin_rank(request, store), request_end_rank(request, store), .takes_thread = takes_thread,
-		.counts = counts
-	};
+	Census census = { store,
+		          request->progress,
+		          request_begin_rank(request, store),
+		          request_end_rank(request, store),
+		          .takes_thread = takes_thread,
+		          .counts = counts };
 	if (census.begin_rank >= census.end_rank)
 		return counters;
 	census.first_block = store_block_of(store, census.begin_rank);

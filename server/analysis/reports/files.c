@@ -57,13 +57,17 @@ static char *name_of(const OpenFile *file, const FileUser *user, int64_t fd)
 	                       (intmax_t)fd, (intmax_t)user->pid);
 }
 
-static G_NO_INLINE Account *find_account(const Ledger *ledger, const OpenFile *file, const FileUser *user, int64_t fd)
+static G_NO_INLINE Account *find_account(const Ledger *ledger, const OpenFile *file, const FileUser *user,
+                                         int64_t fd)
 {
 	g_autofree char *name = name_of(file, user, fd);
 	Account *account = g_hash_table_lookup(ledger->by_name, name);
 	if (!account) {
 		account = g_new(Account, 1);
-		*account = (Account){ .name = g_steal_pointer(&name), .kind = file->kind, .max_ns = -1, .rank = user->call.entry_rank };
+		*account = (Account){ .name = g_steal_pointer(&name),
+			              .kind = file->kind,
+			              .max_ns = -1,
+			              .rank = user->call.entry_rank };
 		g_hash_table_insert(ledger->by_name, account->name, account);
 		g_ptr_array_add(ledger->accounts, account);
 	}
@@ -85,12 +89,14 @@ static G_NO_INLINE uint8_t find_use(Account *account, const OpenFile *file, cons
 	if (account->has_more_uses)
 		return MAX_USES;
 	account->uses = g_renew(Use, account->uses, account->use_count + 1);
-	account->uses[account->use_count] = (Use){ file->id, user->tid, fd, .first_rank = user->call.entry_rank };
+	account->uses[account->use_count] =
+	        (Use){ file->id, user->tid, fd, .first_rank = user->call.entry_rank };
 	return account->use_count++;
 }
 
 /* NULL once the account has too many. */
-static inline Use *use_of(Ledger *ledger, Account *account, const OpenFile *file, const FileUser *user, int64_t fd)
+static inline Use *use_of(Ledger *ledger, Account *account, const OpenFile *file, const FileUser *user,
+                          int64_t fd)
 {
 	if (account->has_more_uses)
 		return NULL;
@@ -218,7 +224,8 @@ static bool fill(const Store *store, const ReportRequest *request, Table *table,
 	g_auto(FileReplay) replay = file_replay_new(store, &rules);
 	Ledger ledger = { store, by_name, .accounts = accounts };
 	Pace pace = request_pace(request, 0, store_event_count(store));
-	for (file_replay_aim(&replay, pace.end_rank); file_replay_next(&replay) && pace_note(&pace, replay.next_rank);)
+	for (file_replay_aim(&replay, pace.end_rank);
+	     file_replay_next(&replay) && pace_note(&pace, replay.next_rank);)
 		if (replay.has_ended && replay.user->call.entry_rank != replay.next_rank - 1 &&
 		    request_takes_time(request, replay.user->call.entry_ns) &&
 		    request_takes_thread(request, replay.user->tid))

@@ -173,9 +173,8 @@ static void note_signal(Watch *watch, const Event *event)
 	bool has_code = value_member(event->fields, "code", &field) && field.type->kind == TYPE_INTEGER;
 	int32_t code = has_code ? (int32_t)value_bits(field) : 0;
 	if (code == 0 || code == -1 || code == -6 || subject_of(event, SLOT_NUMBER) == SIGNAL_OF_CHILD)
-		links_deliver(watch->links, "signal",
-		                message_of(watch, event->rank, event->time_ns, 0),
-		                &thread_named(watch, subject_of(event, SLOT_TID))->party);
+		links_deliver(watch->links, "signal", message_of(watch, event->rank, event->time_ns, 0),
+		              &thread_named(watch, subject_of(event, SLOT_TID))->party);
 }
 
 static bool is_interrupt(const CallRule *rule)
@@ -217,7 +216,8 @@ static void follow(Watch *watch)
 	FileReplay *replay = watch->replay;
 	Pace pace = request_pace(watch->request, 0, store_event_count(watch->store));
 	file_replay_aim(replay, pace.end_rank);
-	for (uint64_t known_from = 0; file_replay_next(replay) && pace_note(&pace, replay->next_rank); known_from = replay->gaps.known_from) {
+	for (uint64_t known_from = 0; file_replay_next(replay) && pace_note(&pace, replay->next_rank);
+	     known_from = replay->gaps.known_from) {
 		if (replay->gaps.known_from != known_from)
 			forget(watch);
 		note_step(watch, replay->step);
@@ -239,9 +239,8 @@ static void add_rows(const Store *store, const ReportRequest *request, Table *ta
 	g_autoptr(GHashTable) by_tid = g_hash_table_new(g_int64_hash, g_int64_equal);
 	g_autofree Listening **by_thread = g_new0(Listening *, store_thread_count(store) + 1);
 	g_autofree Listening **recent = g_new0(Listening *, RECENT_THREADS);
-	Watch watch = {
-		store, request, &replay, links, traffic, state_new(), call_rules, everyone, by_tid, by_thread, recent
-	};
+	Watch watch = { store,      request,  &replay, links,     traffic, state_new(),
+		        call_rules, everyone, by_tid,  by_thread, recent };
 	follow(&watch);
 	state_free(watch.interrupts);
 	links_finish(links, table);

@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
 	const ReportRequest *request;
 	Gaps gaps;
-	GHashTable *starts; /* a set of Marks, by key */
+	GHashTable *starts;           /* a set of Marks, by key */
 	Mark *recent[IDLE_KEYS_KEPT]; /* guesses, by the low bits of the hash */
 	Distribution *latencies;
 } Join;
@@ -54,7 +54,8 @@ static guint hash_mark(const void *mark)
 static gboolean have_equal_keys(const void *a, const void *b)
 {
 	const Mark *x = a, *y = b;
-	return x->hash == y->hash && x->key_bytes == y->key_bytes && memcmp(x->key, y->key, x->key_bytes) == 0;
+	return x->hash == y->hash && x->key_bytes == y->key_bytes &&
+	       memcmp(x->key, y->key, x->key_bytes) == 0;
 }
 
 static inline void add_mark(GString *piece, const Side *side, bool is_start, const Event *event, GString *key)
@@ -63,7 +64,8 @@ static inline void add_mark(GString *piece, const Side *side, bool is_start, con
 		return;
 	size_t key_bytes = (key->len / sizeof(uint64_t) + 1) * sizeof(uint64_t);
 	Mark *mark = (Mark *)(void *)pack_reserve(piece, sizeof *mark + key_bytes);
-	*mark = (Mark){ event->rank, event->time_ns, event->thread->tid, g_str_hash(key->str), key_bytes, is_start };
+	*mark = (Mark){ event->rank,          event->time_ns, event->thread->tid,
+		        g_str_hash(key->str), key_bytes,      is_start };
 	memset(mark->key + key_bytes - sizeof(uint64_t), 0, sizeof(uint64_t));
 	memcpy(mark->key, key->str, key->len);
 	piece->len += size_of(mark);
@@ -123,7 +125,8 @@ static void join_all(Search *search, Distribution *latencies)
 	uint32_t count = walk_piece_count(search->begin_rank, store_event_count(search->store));
 	g_autoptr(Conveyor) conveyor = conveyor_new(count, find_marks, search);
 	for (uint32_t piece = 0, slot;
-	     progress_note(search->request->progress, piece, count) && conveyor_next(conveyor, &slot); piece++) {
+	     progress_note(search->request->progress, piece, count) && conveyor_next(conveyor, &slot);
+	     piece++) {
 		const GString *marks = search->pieces[slot];
 		for (const char *at = marks->str, *end = at + marks->len; at < end;) {
 			const Mark *mark = (const void *)at;
@@ -140,7 +143,8 @@ static void measure_all(const Store *store, const ReportRequest *request, Side s
 	g_autofree bool *wanted = g_new0(bool, store_class_count(store) + 1);
 	for (uint32_t i = 0; i < store_class_count(store); i++)
 		wanted[i] = matcher_admits_class(start.matcher, i) || matcher_admits_class(stop.matcher, i);
-	Search search = { store, request, start, stop, wanted, .begin_rank = request_begin_rank(request, store) };
+	Search search = { store, request, start,
+		          stop,  wanted,  .begin_rank = request_begin_rank(request, store) };
 	for (uint32_t slot = 0; slot < CONVEYOR_SLOTS; slot++)
 		search.pieces[slot] = g_string_new(NULL);
 	join_all(&search, latencies);
@@ -182,7 +186,8 @@ static bool fill(const Store *store, const ReportRequest *request, Table *table,
 	note_doubt(table, "stop", stop, store);
 	g_autoptr(Distribution) latencies = distribution_new(
 	        store, json_object(), g_strdup_printf("(%s) || (%s)", request->start, request->stop));
-	measure_all(store, request, (Side){ start_matcher, key }, (Side){ stop_matcher, stop_key ? stop_key : key }, latencies);
+	measure_all(store, request, (Side){ start_matcher, key },
+	            (Side){ stop_matcher, stop_key ? stop_key : key }, latencies);
 	distribution_finish(latencies, table);
 	return true;
 }

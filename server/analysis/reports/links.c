@@ -5,11 +5,11 @@
 #include "analysis/reports/links.h"
 
 #include "base/hash.h"
+#include "base/memory.h"
 
 #include <sys/mman.h>
 
 #define BATCH_LINKS 64
-#define HUGE_PAGE_BYTES (2 << 20)
 
 typedef struct {
 	const char *kind;
@@ -125,7 +125,8 @@ static G_NO_INLINE void add_batch(Links *links)
 	if (links->count > links->place_mask / 2)
 		resize(links, 2 * (links->place_mask + 1));
 	for (uint32_t i = 0; i < count; i++) {
-		hashes[i] = hash_pair(hash_pair((uintptr_t)links->batch[i].from, 0), (uintptr_t)links->batch[i].to);
+		hashes[i] = hash_pair(hash_pair((uintptr_t)links->batch[i].from, 0),
+		                      (uintptr_t)links->batch[i].to);
 		__builtin_prefetch(&links->places[hashes[i] & links->place_mask]);
 	}
 	for (uint32_t i = 0; i < count; i++) {
@@ -147,8 +148,13 @@ void links_deliver(Links *links, const char *kind, Message message, const Party 
 	      request_takes_thread(links->request, receiver->tid)))
 		return;
 	bool is_within = message.party->process == receiver->process;
-	links->batch[links->batch_count++] = (Link){ kind, is_within ? message.party : message.party->process,
-		     is_within ? receiver : receiver->process, message.bytes, message.count, message.rank, message.last_rank };
+	links->batch[links->batch_count++] = (Link){ kind,
+		                                     is_within ? message.party : message.party->process,
+		                                     is_within ? receiver : receiver->process,
+		                                     message.bytes,
+		                                     message.count,
+		                                     message.rank,
+		                                     message.last_rank };
 	if (links->batch_count == BATCH_LINKS)
 		add_batch(links);
 }

@@ -177,7 +177,8 @@ static void follow(const Tally *tally)
 	g_autofree bool *wanted = g_new0(bool, store_class_count(store) + 1);
 	for (uint32_t i = 0; i < store_class_count(store); i++)
 		wanted[i] = allocation_pool(store_class(store, i)) != POOL_NONE;
-	Pace pace = request_pace(tally->request, store_rank_at(store, tally->begin_ns), request_end_rank(tally->request, store));
+	Pace pace = request_pace(tally->request, store_rank_at(store, tally->begin_ns),
+	                         request_end_rank(tally->request, store));
 	Gaps gaps = { 0 };
 	Walk walk;
 	walk_start(&walk, store, wanted, pace.begin_rank, pace.end_rank);

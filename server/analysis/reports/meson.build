@@ -1,9 +1,6 @@
 library_sources += files(
-<<<<<<< Updated upstream
   'answer.c',
-=======
   'call_replay.c',
->>>>>>> Stashed changes
   'call_tree.c',
   'critical_path.c',
   'distribution.c',
@@ -11,6 +8,7 @@ library_sources += files(
   'events.c',
   'files.c',
   'ipc.c',
+  'job.c',
   'latency.c',
   'links.c',
   'memory.c',

@@ -13,9 +13,9 @@ typedef struct {
 	const Model *model;
 	const ReportRequest *request;
 	CallTree *tree;
-	CalleeMap functions; /* of the kernel */
-	uint32_t *root_by_thread;  /* plus 1 */
-	GArray *placed;            /* by the index of an open frame */
+	CalleeMap functions;      /* of the kernel */
+	uint32_t *root_by_thread; /* plus 1 */
+	GArray *placed;           /* by the index of an open frame */
 } Builder;
 
 static G_NO_INLINE Function *find_by_name(const Builder *builder, const Frame *frame)

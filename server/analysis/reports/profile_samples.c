@@ -58,7 +58,8 @@ static int64_t measure_period_ns(const Store *store, const bool *wanted)
 	g_autoptr(GArray) intervals = g_array_new(false, false, sizeof(int64_t));
 	g_autofree int64_t *last_ns = g_new0(int64_t, store_cpu_count(store) + 1);
 	Walk walk;
-	walk_start(&walk, store, wanted, store_rank_at(store, store_begin_ns(store)), store_event_count(store));
+	walk_start(&walk, store, wanted, store_rank_at(store, store_begin_ns(store)),
+	           store_event_count(store));
 	for (const Event *event; intervals->len < INTERVALS_MEASURED && (event = walk_next(&walk));) {
 		int64_t *last = &last_ns[event->cpu + 1];
 		if (*last)
@@ -152,7 +153,8 @@ CallTree *profile_samples(const Store *store, const ReportRequest *request)
 	g_autoptr(Names) names = names_new();
 	g_autoptr(GHashTable) by_place = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	Sampler sampler = { store, call_tree_new(), names, by_place };
-	Pace pace = request_pace(request, request_begin_rank(request, store), request_end_rank(request, store));
+	Pace pace =
+	        request_pace(request, request_begin_rank(request, store), request_end_rank(request, store));
 	Walk walk;
 	walk_start(&walk, store, wanted, pace.begin_rank, pace.end_rank);
 	for (const Event *event; (event = walk_next(&walk)) && pace_note(&pace, event->rank);)

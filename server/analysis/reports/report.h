@@ -13,7 +13,7 @@ typedef struct {
 	const char *key;          /* and the fields that join them; may be NULL */
 	const char *stop_key;     /* where the stop names them otherwise; may be NULL */
 	const char *from;         /* for profile: "calls", "samples" or NULL */
-	uint32_t width; /* for critical-path: join what is under this part of the span; 0 for nothing */
+	uint32_t width;     /* for critical-path: join what is under this part of the span; 0 for nothing */
 	Progress *progress; /* may be NULL; a report that it stops is not whole */
 } ReportRequest;
 

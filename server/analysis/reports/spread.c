@@ -52,7 +52,8 @@ static void file_values(Spread *spread, SpreadBucket *bucket)
 		g_ptr_array_add(spread->heaps, heap_new_unnamed(spread->folder));
 	}
 	Heap *heap = spread->heaps->pdata[0];
-	add_runs(bucket, &(Run){ heap, heap_add(heap, bucket->values, RUN_VALUES * sizeof *bucket->values) }, 1);
+	add_runs(bucket, &(Run){ heap, heap_add(heap, bucket->values, RUN_VALUES * sizeof *bucket->values) },
+	         1);
 	bucket->value_count = 0;
 }
 
@@ -154,5 +155,6 @@ uint64_t spread_select(const Spread *spread, uint64_t index)
 	for (; index >= spread->buckets[bits].count; bits++)
 		index -= spread->buckets[bits].count;
 	const SpreadBucket *bucket = &spread->buckets[bits];
-	return bucket->counts ? spread_least(bits) + place_of(bucket->counts, &index) : select_value(bucket, bits, index);
+	return bucket->counts ? spread_least(bits) + place_of(bucket->counts, &index)
+	                      : select_value(bucket, bits, index);
 }
