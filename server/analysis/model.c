@@ -172,9 +172,10 @@ void model_close(Model *model)
 	model_unref(model);
 }
 
-bool model_advance(const Store *store, int64_t deadline_us)
+bool model_advance(const Store *store, int64_t deadline_us, uint64_t *events_done)
 {
 	g_autoptr(Model) model = model_open_by(store, deadline_us);
+	*events_done = model->chronicle->event_count;
 	return covers(model, store);
 }
 

@@ -16,7 +16,7 @@ typedef struct Model Model;
  * Builds the model up to the end of the snapshot; false if g_get_monotonic_time() reaches the deadline first.
  * Given a complete index, it saves the model too.
  */
-bool model_advance(const Store *store, int64_t deadline_us);
+bool model_advance(const Store *store, int64_t deadline_us, uint64_t *events_done);
 
 /* The model up to the end of the snapshot, or further. It does not grow until it is closed. */
 Model *model_open(const Store *store);

@@ -18,20 +18,21 @@ void pack_array(GString *out, GArray *array)
 	size_t item_words = g_array_get_element_size(array) / sizeof(uint32_t),
 	       count = array->len * item_words;
 	pack_count(out, array->len);
+	const char *data = array->data;
 	for (size_t first = 0; first < count; first += WORDS_PER_MASK) {
-		size_t mask = out->len;
-		pack_count(out, 0);
+		uint8_t *mask = pack_reserve(out, 1 + WORDS_PER_MASK * PACKED_NUMBER_MAX_BYTES),
+		        *at = mask + 1;
 		unsigned bits = 0;
 		for (size_t i = first; i < MIN(first + WORDS_PER_MASK, count); i++) {
-			int32_t difference =
-			        (int32_t)(word_at(array->data, i) -
-			                  (i < item_words ? 0 : word_at(array->data, i - item_words)));
+			int32_t difference = (int32_t)(word_at(data, i) -
+			                               (i < item_words ? 0 : word_at(data, i - item_words)));
 			if (!difference)
 				continue;
 			bits |= 1U << (i - first);
-			pack_integer(out, difference);
+			at = pack_integer_at(at, difference);
 		}
-		out->str[mask] = (char)bits;
+		*mask = bits;
+		out->len += at - mask;
 	}
 }
 

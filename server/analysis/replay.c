@@ -1,5 +1,7 @@
 #include "analysis/replay.h"
 
+#define BATCH_EVENTS 64
+
 void replay_clear(Replay *replay)
 {
 	state_free(replay->state);
@@ -15,6 +17,16 @@ void replay_losses(Replay *replay, const Store *store)
 			state_forget(replay->state, &losses[replay->next_loss]);
 }
 
+static void replay_part(State *state, const CallRule *rules, const Block *block, uint32_t first, uint32_t end)
+{
+	Event events[BATCH_EVENTS];
+	for (uint32_t count; (count = MIN(end - first, BATCH_EVENTS)); first += count) {
+		block_read_events(block, first, count, events);
+		for (uint32_t i = 0; i < count; i++)
+			replay_event(state, rules, &events[i]);
+	}
+}
+
 void replay_to(Replay *replay, const CallRule *rules, const Store *store, uint64_t end_rank)
 {
 	size_t loss_count;
@@ -25,10 +37,8 @@ void replay_to(Replay *replay, const CallRule *rules, const Store *store, uint64
 		uint64_t stop = MIN(end_rank, block.first_rank + block.event_count);
 		if (replay->next_loss < loss_count)
 			stop = MIN(stop, losses[replay->next_loss].rank);
-		Event events[REPLAY_BATCH_EVENTS];
-		for (uint32_t first = replay->rank - block.first_rank, i = first; i < stop - block.first_rank;
-		     i++)
-			replay_event(replay->state, rules, replay_read(&block, first, i, events));
+		replay_part(replay->state, rules, &block, replay->rank - block.first_rank,
+		            stop - block.first_rank);
 		replay->rank = stop;
 	}
 }

@@ -5,8 +5,6 @@
 #include "analysis/scheduling.h"
 #include "store/block.h"
 
-#define REPLAY_BATCH_EVENTS 64
-
 /* A state on its way through the trace. */
 typedef struct {
 	State *state; /* just before the event at rank */
@@ -29,15 +27,6 @@ static inline uint32_t replay_event(State *state, const CallRule *rules, const E
 	else if (event->class->meaning.role != ROLE_NONE)
 		scheduling_apply(state, event);
 	return task;
-}
-
-/* Event i of a block, for a loop that takes them all from first on. batch is the loop's own. */
-static inline const Event *replay_read(const Block *block, uint32_t first, uint32_t i,
-                                       Event batch[REPLAY_BATCH_EVENTS])
-{
-	if ((i - first) % REPLAY_BATCH_EVENTS == 0)
-		block_read_events(block, i, MIN(block->event_count - i, REPLAY_BATCH_EVENTS), batch);
-	return &batch[(i - first) % REPLAY_BATCH_EVENTS];
 }
 
 /* Applies the events before end_rank. rules are those of calls_make_rules(). */

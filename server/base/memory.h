@@ -9,9 +9,9 @@
 #define HUGE_PAGE_BYTES (2 << 20)
 
 /* Has the processor fetch these bytes into its cache, and does not wait for them. size is a constant. */
-static inline void prefetch(const void *start, size_t size)
+__attribute__((always_inline)) static inline void prefetch(const void *start, size_t size)
 {
-#pragma GCC unroll 8
+#pragma GCC unroll 16
 	for (size_t offset = 0; offset < size - 1; offset += CACHE_LINE_BYTES)
 		__builtin_prefetch((const char *)start + offset);
 	__builtin_prefetch((const char *)start + size - 1);

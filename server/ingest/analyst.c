@@ -7,6 +7,7 @@ struct Analyst {
 	GMutex lock;
 	GCond changed;
 	Store *snapshot; /* NULL once the model covers it */
+	uint64_t events_done;
 	bool is_stopped;
 };
 
@@ -21,8 +22,11 @@ static void *analyse(void *data)
 		}
 		g_autoptr(Store) snapshot = store_ref(analyst->snapshot);
 		g_mutex_unlock(&analyst->lock);
-		bool is_covered = model_advance(snapshot, g_get_monotonic_time() + ANALYST_SLICE_US);
+		uint64_t events_done;
+		bool is_covered =
+		        model_advance(snapshot, g_get_monotonic_time() + ANALYST_SLICE_US, &events_done);
 		g_mutex_lock(&analyst->lock);
+		analyst->events_done = events_done;
 		if (is_covered && analyst->snapshot == snapshot)
 			g_clear_pointer(&analyst->snapshot, store_unref);
 	}
@@ -44,6 +48,12 @@ void analyst_offer(Analyst *analyst, const Store *snapshot)
 	store_unref(analyst->snapshot);
 	analyst->snapshot = store_ref(snapshot);
 	g_cond_signal(&analyst->changed);
+}
+
+uint64_t analyst_events_done(Analyst *analyst)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&analyst->lock);
+	return analyst->events_done;
 }
 
 void analyst_free(Analyst *analyst)

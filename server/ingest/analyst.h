@@ -12,5 +12,8 @@ Analyst *analyst_new(void);
 /* A later snapshot of the same index. It replaces one that still waits. */
 void analyst_offer(Analyst *analyst, const Store *snapshot);
 
+/* How far the model went at the end of the last slice. */
+uint64_t analyst_events_done(Analyst *analyst);
+
 /* Stops within a slice. What has been worked out stays with the model. */
 void analyst_free(Analyst *analyst);

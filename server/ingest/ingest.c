@@ -29,6 +29,7 @@ typedef struct {
 	Analyst *analyst; /* or NULL */
 	Store *snapshot;
 	off_t catalog_bytes; /* when the snapshot was taken */
+	double fraction;     /* as last told */
 	int64_t renew_us;    /* not before then */
 } Build;
 
@@ -79,12 +80,20 @@ static void renew_snapshot(Build *build)
 		analyst_offer(build->analyst, snapshot);
 }
 
-static bool report_progress(uint64_t bytes_read, void *data)
+/* The model comes last, so its share of the events that were read tells how far the whole is. */
+static bool tell_progress(Build *build, double fraction_read, uint64_t events_read, uint64_t events_done)
+{
+	double fraction = fraction_read * (double)events_done / (double)MAX(events_read, 1);
+	build->fraction = CLAMP(fraction, build->fraction, LAST_FRACTION);
+	return build->progress(build->snapshot, build->fraction, build->data);
+}
+
+static bool report_progress(uint64_t bytes_read, uint64_t events_read, void *data)
 {
 	Build *build = data;
 	renew_snapshot(build);
-	double fraction = (double)bytes_read / MAX(build->files->stream_bytes, 1);
-	return build->progress(build->snapshot, MIN(fraction, LAST_FRACTION), build->data);
+	return tell_progress(build, (double)bytes_read / MAX(build->files->stream_bytes, 1), events_read,
+	                     build->analyst ? analyst_events_done(build->analyst) : events_read);
 }
 
 static bool write_index(Build *build, GError **error)
@@ -148,10 +157,11 @@ Store *ingest_build(const TraceFiles *files, ReaderChoice reader, const char *in
 }
 
 /* Giving up loses nothing, since whoever needs the model makes what it lacks. */
-static void finish_analysis(const Build *build, const Store *store)
+static void finish_analysis(Build *build, const Store *store)
 {
-	while (!model_advance(store, g_get_monotonic_time() + ANALYST_SLICE_US) &&
-	       build->progress(build->snapshot, LAST_FRACTION, build->data))
+	uint64_t events_done;
+	while (!model_advance(store, g_get_monotonic_time() + ANALYST_SLICE_US, &events_done) &&
+	       tell_progress(build, 1, store_event_count(store), events_done))
 		;
 }
 

@@ -3,10 +3,9 @@
 #include "ingest/inflow.h"
 #include "ingest/tournament.h"
 
-/* Often at first, so that the page and the analyses can start; then seldom, since each snapshot has a cost.
- */
-#define FIRST_PUBLISH_INTERVAL_US 12000
-#define PUBLISH_INTERVAL_US 150000
+#define MIN_PUBLISH_INTERVAL_US 10000
+#define MAX_PUBLISH_INTERVAL_US 500000
+#define FOLLOWED_PUBLISH_INTERVAL_US 150000
 #define FOLLOW_INTERVAL_US 30000
 
 typedef struct {
@@ -24,6 +23,7 @@ typedef struct {
 	Tournament *tournament; /* of the inflows that have an event or are waited for */
 	GPtrArray *silent;      /* the inflows that are no longer waited for */
 	uint64_t event_count;
+	uint64_t total_bytes; /* of the streams; 0 if not known */
 	int64_t last_ns;
 	bool is_following;
 	MergeProgress progress;
@@ -206,12 +206,25 @@ static bool look_again(Merge *merge)
 	return is_settled || !merge->is_following;
 }
 
+/*
+ * Each snapshot has a cost, so they come seldom. But they come often at first, so that the page and the model
+ * can start, and near the end, so that the model has little left to do alone.
+ */
+static int64_t next_publication_us(const Merge *merge, int64_t start_us)
+{
+	int64_t now_us = g_get_monotonic_time();
+	double elapsed_us = (double)(now_us - start_us), done = (double)merge->ledger.bytes_read + 1;
+	double left_us = elapsed_us * ((double)merge->total_bytes - done) / done;
+	double limit_us =
+	        merge->total_bytes ? MIN(left_us / 3, MAX_PUBLISH_INTERVAL_US) : FOLLOWED_PUBLISH_INTERVAL_US;
+	return now_us + (int64_t)MAX(MIN(elapsed_us / 4, limit_us), MIN_PUBLISH_INTERVAL_US);
+}
+
 static bool write_all(Merge *merge, GError **error)
 {
 	bool is_followed = merge->is_following, may_write = look_again(merge);
-	int64_t interval_us = FIRST_PUBLISH_INTERVAL_US;
-	for (int64_t until_us = 0;; until_us = g_get_monotonic_time() + interval_us) {
-		interval_us = MIN(interval_us * 9 / 8, PUBLISH_INTERVAL_US);
+	int64_t start_us = g_get_monotonic_time();
+	for (int64_t until_us = 0;; until_us = next_publication_us(merge, start_us)) {
 		bool is_idle = true;
 		if (may_write && !write_events(merge, until_us, &is_idle, error))
 			return false;
@@ -221,7 +234,7 @@ static bool write_all(Merge *merge, GError **error)
 			return true;
 		if (!store_writer_publish(merge->ledger.writer, error))
 			return false;
-		bool is_wanted = merge->progress(merge->ledger.bytes_read, merge->data);
+		bool is_wanted = merge->progress(merge->ledger.bytes_read, merge->event_count, merge->data);
 		if (!is_wanted && !is_followed)
 			return td_fail(error, TD_ERROR_SYSTEM, "indexing was stopped");
 		if (is_idle && is_wanted)
@@ -250,8 +263,8 @@ static void source_clear(void *source)
 	g_array_unref(((Source *)source)->classes);
 }
 
-static bool merge_readers(Reader **readers, unsigned count, GHashTable *offsets, StoreWriter *writer,
-                          MergeProgress progress, void *data, GError **error)
+static bool merge_readers(Reader **readers, unsigned count, GHashTable *offsets, uint64_t total_bytes,
+                          StoreWriter *writer, MergeProgress progress, void *data, GError **error)
 {
 	g_autoptr(Attribution) attribution = attribution_new(writer);
 	g_autoptr(GPtrArray) inflows = g_ptr_array_new_with_free_func((GDestroyNotify)inflow_free);
@@ -263,6 +276,7 @@ static bool merge_readers(Reader **readers, unsigned count, GHashTable *offsets,
 		        .block = store_writer_block(writer),
 		        .sources = sources,
 		        .offsets = offsets,
+		        .total_bytes = total_bytes,
 		        .inflows = inflows,
 		        .tournament = &tournament,
 		        .silent = silent,
@@ -284,7 +298,7 @@ static bool merge_readers(Reader **readers, unsigned count, GHashTable *offsets,
 
 bool merge_reader(Reader *reader, StoreWriter *writer, MergeProgress progress, void *data, GError **error)
 {
-	return merge_readers(&reader, 1, NULL, writer, progress, data, error);
+	return merge_readers(&reader, 1, NULL, 0, writer, progress, data, error);
 }
 
 bool merge_trace(const TraceFiles *files, const ReadOptions *options, StoreWriter *writer,
@@ -299,5 +313,6 @@ bool merge_trace(const TraceFiles *files, const ReadOptions *options, StoreWrite
 	}
 	g_autoptr(GPtrArray) readers = readers_open(files, options, error);
 	return readers &&
-	       merge_readers((Reader **)readers->pdata, readers->len, offsets, writer, progress, data, error);
+	       merge_readers((Reader **)readers->pdata, readers->len, offsets,
+	                     options->follow ? 0 : files->stream_bytes, writer, progress, data, error);
 }

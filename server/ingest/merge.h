@@ -9,7 +9,7 @@
  * the index. While a trace is followed it is also called when nothing is new, and false means "read what is
  * left, and finish".
  */
-typedef bool (*MergeProgress)(uint64_t bytes_read, void *data);
+typedef bool (*MergeProgress)(uint64_t bytes_read, uint64_t events_read, void *data);
 
 /* Damage becomes warnings in the store. It is an error only if no event at all could be read. */
 bool merge_trace(const TraceFiles *files, const ReadOptions *options, StoreWriter *writer,

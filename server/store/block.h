@@ -86,10 +86,8 @@ static inline int64_t block_time_ns(const Block *block, uint32_t i)
 static inline Cursor block_payload(const Block *block, uint32_t i)
 {
 	Cursor payload = block->payloads;
-	if (i + 1 < block->event_count)
-		payload = unpack_bytes(&payload, column_at(block->payload_offsets, i + 1));
 	unpack_bytes(&payload, column_at(block->payload_offsets, i));
-	return payload;
+	return unpack_bytes(&payload, unpack_count(&payload));
 }
 
 /* So many events of the block, from its event first on. */

@@ -6,14 +6,15 @@
  *   catalog  commits: a CommitHeader and packed records that describe blocks already written
  * A reader takes the whole commits that it finds, and so sees a consistent prefix of the trace.
  *
- * A payload is the packed fields. If the class has a context, its size as a count and its bytes come first.
+ * A payload is a string of the packed fields, which several events may share. If the class has a context, its
+ * size as a count and its bytes come first.
  */
 #pragma once
 
 #include "store/block.h"
 
 #define STORE_MAGIC "tdindex"
-#define STORE_VERSION 4
+#define STORE_VERSION 5
 #define STORE_CATALOG "catalog"
 #define STORE_BLOCKS "blocks"
 #define STORE_DERIVED "derived"

@@ -10,3 +10,4 @@ library_sources += files(
   'value.c',
   'writer.c',
 )
+unit_tests += ['index_parts']

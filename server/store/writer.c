@@ -69,7 +69,7 @@ StoreWriter *store_writer_new(const char *index_folder, const char *trace_id, co
 	writer->tallies = g_array_new(false, true, sizeof(Tally));
 	writer->thread_presences = g_array_new(false, true, sizeof(Presence));
 	writer->origin_presences = g_array_new(false, true, sizeof(Presence));
-	writer->open.payloads = g_string_new(NULL);
+	writer->open.payloads.bytes = g_string_new(NULL);
 	writer->unwritten = g_string_new(NULL);
 	writer->block.offset = writer->written_bytes = sizeof(FileHeader);
 
@@ -105,7 +105,7 @@ void store_writer_free(StoreWriter *writer)
 	g_array_unref(writer->tallies);
 	g_array_unref(writer->thread_presences);
 	g_array_unref(writer->origin_presences);
-	g_string_free(writer->open.payloads, true);
+	g_string_free(writer->open.payloads.bytes, true);
 	g_string_free(writer->unwritten, true);
 	g_free(writer);
 }
@@ -314,7 +314,7 @@ bool store_writer_end_block(StoreWriter *writer, GError **error)
 	block->event_count = open->event_count;
 	block->first_ns = open->times_ns[0];
 	block->last_ns = open->times_ns[open->event_count - 1];
-	block->payload_bytes = open->payloads->len;
+	block->payload_bytes = open->payloads.bytes->len;
 
 	GString *out = writer->unwritten;
 	block->class_count = count_events(writer, out);
@@ -323,7 +323,7 @@ bool store_writer_end_block(StoreWriter *writer, GError **error)
 	block->widths[COLUMN_ORIGIN] = pack_column(out, open->origins, open->event_count);
 	block->widths[COLUMN_THREAD] = pack_column(out, open->threads, open->event_count);
 	block->widths[COLUMN_PAYLOAD] = pack_column(out, open->payload_offsets, open->event_count);
-	pack_bytes(out, open->payloads->str, open->payloads->len);
+	pack_bytes(out, open->payloads.bytes->str, open->payloads.bytes->len);
 	pad(out);
 
 	pack_count(writer->commit, RECORD_BLOCK);
@@ -331,7 +331,7 @@ bool store_writer_end_block(StoreWriter *writer, GError **error)
 	*block = (BlockEntry){ .offset = writer->written_bytes + out->len,
 		               .first_rank = block->first_rank + block->event_count };
 	open->event_count = 0;
-	g_string_truncate(open->payloads, 0);
+	payloads_reset(&open->payloads);
 	return write_blocks_up_to(writer, block->offset / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, error);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "store/block.h"
+#include "store/payloads.h"
 
 typedef struct StoreWriter StoreWriter;
 
@@ -29,7 +30,7 @@ void store_writer_add_loss(StoreWriter *writer, Loss loss); /* sets its rank */
 /* The block that is being filled. It is public so that adding an event needs no call. */
 typedef struct {
 	uint32_t event_count;
-	GString *payloads;
+	Payloads payloads;
 	int64_t times_ns[BLOCK_MAX_EVENTS];
 	uint32_t classes[BLOCK_MAX_EVENTS], origins[BLOCK_MAX_EVENTS], threads[BLOCK_MAX_EVENTS];
 	uint32_t payload_offsets[BLOCK_MAX_EVENTS];
@@ -45,23 +46,13 @@ bool store_writer_end_block(StoreWriter *writer, GError **error);
 static inline bool open_block_add(OpenBlock *block, int64_t time_ns, uint32_t class, uint32_t origin,
                                   uint32_t thread, Cursor payload, const uint8_t *readable_end)
 {
-	enum {
-		USUAL_BYTES = 32
-	};
 	uint32_t i = block->event_count++;
-	size_t size = payload.end - payload.at, offset = block->payloads->len;
 	block->times_ns[i] = time_ns;
 	block->classes[i] = class;
 	block->origins[i] = origin;
 	block->threads[i] = thread;
-	block->payload_offsets[i] = offset;
-	uint8_t *out = pack_reserve(block->payloads, size + USUAL_BYTES);
-	block->payloads->len = offset + size;
-	if (G_LIKELY(size <= USUAL_BYTES && readable_end - payload.at >= USUAL_BYTES))
-		memcpy(out, payload.at, USUAL_BYTES);
-	else
-		memcpy(out, payload.at, size);
-	return i + 1 == BLOCK_MAX_EVENTS || offset + size > UINT16_MAX;
+	block->payload_offsets[i] = payloads_add(&block->payloads, payload, readable_end);
+	return i + 1 == BLOCK_MAX_EVENTS || block->payloads.bytes->len > UINT16_MAX;
 }
 
 /* Makes all that was added visible to store_open(). */

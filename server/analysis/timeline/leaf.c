@@ -16,8 +16,9 @@ void leaf_unpack(const Leaf *leaf, int64_t begin_ns, unsigned count, Change *res
 	uint64_t time_ns = begin_ns, rank = 0, last_value = 0, earlier_value = 0;
 	for (unsigned i = 0; i < count; i++) {
 		unsigned code = leaf->codes[i], value = code >> LEAF_VALUE_SHIFT & LEAF_VALUE_MASK;
+		unsigned rank_field = code >> LEAF_RANK_SHIFT;
 		changes[i].time_ns = (int64_t)(time_ns += take(&at, (code & LEAF_TIME_MASK) + 1));
-		changes[i].rank = rank += take(&at, leaf_rank_bytes(code >> LEAF_RANK_SHIFT));
+		changes[i].rank = rank += take(&at, leaf_rank_bytes(rank_field)) + !rank_field;
 		changes[i].value = take(&at, leaf_value_bytes(value)) | (earlier_value & -(uint64_t)!value);
 		earlier_value = last_value;
 		last_value = changes[i].value;

@@ -1,7 +1,8 @@
 /*
  * How a track packs a run of changes. Each is three little-endian numbers without their leading zero bytes:
  * the steps of time and of rank from the change before, and the value. A value that is the same as the one
- * before the last, as after a call or an interrupt, takes no bytes. A code for each change gives the sizes.
+ * before the last, as after a call or an interrupt, takes no bytes, nor does a step of one rank. A code for
+ * each change gives the sizes.
  */
 #pragma once
 
@@ -14,13 +15,12 @@ typedef struct {
 	              sizeof(uint64_t)]; /* only those in use are stored */
 } Leaf;
 
-/* A code has three fields. The highest number in each stands for 8 bytes. */
+/* A code has three fields. */
 enum {
 	LEAF_TIME_MASK = 7, /* its size less 1 */
 	LEAF_VALUE_SHIFT = 3,
-	LEAF_VALUE_MASK = 7, /* its size */
-	LEAF_RANK_SHIFT = 6,
-	LEAF_RANK_MASK = 3, /* its size less 1 */
+	LEAF_VALUE_MASK = 7, /* see leaf_value_bytes() */
+	LEAF_RANK_SHIFT = 6, /* see leaf_rank_bytes() */
 };
 
 /* What the next change is packed against. At first, the leaf's time and zeros. */
@@ -41,7 +41,8 @@ static inline unsigned leaf_value_bytes(unsigned field)
 
 static inline unsigned leaf_rank_bytes(unsigned field)
 {
-	return field == LEAF_RANK_MASK ? sizeof(uint64_t) : field + 1;
+	static const uint8_t sizes[] = { 0, 1, 3, 6 };
+	return sizes[field];
 }
 
 static inline unsigned leaf_top_byte(uint64_t number)
@@ -54,7 +55,8 @@ static inline size_t leaf_add(Leaf *leaf, unsigned index, size_t used, LeafHisto
 {
 	uint64_t time_step = (uint64_t)change.time_ns - history->time_ns,
 	         rank_step = change.rank - history->rank;
-	unsigned time = leaf_top_byte(time_step), rank = MIN(leaf_top_byte(rank_step), LEAF_RANK_MASK);
+	unsigned time = leaf_top_byte(time_step);
+	unsigned rank = (rank_step != 1) + (rank_step > 0xff) + (rank_step > 0xffffff);
 	unsigned value = MIN(leaf_top_byte(change.value) + 1, LEAF_VALUE_MASK) &
 	                 -(unsigned)(change.value != history->earlier_value);
 	*history = (LeafHistory){ change.time_ns, change.rank, change.value, history->value };

@@ -15,6 +15,7 @@
 
 /* Enough for a thread's usual turn on a CPU. */
 #define PREFETCHED_TAIL_BYTES 64
+#define USUAL_LEAF_BYTES 192
 
 typedef struct {
 	int64_t begin_ns;
@@ -91,14 +92,12 @@ static inline void tally(TrackEnd *end, uint64_t value, uint64_t ns)
 	group->longest = MAX(group->longest, (uint64_t)duration.bits << 32 | (uint32_t)value);
 }
 
-static Summary sum_up_states(const GroupTally *tallies)
+static void sum_up_states(const GroupTally *tallies, Summary *summary)
 {
-	Summary summary;
 	for (unsigned group = 0; group < TRACK_GROUPS; group++) {
-		summary.ns[group] = (float)tallies[group].ns;
-		summary.values[group] = (uint32_t)tallies[group].longest;
+		summary->ns[group] = (float)tallies[group].ns;
+		summary->values[group] = (uint32_t)tallies[group].longest;
 	}
-	return summary;
 }
 
 static void seal_leaf(Track *track, Heap *heap)
@@ -106,9 +105,13 @@ static void seal_leaf(Track *track, Heap *heap)
 	TrackEnd *end = track->end;
 	if (end->root_count % FANOUT == 0)
 		end->roots = g_renew(Node, end->roots, end->root_count + FANOUT);
-	end->roots[end->root_count++] =
-	        (Node){ track->tail_begin_ns, heap_add(heap, &end->tail, leaf_size(track->tail_bytes)),
-		        track->is_counter ? sum_up_counter(&end->tail) : sum_up_states(end->tallies) };
+	Node *node = &end->roots[end->root_count++];
+	node->begin_ns = track->tail_begin_ns;
+	node->offset = heap_add(heap, &end->tail, leaf_size(track->tail_bytes));
+	if (track->is_counter)
+		node->summary = sum_up_counter(&end->tail);
+	else
+		sum_up_states(end->tallies, &node->summary);
 	for (uint64_t leaves = track->count / TRACK_LEAF_CHANGES; leaves % FANOUT == 0; leaves /= FANOUT) {
 		Node *first = &end->roots[end->root_count - FANOUT];
 		*first = (Node){ first->begin_ns, heap_add(heap, first, FANOUT * sizeof *first),
@@ -225,6 +228,8 @@ void track_reader_load(TrackReader *reader, uint64_t index)
 		for (unsigned level = top.levels[i]; level-- > 0;)
 			node = (const Node *)heap_at(reader->heap, node->offset) +
 			       (leaf >> level * FANOUT_BITS) % FANOUT;
+		if (top.levels[i] > 0 && (leaf + 1) % FANOUT)
+			prefetch(heap_at(reader->heap, node[1].offset), USUAL_LEAF_BYTES);
 		reader->count = TRACK_LEAF_CHANGES;
 		leaf_unpack(heap_at(reader->heap, node->offset), node->begin_ns, reader->count,
 		            reader->changes);
@@ -263,6 +268,22 @@ uint64_t track_count_until(TrackReader *reader, int64_t time_ns)
 	return count;
 }
 
+/* What lies below the nodes is scattered over the heap, so it pays to ask for it all at once. Were it not
+ * inlined, GCC would find it without effect and drop the call. */
+__attribute__((always_inline)) static inline void prefetch_below(const Heap *heap, const Node *nodes,
+                                                                 unsigned level, const TrackWalk *walk)
+{
+	for (const Node *node = nodes; node + 1 < nodes + FANOUT && node->begin_ns < walk->end_ns; node++) {
+		if (node[1].begin_ns < walk->begin_ns ||
+		    (uint64_t)node[1].begin_ns - node->begin_ns <= walk->grain_ns)
+			continue;
+		if (level == 0)
+			prefetch(heap_at(heap, node->offset), USUAL_LEAF_BYTES);
+		else
+			prefetch(heap_at(heap, node->offset), FANOUT * sizeof(Node));
+	}
+}
+
 static void walk_node(const Heap *heap, const Node *node, unsigned level, int64_t until_ns,
                       const TrackWalk *walk)
 {
@@ -276,6 +297,7 @@ static void walk_node(const Heap *heap, const Node *node, unsigned level, int64_
 		walk->changes(changes, TRACK_LEAF_CHANGES, until_ns, walk->data);
 	} else {
 		const Node *children = heap_at(heap, node->offset);
+		prefetch_below(heap, children, level - 1, walk);
 		for (unsigned i = 0; i < FANOUT; i++)
 			walk_node(heap, &children[i], level - 1,
 			          i + 1 < FANOUT ? children[i + 1].begin_ns : until_ns, walk);
