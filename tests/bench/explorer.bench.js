@@ -1,25 +1,49 @@
-// The explorer on the simulated trace: how quickly it follows the keyboard, and whether it grows while doing so.
+// The explorer on the simulated trace: how quickly it follows the keyboard, whether it grows while doing so, and its scroll bar.
+import assert from 'node:assert/strict';
 import { launch, newPage, settled } from '../support/browser.js';
-import { serve } from '../support/tracedeck.js';
+import { serveLarge } from './large.js';
+import { median, percentile95 } from './measure.js';
 
-const TIMED_STEPS = 300;
+const WARM_UP_STEPS = 30;
+const TIMED_STEPS = 200;
 const MANY_STEPS = 10_000;
+/** As with a key held down, presses come faster than the panes follow. */
+const PRESSES_AT_ONCE = 10;
 
-/** Runs in the page: the time from each press of a key until every pane has its answer and a frame is due. */
-async function timeSteps({ steps, pressesEach }) {
-  const frame = () => new Promise(requestAnimationFrame);
+/** Runs in the page. `painted(rank)` resolves once a frame with that event's row, details, source and view has been painted. */
+function watchPanes() {
+  const shows = (rank) =>
+    document.title.startsWith(`#${rank} `) &&
+    document.querySelector(`#event-${rank}[aria-selected="true"]`) &&
+    !document.querySelector('#workspace [aria-busy="true"]');
+  window.painted = async (rank) => {
+    do await new Promise(requestAnimationFrame);
+    while (!shows(rank));
+    // A task that is posted from a frame's callback runs after that frame's layout and paint.
+    await scheduler.postTask(() => {}, { priority: 'user-blocking' });
+  };
+  addEventListener('keydown', ({ timeStamp }) => (window.pressedMs = timeStamp), { capture: true });
+}
+
+/** Each from the browser's own time for a real key press. */
+async function timeSteps(page, from, steps) {
   const timesMs = [];
-  for (let step = 0; step < steps; step += pressesEach) {
-    const title = document.title;
-    const startMs = performance.now();
-    for (let press = 0; press < pressesEach; press++) {
-      document.body.dispatchEvent(new KeyboardEvent('keydown', { key: 'ArrowDown', bubbles: true }));
-    }
-    do await frame();
-    while (document.title === title || document.querySelector('[aria-busy="true"]'));
-    timesMs.push(performance.now() - startMs);
+  for (let rank = from + 1; rank <= from + steps; rank++) {
+    await page.evaluate((next) => void (window.timed = new Promise((resolve) => {
+      addEventListener('keydown', () => window.painted(next).then(() => resolve(performance.now() - window.pressedMs)), { once: true });
+    })), rank);
+    await page.keyboard.press('ArrowDown');
+    timesMs.push(await page.evaluate(() => window.timed));
   }
-  return timesMs.sort((a, b) => a - b);
+  return timesMs;
+}
+
+/** Runs in the page. */
+async function holdKey({ from, steps, atOnce }) {
+  for (let rank = from + 1; rank <= from + steps; rank++) {
+    document.body.dispatchEvent(new KeyboardEvent('keydown', { key: 'ArrowDown', bubbles: true }));
+    if ((rank - from) % atOnce === 0) await window.painted(rank);
+  }
 }
 
 async function weigh(page) {
@@ -30,28 +54,58 @@ async function weigh(page) {
   return { nodes, megabytes: usedSize / 1e6 };
 }
 
+async function measureKeys(bench, page, from) {
+  await timeSteps(page, from, WARM_UP_STEPS);
+  const timesMs = await timeSteps(page, from + WARM_UP_STEPS, TIMED_STEPS);
+  const peer = `median ${median(timesMs).toFixed(0)} ms`;
+  bench.row({ what: 'Key press to painted table, source and view', value: percentile95(timesMs), unit: 'ms', target: '< 50', peer });
+}
+
+/** The page keeps 3,200 rows, so the first steps fill that. */
+async function measureGrowth(bench, page, from) {
+  const filling = 4000;
+  await page.evaluate(holdKey, { from, steps: filling, atOnce: 2 * PRESSES_AT_ONCE });
+  const before = await weigh(page);
+  await page.evaluate(holdKey, { from: from + filling, steps: MANY_STEPS, atOnce: PRESSES_AT_ONCE });
+  const after = await weigh(page);
+  const peer = `${before.megabytes.toFixed(1)} to ${after.megabytes.toFixed(1)} MB, ${before.nodes} to ${after.nodes} nodes`;
+  bench.row({ what: `The page's heap after ${MANY_STEPS} more steps`, value: after.megabytes / before.megabytes, unit: 'x', target: '<= 1.2', peer });
+}
+
+/** Drags the bar to its ends and its middle, and from there turns the wheel, which must pass over no row. */
+async function measureScrolling(bench, page, events) {
+  async function scroll(move) {
+    const before = await page.locator('#table-rows .row').first().getAttribute('id');
+    await move();
+    await page.waitForFunction((id) => document.querySelector('#table-rows .row').id !== id && !document.querySelector('#table-rows .blank'), before);
+    return page.$$eval('#table-rows .row', (rows) => rows.map((row) => Number(row.dataset.rank)));
+  }
+  const drag = (share) => scroll(() => page.$eval('#table', (table, to) => (table.scrollTop = to * table.scrollHeight), share));
+  let unreached = (await drag(0))[0] + events - 1 - (await drag(1)).at(-1);
+  let ranks = await drag(0.25);
+  assert.ok(Math.abs(ranks[0] / events - 0.25) < 0.02, `a quarter of the bar leads to #${ranks[0]}`);
+  await page.locator('#table').hover();
+  for (let turn = 0; turn < 20; turn++) {
+    const last = ranks.at(-1);
+    ranks = await scroll(() => page.mouse.wheel(0, 100));
+    unreached += Math.max(0, ranks[0] - last - 1);
+  }
+  bench.row({ what: 'Rows that scrolling misses, at the ends and by the wheel', value: unreached, target: '<= 0' });
+}
+
 export default async function (bench) {
-  const server = await serve([bench.largeTrace().trace]);
+  const { server, id, known } = await serveLarge(bench);
   const browser = await launch();
   try {
-    const [{ id, events }] = await server.indexed();
-    await server.get(`/api/traces/${id}/events/${events >> 1}/source`);
+    const middle = known.events >> 1;
     const page = await newPage(browser);
-    await page.goto(`${server.url}/t/${id}?e=${events >> 1}`);
+    await page.goto(`${server.url}/t/${id}?e=${middle}`);
     await settled(page);
-    const step = (steps, pressesEach) => page.evaluate(timeSteps, { steps, pressesEach });
-    await step(TIMED_STEPS, 1);
-    const timesMs = await step(TIMED_STEPS, 1);
-    const peer = `median ${timesMs[TIMED_STEPS >> 1].toFixed(0)} ms`;
-    bench.row({ what: 'Key press to painted table, source and view', value: timesMs[Math.floor(0.95 * TIMED_STEPS)], unit: 'ms', target: '< 50', peer });
-
-    // As with a key held down, presses come faster than the panes follow.
-    await step(MANY_STEPS / 2, 10);
-    const before = await weigh(page);
-    await step(MANY_STEPS, 10);
-    const after = await weigh(page);
-    const sizes = `${before.megabytes.toFixed(1)} to ${after.megabytes.toFixed(1)} MB, ${before.nodes} to ${after.nodes} nodes`;
-    bench.row({ what: `The page's heap after ${MANY_STEPS} more steps`, value: after.megabytes / before.megabytes, unit: 'x', target: '<= 1.2', peer: sizes });
+    await page.evaluate(watchPanes);
+    await measureKeys(bench, page, middle);
+    await measureGrowth(bench, page, middle + WARM_UP_STEPS + TIMED_STEPS);
+    await measureScrolling(bench, page, known.events);
+    assert.deepEqual(page.problems, []);
   } finally {
     await browser.close();
     await server.stop();

@@ -3,7 +3,8 @@ import { execFile } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { scratch, seeded, serve } from '../support/tracedeck.js';
+import { scratch, seeded } from '../support/tracedeck.js';
+import { serveLarge } from './large.js';
 import { anonymousMegabytes } from './measure.js';
 
 const WARM_UP_S = 20;
@@ -15,7 +16,7 @@ async function listRequests(server, api) {
   const paths = [];
   while (paths.length < 2000) {
     const query = new URLSearchParams({ from: random(events - 1000), filter: '$name == "sched_switch"' });
-    const [{ rank, time }] = (await server.json(`${api}/events?${query}&limit=1`)).events;
+    const [{ rank, time, tid }] = (await server.json(`${api}/events?${query}&limit=1`)).events;
     const span = (BigInt(end) - BigInt(begin)) >> BigInt(random(20));
     paths.push(
       '/api/traces',
@@ -24,6 +25,7 @@ async function listRequests(server, api) {
       `${api}/events/${rank}`,
       `${api}/events/${rank}/source`,
       `${api}/events/${rank}/views/context-switch.svg`,
+      `${api}/events?filter=${encodeURIComponent(`$tid == ${tid}`)}&from=${rank}`,
       `${api}/timeline?begin=${BigInt(time) - span}&end=${time}&width=1000`,
     );
   }
@@ -31,10 +33,8 @@ async function listRequests(server, api) {
 }
 
 export default async function (bench) {
-  const server = await serve([bench.largeTrace().trace]);
-  const [{ id }] = await server.indexed();
-  await server.get(`/api/traces/${id}/events/9999/source`);
-  const paths = await listRequests(server, `/api/traces/${id}`);
+  const { server, api } = await serveLarge(bench);
+  const paths = await listRequests(server, api);
   const script = join(scratch(), 'mix.lua');
   writeFileSync(script, `paths = {${paths.map((path) => `[[${path}]]`)}}
     request = function() return wrk.format("GET", paths[math.random(#paths)]) end`);

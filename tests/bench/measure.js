@@ -3,12 +3,20 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 
 export const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
+/** The value that all but a twentieth of them stay below; the greatest, if there are at most 20. */
+export const percentile95 = (values) => [...values].sort((a, b) => a - b)[Math.floor(0.95 * values.length)];
 export const bytesIn = (folder) => parseInt(execFileSync('du', ['-sb', folder], { encoding: 'utf8' }));
 
 export async function milliseconds(work) {
   const start = performance.now();
   await work();
   return performance.now() - start;
+}
+
+/** That a process has used so far, in all its threads, to the nearest 10 ms. */
+export function processorMs(pid) {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13);
+  return 10 * (Number(user) + Number(system));
 }
 
 /** Of a process and all below it. */

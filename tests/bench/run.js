@@ -34,9 +34,9 @@ const bench = {
     return join(unpacked, readdirSync(unpacked)[0]);
   },
 
-  /** The simulated trace, or one with a share of its events, and its known answers. */
+  /** The simulated trace, or one with a share of its events, with its known answers and a cache that starts empty. */
   largeTrace(share = 1) {
-    if (!generated.has(share)) generated.set(share, generate(Math.round(share * LARGE_EVENTS)));
+    if (!generated.has(share)) generated.set(share, { ...generate(Math.round(share * LARGE_EVENTS)), cache: scratch() });
     return generated.get(share);
   },
 };
