@@ -1,12 +1,17 @@
 // Moves of the selection that need the server. They run in the order in which the user asked for them.
 import { ApiError, ignoreAbort } from '../lib/api.js';
 import { byId, toast } from '../lib/dom.js';
+import { Signal } from '../lib/signal.js';
 import { narrowed } from './events/expression.js';
 import { matches, tail } from './model.js';
 import { openingTimeline } from './panes.js';
 import { amend, selecting, state, update } from './store.js';
 
+/** A move by so many of some events, and the rank that it reached. @typedef {{among: import('./matches.js').Matches, steps: number, rank: number}} Step */
+
 const MAX_WAITING = 32;
+
+export const lastStep = new Signal(/** @type {Step | null} */ (null));
 
 let queue = Promise.resolve();
 let waiting = 0;
@@ -28,9 +33,11 @@ export function enqueue(move) {
 export function step(steps) {
   enqueue(async () => {
     const from = state.value.event;
-    const rank = from === null ? null : await matches.value.neighbour(from, steps);
-    if (rank !== null && from === state.value.event)
-      update(selecting(rank), Number.isFinite(steps) ? 'step' : undefined);
+    const among = matches.value;
+    const rank = from === null ? null : await among.neighbour(from, steps);
+    if (rank === null || from !== state.value.event) return;
+    lastStep.set({ among, steps, rank });
+    update(selecting(rank), Number.isFinite(steps) ? 'step' : undefined);
   });
 }
 

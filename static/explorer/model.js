@@ -2,6 +2,7 @@
 import { ApiError, getJson, isOwner, isShared, online, refusal, serverUrl, sleep } from '../lib/api.js';
 import { loader } from '../lib/loader.js';
 import { Signal, react } from '../lib/signal.js';
+import { takeJson } from './ahead.js';
 import { Matches, growth } from './matches.js';
 import { state } from './store.js';
 
@@ -94,7 +95,7 @@ async function followViews() {
 
 /** @param {number | null} rank @param {AbortSignal} signal */
 async function fetchSelection(rank, signal) {
-  const answer = rank === null ? null : await getJson(eventPath(rank), {}, signal).catch(refusal);
+  const answer = rank === null ? null : await takeJson([eventPath(rank)], signal).catch(refusal);
   const failed = answer instanceof ApiError;
   selectionError.set(failed ? answer : null);
   selected.set(failed ? null : answer);

@@ -1,11 +1,16 @@
 // The explorer on the simulated trace: how quickly it follows the keyboard, whether it grows while doing so, and its scroll bar.
 import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { launch, newPage, settled } from '../support/browser.js';
+import { seeded } from '../support/tracedeck.js';
 import { serveLarge } from './large.js';
 import { median, percentile95 } from './measure.js';
 
 const WARM_UP_STEPS = 30;
-const TIMED_STEPS = 200;
+const TIMED_STEPS = 150;
+const TURNS = 60;
+const TAP_MS = 60;
+const [DOWN, UP] = [['ArrowDown', 1], ['ArrowUp', -1]];
 const MANY_STEPS = 10_000;
 /** As with a key held down, presses come faster than the panes follow. */
 const PRESSES_AT_ONCE = 10;
@@ -22,17 +27,25 @@ function watchPanes() {
     // A task that is posted from a frame's callback runs after that frame's layout and paint.
     await scheduler.postTask(() => {}, { priority: 'user-blocking' });
   };
-  addEventListener('keydown', ({ timeStamp }) => (window.pressedMs = timeStamp), { capture: true });
 }
 
-/** Each from the browser's own time for a real key press. */
-async function timeSteps(page, from, steps) {
-  const timesMs = [];
-  for (let rank = from + 1; rank <= from + steps; rank++) {
-    await page.evaluate((next) => void (window.timed = new Promise((resolve) => {
-      addEventListener('keydown', () => window.painted(next).then(() => resolve(performance.now() - window.pressedMs)), { once: true });
-    })), rank);
-    await page.keyboard.press('ArrowDown');
+/** Runs in the page: sets `timed` to the time from the next key press, by the browser's own clock, until its event is painted. */
+function timeNextPress(rank) {
+  const pressed = new Promise((resolve) => addEventListener('keydown', resolve, { once: true }));
+  window.timed = pressed.then(async ({ timeStamp }) => {
+    await window.painted(rank);
+    return performance.now() - timeStamp;
+  });
+}
+
+/** Each stride is a key and the rows that it moves by. They come at the uneven pace of quick tapping. */
+async function timeSteps(page, from, strides) {
+  const [random, timesMs] = [seeded(5), []];
+  let rank = from;
+  for (const [key, rows] of strides) {
+    await sleep(TAP_MS + random(TAP_MS));
+    await page.evaluate(timeNextPress, (rank += rows));
+    await page.keyboard.press(key);
     timesMs.push(await page.evaluate(() => window.timed));
   }
   return timesMs;
@@ -54,11 +67,15 @@ async function weigh(page) {
   return { nodes, megabytes: usedSize / 1e6 };
 }
 
+/** The page fetches ahead in the direction of the last step, so a turn shows its speed without that. */
 async function measureKeys(bench, page, from) {
-  await timeSteps(page, from, WARM_UP_STEPS);
-  const timesMs = await timeSteps(page, from + WARM_UP_STEPS, TIMED_STEPS);
-  const peer = `median ${median(timesMs).toFixed(0)} ms`;
-  bench.row({ what: 'Key press to painted table, source and view', value: percentile95(timesMs), unit: 'ms', target: '< 50', peer });
+  await timeSteps(page, from, Array(WARM_UP_STEPS).fill(DOWN));
+  const onward = await timeSteps(page, from + WARM_UP_STEPS, Array(TIMED_STEPS).fill(DOWN));
+  const strides = Array(TURNS / 2).fill([DOWN, DOWN, UP]).flat();
+  const turning = (await timeSteps(page, from + WARM_UP_STEPS + TIMED_STEPS, strides)).filter((_, index) => index % 3 !== 1);
+  for (const [what, timesMs] of [['Key press to painted table, source and view', onward], ['The same, when the direction changes', turning]]) {
+    bench.row({ what, value: percentile95(timesMs), unit: 'ms', target: '< 50', peer: `median ${median(timesMs).toFixed(0)} ms` });
+  }
 }
 
 /** The page keeps 3,200 rows, so the first steps fill that. */
@@ -103,7 +120,7 @@ export default async function (bench) {
     await settled(page);
     await page.evaluate(watchPanes);
     await measureKeys(bench, page, middle);
-    await measureGrowth(bench, page, middle + WARM_UP_STEPS + TIMED_STEPS);
+    await measureGrowth(bench, page, middle + WARM_UP_STEPS + TIMED_STEPS + TURNS / 2);
     await measureScrolling(bench, page, known.events);
     assert.deepEqual(page.problems, []);
   } finally {

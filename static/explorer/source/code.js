@@ -6,7 +6,8 @@ import { cutIntoChunks } from './chunks.js';
 /** @typedef {string | {type: string, content: Token | Token[]}} Token */
 /** @typedef {{languages: Record<string, object>, tokenize: (text: string, grammar: object) => Token[]}} Highlighter */
 
-const KEPT_FILES = 6;
+const KEPT_FILES = 8;
+const CHUNKS_IN_SECTION = 16;
 const MAX_COLOURED_CHARACTERS = 100_000;
 const LINES_ABOVE = 3;
 /** @type {Record<string, string>} */
@@ -27,6 +28,16 @@ function longestLineColumns(text) {
     .reduce((longest, line) => Math.max(longest, line.length + 7 * (line.split('\t').length - 1)), 0);
 }
 
+/** In every frame the browser looks at each element that it may skip, so a long file's chunks lie in sections. @param {{lines: number, element: HTMLElement}[]} chunks */
+function makeSections(chunks) {
+  return Array.from({ length: Math.ceil(chunks.length / CHUNKS_IN_SECTION) }, (_, index) => {
+    const own = chunks.slice(index * CHUNKS_IN_SECTION, (index + 1) * CHUNKS_IN_SECTION);
+    const section = make('div', 'section', ...own.map(({ element }) => element));
+    section.style.setProperty('--lines', String(own.reduce((sum, { lines }) => sum + lines, 0)));
+    return section;
+  });
+}
+
 /** @param {string} text @param {string} grammarName */
 function makeSheet(text, grammarName) {
   const chunks = cutIntoChunks(text.replaceAll('\r', ''), grammarName).map((chunk) => {
@@ -36,9 +47,9 @@ function makeSheet(text, grammarName) {
     element.style.setProperty('--lines', String(chunk.lines));
     return { ...chunk, numbers, code, element };
   });
-  const element = make('div', 'sheet', ...chunks.map((chunk) => chunk.element));
+  const element = make('div', 'sheet', ...makeSections(chunks));
   element.style.setProperty('--columns', String(longestLineColumns(text)));
-  return { text, grammarName, chunks, element };
+  return { text, grammarName, chunks, element, near: /** @type {HTMLElement[]} */ ([]) };
 }
 
 /** @typedef {ReturnType<typeof makeSheet>} Sheet */
@@ -82,8 +93,7 @@ export class CodeView {
   show({ text, language, line, end_line: endLine }) {
     const sheet = this.#sheets.find((kept) => kept.text === text) ?? makeSheet(text, GRAMMARS[language ?? ''] ?? '');
     const moved = sheet !== this.#sheets[0] || line !== this.#line;
-    if (sheet !== this.#sheets[0]) this.element.replaceChildren(sheet.element);
-    this.#sheets = [sheet, ...this.#sheets.filter((kept) => kept !== sheet)].slice(0, KEPT_FILES);
+    if (sheet !== this.#sheets[0]) this.#bringToFront(sheet);
     this.#line = line ?? null;
     if (line) {
       if (this.#mark.parentNode !== sheet.element) sheet.element.prepend(this.#mark, this.#extent);
@@ -91,6 +101,14 @@ export class CodeView {
       this.#extent.style.setProperty('--lines', String(Math.max(line, endLine ?? 0) - line + 1));
     }
     if (moved) this.reveal();
+  }
+
+  /** The others stay in the page unseen, where they keep their layout. @param {Sheet} sheet */
+  #bringToFront(sheet) {
+    this.#sheets = [sheet, ...this.#sheets.filter((kept) => kept !== sheet)];
+    for (const { element } of this.#sheets.splice(KEPT_FILES)) element.remove();
+    for (const kept of this.#sheets) kept.element.classList.toggle('behind', kept !== sheet);
+    if (!sheet.element.parentNode) this.element.append(sheet.element);
   }
 
   /** Scrolls to the marked line. */
@@ -108,13 +126,13 @@ export class CodeView {
     const [sheet] = this.#sheets;
     const { scrollTop, clientHeight } = this.element;
     if (!sheet || !clientHeight) return;
-    const from = (scrollTop - clientHeight / 2) / this.#linePx;
-    const to = (scrollTop + 1.5 * clientHeight) / this.#linePx;
-    for (const chunk of sheet.chunks) {
-      const near = chunk.firstLine <= to && chunk.firstLine + chunk.lines >= from;
-      // Left to itself, the browser would lay out a chunk one frame late.
-      chunk.element.classList.toggle('near', near);
-      if (near) finishChunk(chunk, sheet.grammarName);
-    }
+    const linePx = this.#linePx;
+    const [from, to] = [(scrollTop - clientHeight / 2) / linePx, (scrollTop + 1.5 * clientHeight) / linePx];
+    const near = sheet.chunks.filter(({ firstLine, lines }) => firstLine <= to && firstLine + lines >= from);
+    // Left to itself, the browser would lay out a chunk one frame late.
+    const wanted = near.flatMap(({ element }) => [element, /** @type {HTMLElement} */ (element.parentElement)]);
+    for (const element of sheet.near) if (!wanted.includes(element)) element.classList.remove('near');
+    for (const element of (sheet.near = wanted)) element.classList.toggle('near', true);
+    for (const chunk of near) finishChunk(chunk, sheet.grammarName);
   }
 }

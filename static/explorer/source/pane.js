@@ -1,8 +1,9 @@
 // The source pane: fetches the source of the selected event.
-import { getJson, refusal, sleep } from '../../lib/api.js';
+import { refusal, sleep } from '../../lib/api.js';
 import { byId } from '../../lib/dom.js';
 import { loader } from '../../lib/loader.js';
 import { react } from '../../lib/signal.js';
+import { takeJson } from '../ahead.js';
 import { eventPath, selected } from '../model.js';
 import { state, update } from '../store.js';
 import { isScan, isSource, mountParts } from './parts.js';
@@ -13,6 +14,9 @@ const SCAN_POLL_MS = 400;
 
 const display = mountParts(update);
 
+/** @param {number} rank @param {import('../../lib/api.js').Query} query @returns {import('../ahead.js').Address} */
+export const sourceAddress = (rank, query) => [`${eventPath(rank)}/source`, { ...query, wait: 0 }];
+
 /**
  * @param {{rank: number | undefined, candidate: number | null, userCandidate: number | null, part: string}} wanted
  * @param {AbortSignal} signal
@@ -20,7 +24,7 @@ const display = mountParts(update);
 async function fetchSource({ rank, candidate, userCandidate, part }, signal) {
   if (rank === undefined) return display(null, null, part);
   /** @param {import('../../lib/api.js').Query} query @returns {Promise<Answer>} */
-  const ask = (query) => getJson(`${eventPath(rank)}/source`, { ...query, wait: 0 }, signal).catch(refusal);
+  const ask = (query) => takeJson(sourceAddress(rank, query), signal).catch(refusal);
   for (;;) {
     const first = await ask({ candidate });
     const hasBoth = isSource(first) && first.parts.length > 1;

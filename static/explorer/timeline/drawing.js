@@ -7,6 +7,7 @@ import { state } from '../store.js';
 import { moving, view } from './camera.js';
 import { isGuest } from './guests.js';
 import { drawLabels, drawScales } from './labels.js';
+import { lagging } from './lag.js';
 import { drawLegend } from './legend.js';
 import { palette } from './palette.js';
 import { ALL, paintPicture } from './picture.js';
@@ -66,9 +67,16 @@ export function mountDrawing(mountOverview) {
     paint();
   }
 
-  for (const signal of [rows, state, selected]) signal.watch(() => (labelsStale = true));
+  function paintAll() {
+    labelsStale = true;
+    paintSoon();
+  }
+
+  rows.watch(() => (labelsStale = true));
+  selected.watch(lagging(paintAll));
+  react([state], () => ({ ...state.value, event: null, view: null, topLane: null }), paintAll);
   for (const signal of [view, rows, trace, matches]) signal.watch(refresh);
-  for (const signal of [state, selected, moving, palette, cursor, hovered, draft]) signal.watch(paintSoon);
+  for (const signal of [moving, palette, cursor, hovered, draft]) signal.watch(paintSoon);
   react(
     [view],
     () => formatDuration(BigInt(Math.round(view.value.spanNs))),

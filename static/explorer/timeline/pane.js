@@ -8,6 +8,7 @@ import { catalogue, followCatalogue, lanes, lanesError } from './catalogue.js';
 import { mountControls } from './controls.js';
 import { mountDrawing } from './drawing.js';
 import { guests } from './guests.js';
+import { lagging } from './lag.js';
 import { addLaneShortcuts } from './labels.js';
 import { mountOverview } from './overview.js';
 import { followPalette } from './palette.js';
@@ -17,8 +18,14 @@ import { mountRows, revealLane, rows } from './rows.js';
 import { mountStatus } from './status.js';
 import { isSameSpan } from './viewport.js';
 
+function revealThread() {
+  const lane = [...lanes.value.values()].find(({ kind, tid }) => kind === 'states' && tid === selected.value?.tid);
+  if (lane) revealLane(lane.id);
+}
+
 /** A newly selected event comes into sight, unless whoever selected it has said what to show. */
 function followSelectedEvent() {
+  const revealThreadSoon = lagging(revealThread);
   let before = state.value;
   /** @type {number | null} */
   let awaited = null;
@@ -33,9 +40,7 @@ function followSelectedEvent() {
     const { item } = state.value;
     const beginsItem = item?.begin === event.time && BigInt(item.end) > view.value.beginNs;
     if (!beginsItem) revealTime(event.time);
-    if (guests.value || byId('timeline').contains(document.activeElement)) return;
-    const lane = [...lanes.value.values()].find(({ kind, tid }) => kind === 'states' && tid === event.tid);
-    if (lane) revealLane(lane.id);
+    if (!guests.value && !byId('timeline').contains(document.activeElement)) revealThreadSoon();
   });
 }
 

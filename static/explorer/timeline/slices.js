@@ -1,5 +1,5 @@
 // The data that lanes are drawn from. Drawing uses what is at hand; what fits the viewport better is fetched behind it.
-import { ApiError, getJson, refusal } from '../../lib/api.js';
+import { ApiError, getJson, isShared, refusal } from '../../lib/api.js';
 import { loader } from '../../lib/loader.js';
 import { matches, trace, tracePath } from '../model.js';
 import { lanesError } from './catalogue.js';
@@ -22,7 +22,8 @@ const MAX_LANES = 200;
 const KEPT_LANES = 400;
 /** Of the viewport's width, fetched on each side. */
 const MARGIN = 0.25;
-const RETRY_MS = 400;
+/** Before asking for the rest of a partial reply: while the server works only when asked, and otherwise. */
+const RETRY_MS = { driving: 20, waiting: 400 };
 
 /** @param {Slice | null | undefined} slice */
 const reachNs = (slice) => (slice ? slice.buckets * slice.bucketNs : 0);
@@ -97,11 +98,12 @@ export class Slices {
 
   #askAgainSoon() {
     if (this.#retry) return;
+    const isDriving = trace.value?.state === 'ready' && !isShared.value;
     this.#retry = setTimeout(() => {
       this.#retry = 0;
       for (const entry of this.#entries.values()) entry.terms = '';
       this.#onChange();
-    }, RETRY_MS);
+    }, RETRY_MS[isDriving ? 'driving' : 'waiting']);
   }
 }
 

@@ -2,7 +2,7 @@
 import { make, toast } from '../../lib/dom.js';
 import { formatCount, plural } from '../../lib/format.js';
 import { Signal } from '../../lib/signal.js';
-import { enqueue } from '../actions.js';
+import { enqueue, lastStep } from '../actions.js';
 import { Matches } from '../matches.js';
 import { tail, tracePath, views } from '../model.js';
 import { selecting, state, update } from '../store.js';
@@ -33,11 +33,12 @@ export const choosing = (id, shownId) => (id === shownId ? { view: id } : { view
 /** @param {string} id @param {number} steps */
 export function stepInView(id, steps) {
   enqueue(async () => {
-    const found = matchesOf(id);
-    await found?.answered;
-    const rank = await found?.neighbour(state.value.event ?? 0, steps);
-    if (typeof rank === 'number') update({ ...selecting(rank), view: id }, 'step');
-    else toast(`This is the ${steps > 0 ? 'last' : 'first'} event of this view.`);
+    const among = matchesOf(id);
+    await among?.answered;
+    const rank = await among?.neighbour(state.value.event ?? 0, steps);
+    if (!among || typeof rank !== 'number') return toast(`This is the ${steps > 0 ? 'last' : 'first'} event of this view.`);
+    lastStep.set({ among, steps, rank });
+    update({ ...selecting(rank), view: id }, 'step');
   });
 }
 

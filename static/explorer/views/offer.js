@@ -22,9 +22,10 @@ export const offered = () => offers.value ?? [];
 export const brokenView = () =>
   views.value.find(({ id, error }) => id === state.value.view && error && !offered().some((view) => view.id === id));
 
-/** The one that the state prefers, or else the best. @returns {Offer | undefined} */
-export const mainView = () =>
-  brokenView() ? undefined : (offered().find(({ id }) => id === state.value.view) ?? offered()[0]);
+/** The one that the state prefers, or else the best. @param {Offer[]} among @returns {Offer | undefined} */
+const chosen = (among) => among.find(({ id }) => id === state.value.view) ?? among[0];
+
+export const mainView = () => (brokenView() ? undefined : chosen(offered()));
 
 export const otherViews = () => offered().filter((view) => view !== mainView());
 
@@ -43,6 +44,12 @@ function viewToHold(matching) {
   return view && !matching.some(({ id }) => id === view.id) ? view : undefined;
 }
 
+/** @param {{rank: number, views: ViewSummary[]}} event @returns {Offer[]} */
+const ownOffers = ({ rank, views: matching }) => matching.map((view) => ({ ...view, rank, held: false }));
+
+/** What would be drawn anew if this event were selected. @param {{rank: number, views: ViewSummary[]}} event */
+export const mainViewAt = (event) => (viewToHold(event.views) ? undefined : chosen(ownOffers(event)));
+
 /** As the server orders them, so that the tabs hold still. @param {Offer} a @param {Offer} b */
 const byRanking = (a, b) => b.priority - a.priority || (a.id < b.id ? -1 : 1);
 
@@ -51,13 +58,13 @@ export function followOffers(pane) {
   const load = loader(pane);
   function wanted() {
     const event = selected.value;
-    return event && { rank: event.rank, matching: event.views, hold: viewToHold(event.views) };
+    return event && { rank: event.rank, views: event.views, hold: viewToHold(event.views) };
   }
   react([selected, state, views], wanted, (what) =>
     load(async () => {
       if (!what) return offers.set(null);
-      const { rank, matching, hold } = what;
-      const own = matching.map((view) => ({ ...view, rank, held: false }));
+      const { rank, hold } = what;
+      const own = ownOffers(what);
       const earlier = hold && (await matchesOf(hold.id)?.neighbour(rank, -1).catch(refusal));
       if (!hold || typeof earlier !== 'number') return offers.set(own);
       offers.set([...own, { ...hold, rank: earlier, held: true }].sort(byRanking));

@@ -1,9 +1,10 @@
 // Keeps a stage showing the picture that the state asks for.
-import { getText, refusal, serverUrl } from '../../lib/api.js';
+import { refusal, serverUrl } from '../../lib/api.js';
 import { byId } from '../../lib/dom.js';
 import { loader } from '../../lib/loader.js';
 import { react } from '../../lib/signal.js';
 import { theme } from '../../lib/theme.js';
+import { takeText } from '../ahead.js';
 import { handleKey } from '../keys.js';
 import { eventPath, views } from '../model.js';
 import { amend, selecting, state, update } from '../store.js';
@@ -21,6 +22,15 @@ export function pictureOf(view) {
   const { id, title, revision, rank } = view;
   return { id, title, revision, rank, theme: theme.value, projected: state.value.presenting };
 }
+
+/**
+ * Without a theme the colours stay variables, which the projector's stronger ones can replace.
+ * @param {import('./stage.js').Picture} picture @returns {import('../ahead.js').Address}
+ */
+export const pictureAddress = ({ rank, id, theme: name, projected }) => [
+  viewPath(rank, id, 'svg'),
+  { theme: projected ? null : name },
+];
 
 /** @param {string} slotId @param {'zoom' | 'besideZoom'} cameraKey @param {() => Offer | undefined} view */
 export function mountStage(slotId, cameraKey, view) {
@@ -40,9 +50,7 @@ export function mountStage(slotId, cameraKey, view) {
     slot.hidden = !picture;
     load(async (signal) => {
       if (!picture) return stage.clear(null);
-      // Without a theme the colours stay variables, which the projector's stronger ones can replace.
-      const query = { theme: picture.projected ? null : picture.theme };
-      const fetched = getText(viewPath(picture.rank, picture.id, 'svg'), query, signal).catch(refusal);
+      const fetched = takeText(pictureAddress(picture), signal).catch(refusal);
       const [text] = await Promise.all([fetched, stage.open()]);
       stage.draw(picture, text);
     });

@@ -27,6 +27,8 @@ export function mountPosition(output) {
     load(async () => {
       const place = total ? await matchesOf(id)?.locate(rank).catch(refusal).catch(ignoreAbort) : null;
       const known = total && place && !(place instanceof ApiError);
+      // With this page at hand, the next places need no request.
+      if (known) matchesOf(id)?.row(place.offset).catch(refusal).catch(ignoreAbort);
       output.textContent = known
         ? `${formatCount(place.offset + 1)} / ${formatCount(total)}${complete ? '' : '+'}`
         : '';

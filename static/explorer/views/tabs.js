@@ -34,6 +34,7 @@ export function showTabs(tabs, shownId, choose) {
   const current = buttons.find((button) => button.tabIndex === 0);
   if (!current) return;
   byId('view-main').setAttribute('aria-labelledby', current.id);
-  list.scrollLeft = current.offsetLeft + current.offsetWidth - list.clientWidth;
+  // Measuring now would make the browser lay the page out once more.
+  requestAnimationFrame(() => (list.scrollLeft = current.offsetLeft + current.offsetWidth - list.clientWidth));
   if (hadFocus) current.focus();
 }
