@@ -31,3 +31,6 @@ export async function getJson(path, query = {}) {
   if (path.includes('/reports/')) return keptReport(query);
   throw new ApiError(NOT_FOUND, { error: 'That is not in this file.' });
 }
+
+/** @param {string} path @param {Query} [query] */
+export const getText = async (path, query) => JSON.stringify(await getJson(path, query));
