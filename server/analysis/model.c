@@ -13,6 +13,9 @@
 #define STEP_BLOCKS 16
 #define POLL_US 500
 
+/* Most calls return within so many events. */
+#define LOOK_AHEAD_EVENTS (1 << 20)
+
 struct Model {
 	GMutex building;
 	GRWLock lock; /* for all below. It lets readers go first, so one may take it twice. */
@@ -134,31 +137,41 @@ static void take_step(Model *model)
 	stop_building(model);
 }
 
-static bool covers(const Model *model, const Store *store)
+static bool covers(const Model *model, const Store *store, uint64_t event_count)
 {
 	return model_is_complete(model) ||
-	       (!store_is_complete(store) && model->chronicle->event_count >= store_event_count(store));
+	       (!store_is_complete(store) && model->chronicle->event_count >= event_count);
 }
 
-Model *model_open_by(const Store *store, int64_t deadline_us)
+static Model *open_covering(const Store *store, uint64_t event_count, int64_t deadline_us)
 {
 	Model *model = model_of(store);
 	for (;;) {
 		g_rw_lock_reader_lock(&model->lock);
-		if (covers(model, store) || g_get_monotonic_time() >= deadline_us)
+		if (covers(model, store, event_count) || g_get_monotonic_time() >= deadline_us)
 			return model;
 		g_rw_lock_reader_unlock(&model->lock);
 		if (!g_mutex_trylock(&model->building)) {
 			g_usleep(POLL_US);
 			continue;
 		}
-		if (!covers(model, store)) {
+		if (!covers(model, store, event_count)) {
 			g_autoptr(GRWLockWriterLocker) locker = g_rw_lock_writer_locker_new(&model->lock);
 			adopt_snapshot(model, store);
 			take_step(model);
 		}
 		g_mutex_unlock(&model->building);
 	}
+}
+
+Model *model_open_by(const Store *store, int64_t deadline_us)
+{
+	return open_covering(store, store_event_count(store), deadline_us);
+}
+
+Model *model_open_past(const Store *store, uint64_t rank)
+{
+	return open_covering(store, MIN(rank + LOOK_AHEAD_EVENTS, store_event_count(store)), INT64_MAX);
 }
 
 Model *model_open(const Store *store)
@@ -176,7 +189,7 @@ bool model_advance(const Store *store, int64_t deadline_us, uint64_t *events_don
 {
 	g_autoptr(Model) model = model_open_by(store, deadline_us);
 	*events_done = model->chronicle->event_count;
-	return covers(model, store);
+	return covers(model, store, store_event_count(store));
 }
 
 const Store *model_store(const Model *model)

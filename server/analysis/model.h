@@ -23,6 +23,9 @@ Model *model_open(const Store *store);
 
 /* The same, but only as far as it gets by the deadline. */
 Model *model_open_by(const Store *store, int64_t deadline_us);
+
+/* As model_open(), but while the index is unfinished, only some way past the event at rank. */
+Model *model_open_past(const Store *store, uint64_t rank);
 void model_close(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_close)
 

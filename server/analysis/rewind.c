@@ -54,7 +54,7 @@ static Replay seek(const Model *model, uint64_t rank)
 
 State *model_state_at(const Store *store, uint64_t rank)
 {
-	g_autoptr(Model) model = model_open(store);
+	g_autoptr(Model) model = model_open_past(store, rank);
 	Replay replay = seek(model, rank);
 	advance(model, &replay, rank + 1);
 	return replay.state;
@@ -103,7 +103,7 @@ static void find_returns(const Model *model, Replay *replay, const Event *event,
 
 GArray *model_calls_at(const Store *store, uint64_t rank, Context *context)
 {
-	g_autoptr(Model) model = model_open(store);
+	g_autoptr(Model) model = model_open_past(store, rank);
 	g_auto(Replay) replay = seek(model, rank);
 	State *state = replay.state;
 	Event event = store_event(store, rank);

@@ -17,6 +17,9 @@ typedef struct {
 	Lighting lighting; /* its lit is NULL without a filter */
 	Rasters *rasters;
 	CounterCell *counters;
+	Lane *lanes;
+	const Tally **tallied; /* by lane; NULL for one without a scope */
+	unsigned lane_count;
 } Drawing;
 
 /* With a comma after it. */
@@ -219,29 +222,34 @@ static void plan_rasters(const Drawing *drawing, const Lane *lane)
 		rasters_plan(drawing->rasters, track_view(chronicle, &chronicle_cpu(chronicle, cpu)->states));
 }
 
-static void draw_lanes(Drawing *drawing)
+static void put_lanes(void *data)
 {
-	const DrawRequest *request = drawing->request;
-	unsigned count = g_strv_length((char **)request->lane_ids);
-	g_autofree Lane *lanes = g_new(Lane, count);
-	g_autofree const Tally **tallied = g_new0(const Tally *, count);
+	Drawing *drawing = data;
+	g_string_append(drawing->out, "\"lanes\":[");
+	for (unsigned i = 0; i < drawing->lane_count; i++) {
+		lane_load(drawing->timeline, &drawing->lanes[i]);
+		draw_lane(drawing, &drawing->lanes[i], i + 1, drawing->tallied[i]);
+		lane_clear(&drawing->lanes[i]);
+	}
+	put_closing(drawing->out, "]");
+}
+
+static void draw_lanes(Drawing drawing)
+{
+	const DrawRequest *request = drawing.request;
+	drawing.lane_count = g_strv_length((char **)request->lane_ids);
+	g_autofree Lane *lanes = drawing.lanes = g_new(Lane, drawing.lane_count);
+	g_autofree const Tally **tallied = drawing.tallied = g_new0(const Tally *, drawing.lane_count);
 	g_autoptr(Tallies) tallies =
-	        tallies_new(drawing->timeline->model, &request->grid, drawing->lighting.hits);
-	for (unsigned i = 0; i < count; i++) {
-		lanes[i] = lane_find(drawing->timeline, request->lane_ids[i]);
-		plan_rasters(drawing, &lanes[i]);
+	        tallies_new(drawing.timeline->model, &request->grid, drawing.lighting.hits);
+	for (unsigned i = 0; i < drawing.lane_count; i++) {
+		lanes[i] = lane_find(drawing.timeline, request->lane_ids[i]);
+		plan_rasters(&drawing, &lanes[i]);
 		if (lanes[i].scope.kind != SCOPE_NONE)
 			tallied[i] = tallies_add(tallies, lanes[i].scope, lanes[i].kind == LANE_TICKS);
 	}
 	tallies_fill(tallies);
-	rasters_paint(drawing->rasters);
-	g_string_append(drawing->out, "\"lanes\":[");
-	for (unsigned i = 0; i < count; i++) {
-		lane_load(drawing->timeline, &lanes[i]);
-		draw_lane(drawing, &lanes[i], i + 1, tallied[i]);
-		lane_clear(&lanes[i]);
-	}
-	put_closing(drawing->out, "]");
+	rasters_paint_during(drawing.rasters, put_lanes, &drawing);
 }
 
 void timeline_draw(Timeline *timeline, const DrawRequest *request, GString *out)
@@ -260,7 +268,8 @@ void timeline_draw(Timeline *timeline, const DrawRequest *request, GString *out)
 	g_string_append_printf(out, "\"begin\":\"%jd\",\"bucket_ns\":%ju,\"buckets\":%u,",
 	                       (intmax_t)grid->begin_ns, (uintmax_t)grid_bucket_ns(grid), grid->count);
 	Lighting lighting = { grid, hits ? hits->value : NULL, matcher, store, NULL, lit };
-	draw_lanes(&(Drawing){ timeline, request, out, arrows, &styles, lighting, &rasters, counters });
+	draw_lanes((Drawing){ timeline, request, out, arrows, &styles, lighting, &rasters,
+	                      .counters = counters });
 	put_closing(g_string_append_len(out, styles.text->str, (gssize)styles.text->len), "]");
 	put_member(out, "gaps", overlays_gaps(store, grid));
 	put_closing(g_string_append_len(out, arrows->str, (gssize)arrows->len), "]");

@@ -197,22 +197,54 @@ void rasters_plan(Rasters *rasters, TrackView view)
 		g_array_append_vals(rasters->planned, &(Raster){ .view = view }, 1);
 }
 
-static void paint_planned(uint32_t piece, G_GNUC_UNUSED uint32_t worker, void *data)
+/* Waits for whoever else is painting it. */
+static void paint_once(const Grid *grid, Raster *raster)
 {
-	const Rasters *rasters = data;
-	paint(rasters->grid, &g_array_index(rasters->planned, Raster, piece));
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&raster->painting);
+	if (!raster->is_painted)
+		paint(grid, raster);
+	raster->is_painted = true;
 }
 
-void rasters_paint(Rasters *rasters)
+/* False if all are taken. */
+static bool paint_next(Rasters *rasters)
 {
-	parallel_for(rasters->planned->len, paint_planned, rasters);
+	unsigned index = atomic_fetch_add(&rasters->next_planned, 1);
+	if (index < rasters->planned->len)
+		paint_once(rasters->grid, &g_array_index(rasters->planned, Raster, index));
+	return index < rasters->planned->len;
+}
+
+typedef struct {
+	Rasters *rasters;
+	void (*use)(void *data);
+	void *data;
+} Crew;
+
+static void use_or_paint(uint32_t piece, G_GNUC_UNUSED uint32_t worker, void *data)
+{
+	const Crew *crew = data;
+	if (piece == 0)
+		crew->use(crew->data);
+	while (paint_next(crew->rasters))
+		;
+}
+
+void rasters_paint_during(Rasters *rasters, void (*use)(void *data), void *data)
+{
+	parallel_for(MIN(rasters->planned->len + 1, parallel_workers()), use_or_paint,
+	             &(Crew){ rasters, use, data });
 }
 
 const Raster *rasters_get(Rasters *rasters, TrackView view)
 {
-	const Raster *planned = find_planned(rasters, view.track);
-	if (planned)
+	Raster *planned = find_planned(rasters, view.track);
+	if (planned) {
+		while (!planned->is_painted && paint_next(rasters))
+			;
+		paint_once(rasters->grid, planned);
 		return planned;
+	}
 	rasters->spare.view = view;
 	paint(rasters->grid, &rasters->spare);
 	return &rasters->spare;

@@ -7,6 +7,8 @@
 #include "analysis/chronicle.h"
 #include "analysis/timeline/grid.h"
 
+#include <stdatomic.h>
+
 /* A track with what it takes to read it. */
 typedef struct {
 	const Track *track;
@@ -37,12 +39,15 @@ typedef struct {
 	TrackView view;
 	StateCell *cells; /* one for each bucket */
 	GArray *long_pieces;
+	GMutex painting; /* all zeros is a mutex that needs no clearing */
+	atomic_bool is_painted;
 } Raster;
 
 /* The tracks of states that one request draws. */
 typedef struct {
 	const Grid *grid;
 	GArray *planned;
+	atomic_uint next_planned; /* the first that no core has taken */
 	Raster spare;
 } Rasters;
 
@@ -50,11 +55,13 @@ Rasters rasters_make(const Grid *grid);
 void rasters_clear(Rasters *rasters);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rasters, rasters_clear)
 
-/* What is planned, and then painted, is done on all cores and only once. */
+/* A track that is planned is painted only once. Plan them in the order in which they will be used. */
 void rasters_plan(Rasters *rasters, TrackView view);
-void rasters_paint(Rasters *rasters);
 
-/* Of any track, planned or not. Valid until the next call. */
+/* Calls use(), on any thread, while the other cores paint what is planned. */
+void rasters_paint_during(Rasters *rasters, void (*use)(void *data), void *data);
+
+/* For use(): of any track, planned or not. Valid until the next call. */
 const Raster *rasters_get(Rasters *rasters, TrackView view);
 
 /* NaN where the value is not known. */

@@ -8,6 +8,8 @@ import { guestLanes, guestPoint, guests, isGuest } from './guests.js';
 /** @import { Catalogue, Field, Lane, Point } from './types.js' */
 
 const POLL_MS = 1000;
+/** Thousands of lanes take long to send and to lay out. */
+const POLL_MS_PER_LANE = 0.5;
 
 export const catalogue = new Signal(/** @type {Catalogue | null} */ (null));
 /** Why the server gave no lanes. */
@@ -54,7 +56,7 @@ export function followCatalogue(pane) {
     if (answer instanceof ApiError) return;
     catalogue.set(answer);
     polling = !answer.complete;
-    if (polling) sleep(POLL_MS).then(() => load(ask));
+    if (polling) sleep(POLL_MS + POLL_MS_PER_LANE * answer.lanes.length).then(() => load(ask));
   }
   const progress = () => trace.value?.state !== 'failed' && trace.value?.events;
   react([trace], progress, (events) => events && !polling && load(ask));

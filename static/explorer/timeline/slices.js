@@ -56,7 +56,8 @@ export class Slices {
   want(ids, nearby, view, columns) {
     const bucketNs = 2 ** Math.max(0, Math.ceil(Math.log2((0.75 * view.spanNs) / Math.min(columns, MAX_COLUMNS))));
     const filter = validFilter();
-    const terms = JSON.stringify([bucketNs, filter, trace.value?.events, trace.value?.state]);
+    // While a trace is indexed, each reply is partial and is asked for again, which is often enough unless it is live.
+    const terms = JSON.stringify([bucketNs, filter, trace.value?.live && trace.value.events, trace.value?.state]);
     const endNs = timeAt(view, 1);
     /** @param {string} id */
     const isLacking = (id) => {

@@ -6,7 +6,7 @@ import { react } from '../../lib/signal.js';
 import { theme } from '../../lib/theme.js';
 import { takeText } from '../ahead.js';
 import { handleKey } from '../keys.js';
-import { eventPath, views } from '../model.js';
+import { eventPath, trace, views } from '../model.js';
 import { amend, selecting, state, update } from '../store.js';
 import { offers } from './offer.js';
 import { Stage } from './stage.js';
@@ -56,6 +56,8 @@ export function mountStage(slotId, cameraKey, view) {
     });
   }
   react([state], camera, () => stage.place());
-  react([offers, state, views, theme], () => pictureOf(view()), show);
+  // A picture may show what came after its event, such as a call's return, so it is drawn again when indexing ends.
+  const wanted = () => ({ picture: pictureOf(view()), phase: trace.value?.state });
+  react([offers, state, views, theme, trace], wanted, ({ picture }) => show(picture));
   return stage;
 }
