@@ -81,8 +81,15 @@ static char *check_kvm(GError **error)
 	g_autofree char *path = paths_system("dev/kvm");
 	g_autofree char *device = require(
 	        path, "guests are emulated, which is slower; turn virtualisation on in the firmware", error);
-	if (!device || access(device, R_OK | W_OK) == 0)
-		return g_steal_pointer(&device);
+	if (!device)
+		return NULL;
+	if (g_strcmp0(g_getenv("TRACEDECK_ACCEL"), "tcg") == 0) {
+		td_fail(error, TD_ERROR_SYSTEM, "TRACEDECK_ACCEL=tcg makes guests emulated; unset it");
+		return NULL;
+	}
+	if (access(device, R_OK | W_OK) == 0)
+		return g_strdup_printf("%s is open to you; a guest that does not boot with it is emulated",
+		                       device);
 	td_fail(error, TD_ERROR_SYSTEM,
 	        "you may not use %s, so guests are emulated; run 'sudo adduser $USER kvm' and log in again",
 	        device);

@@ -6,6 +6,7 @@
 #include "module/abi.h"
 #include "recorder/session/output.h"
 #include "recorder/session/session.h"
+#include "recorder/vm/job.h"
 #include "recorder/vm/vm.h"
 
 static const Quantity buffer_size = { "--buffer-size", quantity_bytes, TD_MIN_PACKETS *TD_PACKET_BYTES,
@@ -100,7 +101,7 @@ static bool parse_options(Order *order, int *argc, char ***argv, GError **error)
 	const GOptionEntry options[] = {
 		{ "output", 'o', 0, G_OPTION_ARG_FILENAME, &session->folder, "The folder for the trace, new or empty", "DIR" },
 		{ "probes", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &session->probes,
-		  "Record a ready set (sched, syscalls, irq, process, files, memory) or a probe file", "SET|FILE" },
+		  "Record a probe file or a ready set, such as default or profile; 'probes list' has all", "SET|FILE" },
 		{ "function", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &session->functions,
 		  "Record a function's calls with their arguments and result", "NAME" },
 		{ "marker", 0, 0, G_OPTION_ARG_STRING_ARRAY, &session->markers,
@@ -177,7 +178,12 @@ static int record_in_guest(const Order *order, char **argv, GError **error)
 		return -1;
 	output_release_reserve(output);
 	/* The folder goes again only if it is still empty. */
-	return vm_run_tracedeck(&order->vm, argv, order->session.folder, error);
+	int status = vm_run_tracedeck(&order->vm, argv, order->session.folder, error);
+	int ending = status - STATUS_SIGNALLED;
+	if (ending == SIGSEGV || ending == SIGBUS || ending == SIGABRT || ending == SIGILL)
+		cli_warn("the recorder crashed in the guest (%s); what it had written is kept",
+		         g_strsignal(ending));
+	return status;
 }
 
 static int record(const Order *order, char **argv)

@@ -26,7 +26,8 @@ static bool add_traces(Shelf *shelf, char **paths, unsigned count, GError **erro
 	bool any = false;
 	for (unsigned i = 0; i < count; i++) {
 		g_autoptr(GError) cause = NULL;
-		any |= shelf_add(shelf, paths[i], &cause);
+		g_autofree char *path = cli_trace_path(paths[i]);
+		any |= shelf_add(shelf, path, &cause);
 		if (!any && i + 1 == count) {
 			g_propagate_error(error, g_steal_pointer(&cause));
 			return false;

@@ -1,6 +1,7 @@
 #include "cli/trace.h"
 
 #include "base/pace.h"
+#include "base/paths.h"
 #include "cli/cli.h"
 #include "ingest/offsets.h"
 #include "query/position.h"
@@ -58,6 +59,13 @@ static bool show_indexing(const Store *snapshot, double fraction, void *data)
 	return true;
 }
 
+char *cli_trace_path(const char *operand)
+{
+	bool is_sample = g_str_has_prefix(operand, "samples/") && !g_file_test(operand, G_FILE_TEST_EXISTS);
+	g_autofree char *bundled = is_sample ? paths_data(operand) : NULL;
+	return g_strdup(bundled && g_file_test(bundled, G_FILE_TEST_EXISTS) ? bundled : operand);
+}
+
 TraceFiles *cli_find_trace(int argc, char **argv, ReaderChoice *reader, GError **error)
 {
 	/* GLib leaves the "--" before an operand that starts with a dash. */
@@ -69,7 +77,7 @@ TraceFiles *cli_find_trace(int argc, char **argv, ReaderChoice *reader, GError *
 	char *const *offsets;
 	if (!cli_trace_options(reader, &offsets, error))
 		return NULL;
-	char *path = argv[argc - 1];
+	g_autofree char *path = cli_trace_path(argv[argc - 1]);
 	g_autofree char *name = g_filename_display_basename(path);
 	g_autoptr(TraceFiles) files =
 	        trace_files_find_with_progress(path, show_unpacking, &(Progress){ .name = name }, error);

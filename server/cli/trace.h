@@ -9,6 +9,9 @@ extern const GOptionEntry cli_trace_entries[];
 /* What those options said. offsets is borrowed, and may be NULL. */
 bool cli_trace_options(ReaderChoice *reader, char *const **offsets, GError **error);
 
+/* The path itself; but samples/NAME, if it is not there, is the bundled one. The caller frees it. */
+char *cli_trace_path(const char *operand);
+
 /* The files of argv[1], which must be the only operand, with their offsets. */
 TraceFiles *cli_find_trace(int argc, char **argv, ReaderChoice *reader, GError **error);
 

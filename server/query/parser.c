@@ -258,9 +258,29 @@ static Node *parse_group(Parser *parser)
 	return inner;
 }
 
+/* Whether the word is followed by what only a value can be followed by, which makes even a keyword a field.
+ */
+static bool is_at_operand(const Parser *parser)
+{
+	Parser scan = *parser;
+	advance(&scan);
+	const struct Infix *infix = infix_at(&scan);
+	if (parser->token.kind != TOKEN_WORD || !infix || infix->level < LEVEL_COMPARE)
+		return false;
+	if (scan.token.kind == TOKEN_OPERATOR)
+		return true;
+	/* In `not matches == 1`, the second word is the field. */
+	advance(&scan);
+	const struct Infix *next = infix_at(&scan);
+	return infix->kind == NODE_PRESENT ? !next || next->level < LEVEL_COMPARE
+	                                   : !next && scan.token.kind != TOKEN_END && !is_at(&scan, ")");
+}
+
 static Node *parse_unary(Parser *parser)
 {
 	size_t start = parser->token.start;
+	if (is_at_operand(parser))
+		return parse_word(parser);
 	/* "not" takes the whole comparison, since `not a == b` could mean nothing else to a reader. */
 	if (is_at(parser, "!") || is_at(parser, "not")) {
 		Node *operand = as_condition(parser, parse_nested(parser, LEVEL_COMPARE));

@@ -59,7 +59,7 @@ static char *definition(const char *folder, const char *template_name, const cha
 	g_string_replace(readable, "&quot;", "\"", 0);
 	return g_strdup_printf("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 	                       "<view id=\"%s\" title=\"%s\">\n"
-	                       "  <match filter='%s'/>\n"
+	                       "  <match priority=\"" SCAFFOLD_PRIORITY "\" filter='%s'/>\n"
 	                       "  <template href=\"%s\"/>\n"
 	                       "  <transform href=\"transform.xsl\"/>\n"
 	                       "</view>\n",

@@ -3,6 +3,9 @@
 
 #include "base/error.h"
 
+/* Above the bundled views, so that a trace opens at the view that its user has just made. */
+#define SCAFFOLD_PRIORITY "60"
+
 /* A valid view id, from the folder's name. */
 char *scaffold_id(const char *folder);
 

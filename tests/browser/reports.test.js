@@ -10,8 +10,8 @@ const allocations = writeTrace({
   classes: { kmem_kmalloc: { call_site: hex, ptr: hex, bytes_alloc: u64 } },
   events: [1, 2, 3].map((ptr) => ({ name: 'kmem_kmalloc', time: 1000 * ptr, fields: { call_site: 16, ptr, bytes_alloc: 1024 } })),
 });
-const server = await serve([sample('lttng-pipeline'), sample('priority-inversion'), sample('client-server'), allocations]);
-const [pipeline, inversion, clientServer, memory] = (await server.indexed()).map(({ id }) => `${server.url}/t/${id}`);
+const server = await serve([sample('lttng-pipeline'), sample('priority-inversion'), sample('client-server'), allocations, sample('pipe-calls')]);
+const [pipeline, inversion, clientServer, memory, calls] = (await server.indexed()).map(({ id }) => `${server.url}/t/${id}`);
 const browser = await launch();
 const page = await newPage(browser);
 after(async () => {
@@ -89,4 +89,15 @@ test('the graph, the flame graph and the memory chart are drawn, and lead to eve
   await settled(page);
   await page.locator('.chart-curves').click({ position: { x: 200, y: 20 } });
   await urlHas({ e: '1' });
+});
+
+test('a function has the same colour in the flame graph as in the timeline', async () => {
+  const { styles } = await server.json(`/api/traces/${calls.split('/').at(-1)}/timeline?lanes=k101,k102&width=8192`);
+  const tones = new Map(styles.filter((style) => style?.tone.startsWith('hue-')).map(({ label, tone }) => [label, tone]));
+  await page.goto(`${calls}?report=profile`);
+  await page.locator('.chart-flame button', { hasText: 'pipe_read' }).waitFor();
+  const frames = await page.locator('.chart-flame button').evaluateAll((all) => all.map((each) => [each.textContent, each.style.background]));
+  const common = frames.filter(([name]) => tones.has(name));
+  assert.ok(common.length >= 5);
+  assert.deepEqual(common, common.map(([name]) => [name, `var(--tone-${tones.get(name)})`]));
 });

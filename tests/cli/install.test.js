@@ -20,6 +20,8 @@ test('an installed tracedeck works from its own files, under any prefix', () => 
   const trace = join(prefix, 'share/tracedeck/samples/fd-tables');
   assert.match(installed('render', trace, '--view', 'fd-tables', '--event', '58'), /dup2\(4, 1\)/);
   assert.match(installed('probes', 'list'), /sched/);
+  const elsewhere = { encoding: 'utf8', env: environment(), cwd: scratch() };
+  assert.match(execFileSync(program, ['info', 'samples/lttng-pipeline'], elsewhere), /9,?275/);
   for (const file of ['include/tracedeck/marker.h', 'share/tracedeck/kernel/module/Kbuild']) {
     assert.ok(existsSync(join(prefix, file)), file);
   }
@@ -68,5 +70,7 @@ test('doctor names the command that mends each lack', () => {
 
   const signed = diagnose({ ...lockdown, [`lib/modules/${release()}/updates/dkms/tracedeck.ko.xz`]: '', 'sys/kernel/btf/vmlinux': '' });
   assert.deepEqual([signed.headers, signed.lockdown, signed.btf, signed.qemu], [true, true, true, true]);
+  assert.match(diagnose({ 'dev/kvm': '' }, { TRACEDECK_ACCEL: 'tcg' }).kvm, /emulated; unset it/);
+  assert.equal(diagnose({ 'dev/kvm': '' }, { TRACEDECK_ACCEL: '' }).kvm, true);
   refuses(['doctor', 'now'], 2, /no operand/);
 });

@@ -142,6 +142,8 @@ test('view new matches the events that have the fields of the drawing, and overw
   assert.match(output(['view', 'new', view, '--svg', drawing]), /^Mon-view is a valid view.*: y present$/m);
   assert.deepEqual(texts(render(trace, view, 1)), ['b has 6']);
   refuses(['render', trace, '--view', view, '--event', 0], 1, /does not match/);
+  const priorities = (folder) => [...readFileSync(join(folder, 'view.xml'), 'utf8').matchAll(/priority="(\d+)"/g)].map((match) => Number(match[1]));
+  assert.ok(priorities(view)[0] > Math.max(...priorities(join(root, 'views/fd-tables'))), 'a trace must open at the new view');
 
   writeFileSync(join(view, 'template.svg'), svg('<text>edited</text>'));
   refuses(['view', 'new', view, '--svg', drawing], 1, /exists already/);

@@ -27,7 +27,8 @@ char *host_headers(GError **error)
 	char *headers = realpath(link, NULL);
 	if (!headers)
 		td_fail(error, TD_ERROR_SYSTEM,
-		        "the headers of the running kernel are not in %s; run 'sudo apt install "
+		        "the headers of the running kernel are not in %s; for one of Debian's, run 'sudo apt "
+		        "install "
 		        "linux-headers-%s', or record in a guest with --vm",
 		        link, release);
 	return headers;

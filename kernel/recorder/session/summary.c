@@ -46,11 +46,12 @@ static void advise(const Summary *summary, const SessionOptions *options)
 		              "adding them",
 		              summary->unbuffered);
 	if (summary->missed)
-		options->warn("probes could not run on %" PRIu64
-		              " hits, which came within another probe or among too "
-		              "many calls at once; the tracedeck_missed events name them, and fewer probes "
-		              "miss fewer",
-		              summary->missed);
+		options->warn(
+		        "probes could not run on %" PRIu64
+		        " hits: a timer was late, as on a busy or emulated machine, or they came within "
+		        "another probe or among too many calls at once; the tracedeck_missed events name "
+		        "the probes",
+		        summary->missed);
 }
 
 void summary_tell(const Summary *summary, const SessionOptions *options)

@@ -1,6 +1,7 @@
 #include "view/uml/mapping.h"
 
 #include "base/markup.h"
+#include "view/scaffold.h"
 
 #define XML_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 
@@ -113,7 +114,7 @@ char *mapping_write_view(const Diagram *diagram, const char *id)
 	markup_append(out,
 	              "  '>\n]>\n"
 	              "<view id=\"%s\" title=\"%s\">\n"
-	              "  <match filter='&events;'/>\n"
+	              "  <match priority=\"" SCAFFOLD_PRIORITY "\" filter='&events;'/>\n"
 	              "  <template href=\"template.svg\"/>\n"
 	              "  <transform href=\"transform.xsl\"/>\n"
 	              "  <history name=\"messages\" filter='&events;' before=\"250\"/>\n"
