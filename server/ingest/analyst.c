@@ -8,6 +8,7 @@ struct Analyst {
 	GCond changed;
 	Store *snapshot; /* NULL once the model covers it */
 	uint64_t events_done;
+	int busy_threads;
 	bool is_stopped;
 };
 
@@ -16,6 +17,7 @@ static void *analyse(void *data)
 	Analyst *analyst = data;
 	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&analyst->lock);
 	while (!analyst->is_stopped) {
+		g_atomic_int_set(&analyst->busy_threads, analyst->snapshot != NULL);
 		if (!analyst->snapshot) {
 			g_cond_wait(&analyst->changed, &analyst->lock);
 			continue;
@@ -48,6 +50,11 @@ void analyst_offer(Analyst *analyst, const Store *snapshot)
 	store_unref(analyst->snapshot);
 	analyst->snapshot = store_ref(snapshot);
 	g_cond_signal(&analyst->changed);
+}
+
+const int *analyst_busy_threads(const Analyst *analyst)
+{
+	return &analyst->busy_threads;
 }
 
 uint64_t analyst_events_done(Analyst *analyst)

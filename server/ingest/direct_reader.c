@@ -306,9 +306,9 @@ static void free_reader(Reader *reader)
 	g_free(self);
 }
 
-static void start_crew(DirectReader *self)
+static void start_crew(DirectReader *self, const ReadOptions *options)
 {
-	self->crew = crew_new();
+	self->crew = crew_new(options->other_threads);
 	for (unsigned i = 0; i < self->families->len; i++) {
 		Family *family = self->families->pdata[i];
 		for (unsigned j = 0; j < family->traces->len; j++) {
@@ -352,6 +352,6 @@ Reader *direct_reader_open(const TraceFiles *files, const ReadOptions *options, 
 	self->newcomers = g_array_new(false, false, sizeof(Newcomer));
 	self->bench = bench_new();
 	if (!options->follow)
-		start_crew(self);
+		start_crew(self, options);
 	return &self->reader;
 }

@@ -9,13 +9,13 @@
 #include "ingest/merge.h"
 #include "ingest/offsets.h"
 #include "store/layout.h"
+#include "store/reopen.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
 
 #define LOCK_RETRY_US 50000
-#define SNAPSHOT_REST_FACTOR 8
 #define LAST_FRACTION 0.99
 
 typedef struct {
@@ -28,9 +28,7 @@ typedef struct {
 	Reader *source;   /* in place of the files; or NULL */
 	Analyst *analyst; /* or NULL */
 	Store *snapshot;
-	off_t catalog_bytes; /* when the snapshot was taken */
-	double fraction;     /* as last told */
-	int64_t renew_us;    /* not before then */
+	double fraction; /* as last told */
 } Build;
 
 static void build_clear(Build *build)
@@ -61,23 +59,21 @@ Store *ingest_open_cached(const TraceFiles *files, ReaderChoice reader)
 	return index_folder ? open_if_current(files, index_folder) : NULL;
 }
 
-/* A trace that is followed is idle most of the time, and after hours its catalog is slow to read. */
+static Store *take_snapshot(const Build *build, GError **error)
+{
+	return build->snapshot ? store_reopen(build->snapshot, error)
+	                       : store_open(build->index_folder, build->files->folder, error);
+}
+
 static void renew_snapshot(Build *build)
 {
-	g_autofree char *path = g_build_filename(build->index_folder, STORE_CATALOG, NULL);
-	struct stat status;
-	int64_t start_us = g_get_monotonic_time();
-	if (start_us < build->renew_us || stat(path, &status) != 0 || status.st_size == build->catalog_bytes)
-		return;
-	Store *snapshot = store_open(build->index_folder, build->files->folder, NULL);
+	Store *snapshot = take_snapshot(build, NULL);
 	if (!snapshot)
 		return;
+	if (build->analyst && snapshot != build->snapshot)
+		analyst_offer(build->analyst, snapshot);
 	store_unref(build->snapshot);
 	build->snapshot = snapshot;
-	build->catalog_bytes = status.st_size;
-	build->renew_us = start_us + (g_get_monotonic_time() - start_us) * SNAPSHOT_REST_FACTOR;
-	if (build->analyst)
-		analyst_offer(build->analyst, snapshot);
 }
 
 /* The model comes last, so its share of the events that were read tells how far the whole is. */
@@ -120,8 +116,7 @@ static bool write_index(Build *build, GError **error)
 static Store *build_index(Build *build, GError **error)
 {
 	build->options.offsets_ns = build->files->offsets_ns;
-	return write_index(build, error) ? store_open(build->index_folder, build->files->folder, error)
-	                                 : NULL;
+	return write_index(build, error) ? take_snapshot(build, error) : NULL;
 }
 
 /* The lock's descriptor, or -1. Polls, so that the wait for another builder can be given up. */
@@ -171,6 +166,7 @@ static Store *build_entry(Build *build, GError **error)
 	/* An index is rarely larger than its trace. If this one does not fit, writing it will tell. */
 	trace_cache_make_room(build->files->stream_bytes);
 	build->analyst = analyst_new();
+	build->options.other_threads = analyst_busy_threads(build->analyst);
 	Store *store = build_index(build, error);
 	g_clear_pointer(&build->analyst, analyst_free);
 	if (!store) {

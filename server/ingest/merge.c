@@ -3,9 +3,10 @@
 #include "ingest/inflow.h"
 #include "ingest/tournament.h"
 
-#define MIN_PUBLISH_INTERVAL_US 10000
-#define MAX_PUBLISH_INTERVAL_US 500000
-#define FOLLOWED_PUBLISH_INTERVAL_US 150000
+/* The page and the model lag by one interval, which is a small share of the time so far. */
+#define PUBLISH_INTERVAL_SHARE 32
+#define MIN_PUBLISH_INTERVAL_US 8000
+#define MAX_PUBLISH_INTERVAL_US 150000
 #define FOLLOW_INTERVAL_US 30000
 
 typedef struct {
@@ -23,7 +24,6 @@ typedef struct {
 	Tournament *tournament; /* of the inflows that have an event or are waited for */
 	GPtrArray *silent;      /* the inflows that are no longer waited for */
 	uint64_t event_count;
-	uint64_t total_bytes; /* of the streams; 0 if not known */
 	int64_t last_ns;
 	bool is_following;
 	MergeProgress progress;
@@ -206,25 +206,18 @@ static bool look_again(Merge *merge)
 	return is_settled || !merge->is_following;
 }
 
-/*
- * Each snapshot has a cost, so they come seldom. But they come often at first, so that the page and the model
- * can start, and near the end, so that the model has little left to do alone.
- */
-static int64_t next_publication_us(const Merge *merge, int64_t start_us)
+static int64_t next_publication_us(int64_t start_us)
 {
 	int64_t now_us = g_get_monotonic_time();
-	double elapsed_us = (double)(now_us - start_us), done = (double)merge->ledger.bytes_read + 1;
-	double left_us = elapsed_us * ((double)merge->total_bytes - done) / done;
-	double limit_us =
-	        merge->total_bytes ? MIN(left_us / 3, MAX_PUBLISH_INTERVAL_US) : FOLLOWED_PUBLISH_INTERVAL_US;
-	return now_us + (int64_t)MAX(MIN(elapsed_us / 4, limit_us), MIN_PUBLISH_INTERVAL_US);
+	return now_us + CLAMP((now_us - start_us) / PUBLISH_INTERVAL_SHARE, MIN_PUBLISH_INTERVAL_US,
+	                      MAX_PUBLISH_INTERVAL_US);
 }
 
 static bool write_all(Merge *merge, GError **error)
 {
 	bool is_followed = merge->is_following, may_write = look_again(merge);
 	int64_t start_us = g_get_monotonic_time();
-	for (int64_t until_us = 0;; until_us = next_publication_us(merge, start_us)) {
+	for (int64_t until_us = 0;; until_us = next_publication_us(start_us)) {
 		bool is_idle = true;
 		if (may_write && !write_events(merge, until_us, &is_idle, error))
 			return false;
@@ -263,8 +256,8 @@ static void source_clear(void *source)
 	g_array_unref(((Source *)source)->classes);
 }
 
-static bool merge_readers(Reader **readers, unsigned count, GHashTable *offsets, uint64_t total_bytes,
-                          StoreWriter *writer, MergeProgress progress, void *data, GError **error)
+static bool merge_readers(Reader **readers, unsigned count, GHashTable *offsets, StoreWriter *writer,
+                          MergeProgress progress, void *data, GError **error)
 {
 	g_autoptr(Attribution) attribution = attribution_new(writer);
 	g_autoptr(GPtrArray) inflows = g_ptr_array_new_with_free_func((GDestroyNotify)inflow_free);
@@ -276,7 +269,6 @@ static bool merge_readers(Reader **readers, unsigned count, GHashTable *offsets,
 		        .block = store_writer_block(writer),
 		        .sources = sources,
 		        .offsets = offsets,
-		        .total_bytes = total_bytes,
 		        .inflows = inflows,
 		        .tournament = &tournament,
 		        .silent = silent,
@@ -298,7 +290,7 @@ static bool merge_readers(Reader **readers, unsigned count, GHashTable *offsets,
 
 bool merge_reader(Reader *reader, StoreWriter *writer, MergeProgress progress, void *data, GError **error)
 {
-	return merge_readers(&reader, 1, NULL, 0, writer, progress, data, error);
+	return merge_readers(&reader, 1, NULL, writer, progress, data, error);
 }
 
 bool merge_trace(const TraceFiles *files, const ReadOptions *options, StoreWriter *writer,
@@ -313,6 +305,5 @@ bool merge_trace(const TraceFiles *files, const ReadOptions *options, StoreWrite
 	}
 	g_autoptr(GPtrArray) readers = readers_open(files, options, error);
 	return readers &&
-	       merge_readers((Reader **)readers->pdata, readers->len, offsets,
-	                     options->follow ? 0 : files->stream_bytes, writer, progress, data, error);
+	       merge_readers((Reader **)readers->pdata, readers->len, offsets, writer, progress, data, error);
 }

@@ -47,6 +47,7 @@ typedef struct {
 	ReaderChoice reader;
 	bool follow;               /* the trace is still being written */
 	const int64_t *offsets_ns; /* added to the times of each of TraceFiles.traces; or NULL */
+	const int *other_threads;  /* atomic: how many besides the merge need a core just now; or NULL */
 } ReadOptions;
 
 typedef struct Reader Reader;

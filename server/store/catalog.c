@@ -7,22 +7,17 @@ static bool unpack_struct(Cursor *bytes, void *out, size_t size)
 	return own.at + size == own.end;
 }
 
-static void thread_free(void *thread)
+static char *keep_text(const Catalog *catalog, Cursor *bytes)
 {
-	g_free(((Thread *)thread)->comm);
-	g_free(thread);
-}
-
-static void stream_free(void *stream)
-{
-	g_free(((StreamEntry *)stream)->name);
-	g_free(stream);
+	char *text = unpack_text(bytes);
+	g_ptr_array_add(catalog->kept_texts, text);
+	return text;
 }
 
 static bool read_stream(Catalog *catalog, Cursor *bytes)
 {
-	StreamEntry stream = { unpack_text(bytes), TIME_NONE, TIME_NONE };
-	g_ptr_array_add(catalog->streams, g_memdup2(&stream, sizeof stream));
+	StreamEntry stream = { keep_text(catalog, bytes), TIME_NONE, TIME_NONE };
+	g_array_append_val(catalog->streams, stream);
 	return true;
 }
 
@@ -31,7 +26,7 @@ static bool read_span(Catalog *catalog, Cursor *bytes)
 	uint64_t index = unpack_count(bytes);
 	if (index >= catalog->streams->len)
 		return false;
-	StreamEntry *stream = catalog->streams->pdata[index];
+	StreamEntry *stream = &g_array_index(catalog->streams, StreamEntry, index);
 	stream->first_ns = (int64_t)unpack_integer(bytes);
 	stream->last_ns = (int64_t)unpack_integer(bytes);
 	return true;
@@ -49,9 +44,11 @@ static bool read_class(Catalog *catalog, Cursor *bytes)
 	Cursor description = unpack_bytes(bytes, unpack_count(bytes));
 	EventClass *class =
 	        environment ? event_class_new(catalog->classes->len, description, environment, NULL) : NULL;
-	if (class)
-		g_ptr_array_add(catalog->classes, class);
-	return class != NULL;
+	if (!class)
+		return false;
+	g_ptr_array_add(catalog->kept_classes, class);
+	g_array_append_vals(catalog->classes, class, 1);
+	return true;
 }
 
 static bool read_origin(Catalog *catalog, Cursor *bytes)
@@ -67,13 +64,12 @@ static bool read_origin(Catalog *catalog, Cursor *bytes)
 
 static bool read_thread(Catalog *catalog, Cursor *bytes)
 {
-	Thread *thread = g_new0(Thread, 1);
-	thread->index = catalog->threads->len;
-	thread->pid = (int64_t)unpack_integer(bytes);
-	thread->tid = (int64_t)unpack_integer(bytes);
+	Thread thread = { .index = catalog->threads->len };
+	thread.pid = (int64_t)unpack_integer(bytes);
+	thread.tid = (int64_t)unpack_integer(bytes);
 	if (unpack_count(bytes))
-		thread->comm = unpack_text(bytes);
-	g_ptr_array_add(catalog->threads, thread);
+		thread.comm = keep_text(catalog, bytes);
+	g_array_append_val(catalog->threads, thread);
 	return true;
 }
 
@@ -99,7 +95,7 @@ static bool read_tally(Catalog *catalog, Cursor *bytes)
 	uint64_t index = unpack_count(bytes);
 	if (index >= catalog->classes->len)
 		return false;
-	((EventClass *)catalog->classes->pdata[index])->event_count = unpack_count(bytes);
+	g_array_index(catalog->classes, EventClass, index).event_count = unpack_count(bytes);
 	return true;
 }
 
@@ -109,7 +105,7 @@ static bool read_loss(Catalog *catalog, Cursor *bytes)
 	if (!unpack_struct(bytes, &loss, sizeof loss) || loss.stream >= catalog->streams->len ||
 	    loss.kind > LOSS_TIME)
 		return false;
-	loss.cause = loss.kind == LOSS_TRACER ? NULL : unpack_text(bytes);
+	loss.cause = loss.kind == LOSS_TRACER ? NULL : keep_text(catalog, bytes);
 	g_array_append_val(catalog->losses, loss);
 	catalog->lost_event_count += loss.events;
 	return true;
@@ -134,8 +130,8 @@ static bool read_record(Catalog *catalog, Cursor *bytes)
 	case RECORD_TRACE:
 		if (catalog->trace_id)
 			return false;
-		catalog->trace_id = unpack_text(bytes);
-		catalog->fingerprint = unpack_text(bytes);
+		catalog->trace_id = keep_text(catalog, bytes);
+		catalog->fingerprint = keep_text(catalog, bytes);
 		return true;
 	case RECORD_ENVIRONMENT:
 		return read_environment(catalog, bytes);
@@ -146,8 +142,7 @@ static bool read_record(Catalog *catalog, Cursor *bytes)
 	case RECORD_SPAN:
 		return read_span(catalog, bytes);
 	case RECORD_READER:
-		g_free(catalog->reader);
-		catalog->reader = unpack_text(bytes);
+		catalog->reader = keep_text(catalog, bytes);
 		return true;
 	case RECORD_ORIGIN:
 		return read_origin(catalog, bytes);
@@ -160,7 +155,7 @@ static bool read_record(Catalog *catalog, Cursor *bytes)
 	case RECORD_LOSS:
 		return read_loss(catalog, bytes);
 	case RECORD_WARNING:
-		g_ptr_array_add(catalog->warnings, unpack_text(bytes));
+		g_array_append_vals(catalog->warnings, &(char *){ keep_text(catalog, bytes) }, 1);
 		return true;
 	case RECORD_THREAD_RANKS:
 		return read_presences(catalog->thread_presences, catalog->threads->len, bytes);
@@ -186,23 +181,32 @@ static bool read_commits(Catalog *catalog, Cursor bytes)
 		while (records.at < records.end)
 			if (!read_record(catalog, &records))
 				return false;
+		catalog->size += sizeof commit + commit.size;
 	}
 	return catalog->trace_id != NULL;
+}
+
+static bool fail_as_damaged(GError **error)
+{
+	return td_fail(error, TD_ERROR_INPUT, "the index's catalog is damaged");
 }
 
 bool catalog_read(Catalog *catalog, Cursor bytes, GError **error)
 {
 	*catalog = (Catalog){
 		.environments = json_array(),
-		.classes = g_ptr_array_new_with_free_func((GDestroyNotify)event_class_free),
-		.threads = g_ptr_array_new_with_free_func(thread_free),
-		.streams = g_ptr_array_new_with_free_func(stream_free),
-		.warnings = g_ptr_array_new_null_terminated(1, g_free, true),
+		.kept_texts = g_ptr_array_new_with_free_func(g_free),
+		.kept_classes = g_ptr_array_new_with_free_func((GDestroyNotify)event_class_free),
+		.classes = g_array_new(false, false, sizeof(EventClass)),
+		.threads = g_array_new(false, false, sizeof(Thread)),
+		.streams = g_array_new(false, false, sizeof(StreamEntry)),
+		.warnings = g_array_new(true, false, sizeof(char *)),
 		.origins = g_array_new(false, false, sizeof(EventOrigin)),
 		.blocks = g_array_new(false, false, sizeof(BlockEntry)),
 		.losses = g_array_new(false, false, sizeof(Loss)),
 		.thread_presences = g_array_new(false, false, sizeof(Presence)),
 		.origin_presences = g_array_new(false, false, sizeof(Presence)),
+		.size = sizeof(FileHeader),
 		.blocks_size = sizeof(FileHeader),
 	};
 	FileHeader *header = &catalog->header;
@@ -210,27 +214,46 @@ bool catalog_read(Catalog *catalog, Cursor bytes, GError **error)
 	    memcmp(header->magic, STORE_MAGIC, sizeof header->magic) != 0 ||
 	    header->version != STORE_VERSION || header->generation[sizeof header->generation - 1])
 		return td_fail(error, TD_ERROR_INPUT, "the index is of another version");
-	return read_commits(catalog, bytes) ||
-	       td_fail(error, TD_ERROR_INPUT, "the index's catalog is damaged");
+	return read_commits(catalog, bytes) || fail_as_damaged(error);
+}
+
+static void for_each_table(Catalog *catalog, void (*visit)(GArray **table))
+{
+	GArray **tables[] = { &catalog->classes,  &catalog->threads,          &catalog->streams,
+		              &catalog->warnings, &catalog->origins,          &catalog->blocks,
+		              &catalog->losses,   &catalog->thread_presences, &catalog->origin_presences };
+	for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+		visit(tables[i]);
+}
+
+/* The warnings end in a NULL, and of such an array g_array_copy() doubles the room each time. */
+static void copy_table(GArray **table)
+{
+	GArray *copy = g_array_new(true, false, g_array_get_element_size(*table));
+	*table = g_array_append_vals(copy, (*table)->data, (*table)->len);
+}
+
+static void free_table(GArray **table)
+{
+	g_array_unref(*table);
+}
+
+bool catalog_continue(Catalog *catalog, const Catalog *earlier, Cursor bytes, GError **error)
+{
+	*catalog = *earlier;
+	catalog->environments = json_copy(earlier->environments);
+	g_ptr_array_ref(catalog->kept_texts);
+	g_ptr_array_ref(catalog->kept_classes);
+	for_each_table(catalog, copy_table);
+	return read_commits(catalog, bytes) || fail_as_damaged(error);
 }
 
 void catalog_clear(Catalog *catalog)
 {
 	if (!catalog->environments)
 		return;
-	g_free(catalog->trace_id);
-	g_free(catalog->fingerprint);
-	g_free(catalog->reader);
 	json_decref(catalog->environments);
-	g_ptr_array_unref(catalog->classes);
-	g_ptr_array_unref(catalog->threads);
-	g_ptr_array_unref(catalog->streams);
-	g_ptr_array_unref(catalog->warnings);
-	g_array_unref(catalog->origins);
-	g_array_unref(catalog->blocks);
-	g_array_unref(catalog->thread_presences);
-	g_array_unref(catalog->origin_presences);
-	for (unsigned i = 0; i < catalog->losses->len; i++)
-		g_free((char *)g_array_index(catalog->losses, Loss, i).cause);
-	g_array_unref(catalog->losses);
+	g_ptr_array_unref(catalog->kept_texts);
+	g_ptr_array_unref(catalog->kept_classes);
+	for_each_table(catalog, free_table);
 }

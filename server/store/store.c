@@ -1,30 +1,40 @@
 #include "base/cleanup.h"
 #include "base/paths.h"
 #include "store/catalog.h"
+#include "store/reopen.h"
 
 #include <fcntl.h>
+#include <unistd.h>
 
 struct Store {
 	Catalog catalog;
 	GMappedFile *blocks;
 	const uint8_t *block_bytes;
-	char *trace_folder, *derived_folder;
+	char *index_folder, *trace_folder, *derived_folder;
 };
 
-static bool load_catalog(Store *store, const char *index_folder, GError **error)
+/* The catalog file from an offset on. */
+static GBytes *read_catalog(const char *index_folder, uint64_t offset, GError **error)
 {
 	g_autofree char *path = g_build_filename(index_folder, STORE_CATALOG, NULL);
-	g_autofree char *bytes = NULL;
-	size_t size;
-	return g_file_get_contents(path, &bytes, &size, error) &&
-	       catalog_read(&store->catalog, (Cursor){ (uint8_t *)bytes, (uint8_t *)bytes + size }, error);
+	g_auto(Fd) fd = open(path, O_RDONLY | O_CLOEXEC);
+	struct stat status;
+	bool is_open = fd >= 0 && fstat(fd, &status) == 0;
+	size_t size = is_open ? status.st_size - MIN(offset, (uint64_t)status.st_size) : 0;
+	g_autofree char *bytes = is_open ? g_try_malloc(size + 1) : NULL;
+	ssize_t count = bytes ? pread(fd, bytes, size, (off_t)offset) : -1;
+	if (count < 0) {
+		td_fail_errno(error, "cannot read %s", path);
+		return NULL;
+	}
+	return g_bytes_new_take(g_steal_pointer(&bytes), count);
 }
 
 /* Checksumming gigabytes would make opening slow, so a finished file is trusted while its time stands. */
-static bool map_blocks(Store *store, const char *index_folder, GError **error)
+static bool map_blocks(Store *store, GError **error)
 {
 	const Catalog *catalog = &store->catalog;
-	g_autofree char *path = g_build_filename(index_folder, STORE_BLOCKS, NULL);
+	g_autofree char *path = g_build_filename(store->index_folder, STORE_BLOCKS, NULL);
 	g_auto(Fd) fd = open(path, O_RDONLY | O_CLOEXEC);
 	struct stat status;
 	if (fd < 0 || fstat(fd, &status) != 0)
@@ -40,12 +50,33 @@ static bool map_blocks(Store *store, const char *index_folder, GError **error)
 	return true;
 }
 
-Store *store_open(const char *index_folder, const char *trace_folder, GError **error)
+static Store *store_new(const char *index_folder, const char *trace_folder)
 {
-	g_autoptr(Store) store = g_atomic_rc_box_new0(Store);
+	Store *store = g_atomic_rc_box_new0(Store);
+	store->index_folder = g_strdup(index_folder);
 	store->trace_folder = g_strdup(trace_folder);
 	store->derived_folder = g_build_filename(index_folder, STORE_DERIVED, NULL);
-	if (!load_catalog(store, index_folder, error) || !map_blocks(store, index_folder, error))
+	return store;
+}
+
+Store *store_open(const char *index_folder, const char *trace_folder, GError **error)
+{
+	g_autoptr(Store) store = store_new(index_folder, trace_folder);
+	g_autoptr(GBytes) bytes = read_catalog(index_folder, 0, error);
+	if (!bytes || !catalog_read(&store->catalog, cursor_of_bytes(bytes), error) ||
+	    !map_blocks(store, error))
+		return NULL;
+	return g_steal_pointer(&store);
+}
+
+Store *store_reopen(const Store *earlier, GError **error)
+{
+	g_autoptr(GBytes) bytes = read_catalog(earlier->index_folder, earlier->catalog.size, error);
+	if (!bytes || g_bytes_get_size(bytes) == 0)
+		return bytes ? store_ref(earlier) : NULL;
+	g_autoptr(Store) store = store_new(earlier->index_folder, earlier->trace_folder);
+	if (!catalog_continue(&store->catalog, &earlier->catalog, cursor_of_bytes(bytes), error) ||
+	    !map_blocks(store, error))
 		return NULL;
 	return g_steal_pointer(&store);
 }
@@ -60,6 +91,7 @@ static void store_clear(void *data)
 	Store *store = data;
 	catalog_clear(&store->catalog);
 	g_clear_pointer(&store->blocks, g_mapped_file_unref);
+	g_free(store->index_folder);
 	g_free(store->trace_folder);
 	g_free(store->derived_folder);
 }
@@ -142,12 +174,12 @@ uint64_t store_lost_event_count(const Store *store)
 
 const EventClass *store_class(const Store *store, uint32_t index)
 {
-	return store->catalog.classes->pdata[index];
+	return &g_array_index(store->catalog.classes, EventClass, index);
 }
 
 const Thread *store_thread(const Store *store, uint32_t index)
 {
-	return store->catalog.threads->pdata[index];
+	return &g_array_index(store->catalog.threads, Thread, index);
 }
 
 uint32_t store_origin_count(const Store *store)
@@ -177,12 +209,12 @@ const Presence *store_origin_presence(const Store *store, uint32_t index)
 
 const char *store_stream_name(const Store *store, uint32_t index)
 {
-	return ((const StreamEntry *)store->catalog.streams->pdata[index])->name;
+	return g_array_index(store->catalog.streams, StreamEntry, index).name;
 }
 
 void store_stream_span(const Store *store, uint32_t index, int64_t *first_ns, int64_t *last_ns)
 {
-	const StreamEntry *stream = store->catalog.streams->pdata[index];
+	const StreamEntry *stream = &g_array_index(store->catalog.streams, StreamEntry, index);
 	*first_ns = stream->first_ns;
 	*last_ns = stream->last_ns;
 }
@@ -194,7 +226,7 @@ const char *store_reader(const Store *store)
 
 const char *const *store_warnings(const Store *store)
 {
-	return (const char *const *)store->catalog.warnings->pdata;
+	return (const char *const *)store->catalog.warnings->data;
 }
 
 const Loss *store_losses(const Store *store, size_t *count)
@@ -276,11 +308,13 @@ static inline void read_event(const Block *restrict block, const Catalog *restri
 {
 	const EventOrigin *origin = &g_array_index(catalog->origins, EventOrigin,
 	                                           index_at(block->origins, i, catalog->origins->len));
-	const EventClass *class = catalog->classes->pdata[index_at(block->classes, i, catalog->classes->len)];
+	const EventClass *class = &g_array_index(catalog->classes, EventClass,
+	                                         index_at(block->classes, i, catalog->classes->len));
 	event->rank = block->first_rank + i;
 	event->time_ns = block_time_ns(block, i);
 	event->class = class;
-	event->thread = catalog->threads->pdata[index_at(block->threads, i, catalog->threads->len)];
+	event->thread =
+	        &g_array_index(catalog->threads, Thread, index_at(block->threads, i, catalog->threads->len));
 	event->cpu = origin->cpu;
 	event->stream = origin->stream;
 	event->time_clamped = origin->time_clamped;

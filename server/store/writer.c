@@ -332,7 +332,7 @@ bool store_writer_end_block(StoreWriter *writer, GError **error)
 		               .first_rank = block->first_rank + block->event_count };
 	open->event_count = 0;
 	payloads_reset(&open->payloads);
-	return write_blocks_up_to(writer, block->offset / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, error);
+	return write_blocks_up_to(writer, file_piece_start(block->offset), error);
 }
 
 static bool write_all_events(StoreWriter *writer, GError **error)

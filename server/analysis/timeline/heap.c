@@ -9,15 +9,11 @@
 #include <glib/gstdio.h>
 #include <sys/mman.h>
 
-/* A server may keep dozens of unnamed heaps, so they hold less back. */
-#define UNNAMED_PIECE_BYTES (256 << 10)
-
 struct Heap {
 	int fd;          /* -1 once nothing more is written */
 	char *temporary; /* the file's path until it is saved */
 	uint8_t *mapped;
 	size_t mapped_bytes;
-	size_t piece_bytes; /* written at a time */
 	uint64_t written_bytes;
 	uint64_t
 	        pending_offset; /* at or before the end of those, so that nothing added lies partly in each */
@@ -34,7 +30,6 @@ static Heap *heap_without_file(void)
 {
 	Heap *heap = g_new0(Heap, 1);
 	heap->fd = -1;
-	heap->piece_bytes = HUGE_PAGE_BYTES;
 	heap->pending = g_string_new(NULL);
 	return heap;
 }
@@ -52,7 +47,6 @@ Heap *heap_new(const char *folder)
 Heap *heap_new_unnamed(const char *folder)
 {
 	Heap *heap = heap_new(folder);
-	heap->piece_bytes = UNNAMED_PIECE_BYTES;
 	if (heap->temporary)
 		g_unlink(heap->temporary);
 	g_clear_pointer(&heap->temporary, g_free);
@@ -115,9 +109,9 @@ uint64_t heap_add(Heap *heap, const void *bytes, size_t size)
 	word_store(at + size / 8 * 8, 0);
 	memcpy(at, bytes, size);
 	pending->len += padded;
-	uint64_t end = offset + padded;
-	if (end >= heap->written_bytes + heap->piece_bytes && heap->fd >= 0)
-		flush(heap, end - end % heap->piece_bytes, offset);
+	uint64_t whole_bytes = file_piece_start(offset + padded);
+	if (whole_bytes > heap->written_bytes && heap->fd >= 0)
+		flush(heap, whole_bytes, offset);
 	return offset;
 }
 

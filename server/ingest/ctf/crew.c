@@ -4,10 +4,7 @@
 
 #include <errno.h>
 #include <math.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
-#define NICENESS 5
 #define AHEAD_BYTES (48 << 20)
 #define MAX_SEGMENT_AHEAD_BYTES (2 << 20)
 #define SEGMENT_BYTES (1 << 20)
@@ -44,9 +41,12 @@ typedef struct {
 struct Crew {
 	GPtrArray *lanes, *threads;
 	Hand own;
+	const int *other_threads;
+	unsigned cores;
 	GMutex lock; /* over the segments' batches, bytes and states, and all that follows */
 	GCond has_work, has_batch;
 	GQueue ready;
+	unsigned working; /* of the threads */
 	bool is_dismissed;
 	int shortage; /* an errno */
 };
@@ -62,13 +62,20 @@ static void hand_clear(Hand *hand)
 	g_string_free(hand->batch, true);
 }
 
+/* The merge and the model are one thread each and set the pace, so no core is taken from them. */
+static bool has_spare_core(const Crew *crew)
+{
+	unsigned others = crew->other_threads ? g_atomic_int_get(crew->other_threads) : 0;
+	return 1 + others + crew->working < crew->cores;
+}
+
 static void offer(Crew *crew, Segment *segment)
 {
 	segment->state = segment->bytes < segment->lane->ahead_bytes ? SEGMENT_READY : SEGMENT_FULL;
-	if (segment->state == SEGMENT_READY) {
+	if (segment->state == SEGMENT_READY)
 		g_queue_push_tail_link(&crew->ready, &segment->link);
+	if (crew->ready.head && has_spare_core(crew))
 		g_cond_signal(&crew->has_work);
-	}
 }
 
 /* Decodes one batch of a ready segment. The lock is held, and let go meanwhile. */
@@ -101,15 +108,15 @@ static void *work(void *data)
 {
 	Crew *crew = data;
 	Hand hand = hand_new();
-	/* The merge and the analyses are one thread each and set the pace; the merge can decode for itself.
-	 */
-	setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + NICENESS);
 	g_mutex_lock(&crew->lock);
 	while (!crew->is_dismissed) {
-		if (crew->ready.head)
-			work_on(crew, crew->ready.head->data, &hand);
-		else
+		if (!crew->ready.head || !has_spare_core(crew)) {
 			g_cond_wait(&crew->has_work, &crew->lock);
+			continue;
+		}
+		crew->working++;
+		work_on(crew, crew->ready.head->data, &hand);
+		crew->working--;
 	}
 	g_mutex_unlock(&crew->lock);
 	hand_clear(&hand);
@@ -129,17 +136,19 @@ static void lane_free(void *data)
 	g_free(data);
 }
 
-Crew *crew_new(void)
+Crew *crew_new(const int *other_threads)
 {
 	Crew *crew = g_new0(Crew, 1);
 	crew->lanes = g_ptr_array_new_with_free_func(lane_free);
 	crew->threads = g_ptr_array_new_with_free_func((GDestroyNotify)(void *)g_thread_join);
 	crew->own = hand_new();
+	crew->other_threads = other_threads;
+	crew->cores = parallel_workers();
 	g_mutex_init(&crew->lock);
 	g_cond_init(&crew->has_work);
 	g_cond_init(&crew->has_batch);
-	for (GThread *thread; crew->threads->len + 1 < parallel_workers() &&
-	                      (thread = g_thread_try_new("decode", work, crew, NULL));)
+	for (GThread *thread;
+	     crew->threads->len + 1 < crew->cores && (thread = g_thread_try_new("decode", work, crew, NULL));)
 		g_ptr_array_add(crew->threads, thread);
 	return crew;
 }

@@ -9,7 +9,8 @@
 
 typedef struct Crew Crew;
 
-Crew *crew_new(void);
+/* other_threads is that of ReadOptions. */
+Crew *crew_new(const int *other_threads);
 void crew_free(Crew *crew);
 
 /* Streams are numbered as they are added. share is this one's part of all the bytes, from 0 to 1. */
