@@ -12,7 +12,7 @@ import {
 } from './lib/api.js';
 import { byId, failure, fill, make, message, show } from './lib/dom.js';
 import { archiveButton, mountDrop } from './lib/drop.js';
-import { formatProgress, plural, traceFacts } from './lib/format.js';
+import { formatProgress, legible, plural, traceFacts } from './lib/format.js';
 import { icon } from './lib/icons.js';
 import { loader } from './lib/loader.js';
 import { prose } from './lib/prose.js';
@@ -96,7 +96,7 @@ function makeCard(trace) {
     if (now.state === 'ready' && shown?.state !== 'ready') offerTour(path, frame, actions);
     shown = now;
     const title = now.title ?? now.name;
-    if (link.textContent !== title) link.textContent = title;
+    if (link.textContent !== legible(title)) fill(link, title);
     const name = title !== now.name && make('code', {}, now.name);
     fill(body, name, now.description && make('p', 'description', ...prose(now.description)), status(now));
   }

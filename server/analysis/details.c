@@ -55,12 +55,15 @@ static bool is_filter_path(const char *expression)
 static void append_string_literal(GString *out, const char *text, size_t length)
 {
 	g_string_append_c(out, '"');
-	bool is_utf8 = g_utf8_validate_len(text, length, NULL);
-	for (const char *at = text, *end = text + length; at < end; at++) {
-		if (g_ascii_iscntrl(*at) || ((unsigned char)*at >= 0x80 && !is_utf8))
-			g_string_append_printf(out, "\\x%02x", (unsigned char)*at);
+	for (const char *at = text, *end = text + length; at < end;) {
+		gunichar character = g_utf8_get_char_validated(at, end - at);
+		bool is_shown = g_unichar_validate(character) && !text_is_control(character);
+		if (is_shown)
+			g_string_append_unichar(strchr("\\\"*", *at) ? g_string_append_c(out, '\\') : out,
+			                        character);
 		else
-			g_string_append_c(strchr("\\\"*", *at) ? g_string_append_c(out, '\\') : out, *at);
+			g_string_append_printf(out, "\\x%02x", (unsigned char)*at);
+		at = is_shown ? g_utf8_next_char(at) : at + 1;
 	}
 	g_string_append_c(out, '"');
 }

@@ -1,7 +1,6 @@
 #include "base/markup.h"
 
-#include <stdbool.h>
-#include <string.h>
+#include "base/text.h"
 
 void markup_append_text(GString *out, const char *text, size_t length)
 {
@@ -16,10 +15,11 @@ void markup_append_text(GString *out, const char *text, size_t length)
 			gunichar c = g_utf8_get_char_validated(text, end - text);
 			bool is_valid = c <= 0x10ffff;
 			size = is_valid ? (size_t)g_utf8_skip[byte] : 1;
-			g_string_append_unichar(out, is_valid && c != 0xfffe && c != 0xffff ? c : 0xfffd);
+			bool is_shown = is_valid && c != 0xfffe && c != 0xffff && !text_is_control(c);
+			g_string_append_unichar(out, is_shown ? c : 0xfffd);
 		} else if (byte < G_N_ELEMENTS(escapes) && escapes[byte]) {
 			g_string_append(out, escapes[byte]);
-		} else if (byte < ' ') {
+		} else if (g_ascii_iscntrl(byte)) {
 			g_string_append_unichar(out, 0xfffd);
 		} else {
 			g_string_append_c(out, byte);

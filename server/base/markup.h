@@ -3,7 +3,8 @@
 
 #include <glib.h>
 
-/* Any bytes, escaped for content or an attribute. What XML cannot hold becomes U+FFFD. */
+/* Any bytes, escaped for content or an attribute. Controls, other than white space, and what XML cannot hold
+ * become U+FFFD. */
 void markup_append_text(GString *out, const char *text, size_t length);
 
 /* Appends ` name="text"`, escaped likewise; nothing if text is NULL. */

@@ -27,6 +27,12 @@ static const char *append_plain(GString *out, const char *at, const char *end)
 	return at;
 }
 
+bool text_is_control(gunichar character)
+{
+	return g_unichar_iscntrl(character) || (character >= 0x202a && character <= 0x202e) ||
+	       (character >= 0x2066 && character <= 0x2069);
+}
+
 void text_append_json(GString *out, const char *text, size_t length)
 {
 	const char *end = text + length;
@@ -39,17 +45,12 @@ void text_append_json(GString *out, const char *text, size_t length)
 			text_append(out, "\\n");
 		else if (character == '\t')
 			text_append(out, "\\t");
-		else if (g_unichar_iscntrl(character) || character == 0x2028 || character == 0x2029)
+		else if (text_is_control(character) || character == 0x2028 || character == 0x2029)
 			g_string_append_printf(out, "\\u%04x", character);
 		else
 			g_string_append_unichar(out, character);
 	}
 	g_string_append_c(out, '"');
-}
-
-static bool reorders_text(gunichar character)
-{
-	return (character >= 0x202a && character <= 0x202e) || (character >= 0x2066 && character <= 0x2069);
 }
 
 static void append_escaping_controls(GString *out, const char *text, const char *end, bool quoted)
@@ -60,7 +61,7 @@ static void append_escaping_controls(GString *out, const char *text, const char 
 			g_string_append_c(out, '\\');
 		if (character == '\n' || character == '\t')
 			g_string_append(out, character == '\n' ? "\\n" : "\\t");
-		else if (g_unichar_iscntrl(character) || reorders_text(character))
+		else if (text_is_control(character))
 			g_string_append_printf(out, character < 0x80 ? "\\x%02x" : "\\u%04x", character);
 		else
 			g_string_append_unichar(out, character);

@@ -7,6 +7,9 @@
 #include <stdint.h>
 #include <string.h>
 
+/* Whether it acts on a terminal, or on the direction of the text after it, instead of being shown. */
+bool text_is_control(gunichar character);
+
 /* Invalid UTF-8 becomes U+FFFD in all of these. */
 void text_append_json(GString *out, const char *text, size_t length);     /* with its quotes */
 void text_append_terminal(GString *out, const char *text, size_t length); /* controls as \n or \x1b */

@@ -1,21 +1,12 @@
 #include "cli/outfile.h"
 
+#include "base/litter.h"
 #include "base/paths.h"
 #include "cli/cli.h"
 
 #include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-static const char *volatile unfinished_path;
-
-static void abandon(int signal)
-{
-	if (unfinished_path)
-		unlink(unfinished_path);
-	raise(signal);
-}
 
 /* Through any links, although the file itself need not exist. */
 static char *real_path(const char *name)
@@ -32,17 +23,21 @@ static bool is_in(const char *path, const char *place)
 	return g_str_equal(path, real) || paths_is_below(path, real);
 }
 
+static void forget_draft(Outfile *output)
+{
+	litter_forget(output->draft_path);
+	g_clear_pointer(&output->draft_path, g_free);
+}
+
 static FILE *open_draft(Outfile *output)
 {
-	g_autofree char *draft_path = g_strconcat(output->path, ".XXXXXX", NULL);
-	int fd = g_mkstemp_full(draft_path, O_WRONLY | O_CLOEXEC, 0666);
-	if (fd < 0)
-		return NULL;
-	unfinished_path = output->draft_path = g_steal_pointer(&draft_path);
-	struct sigaction stop = { .sa_handler = abandon, .sa_flags = SA_RESETHAND };
-	sigaction(SIGINT, &stop, NULL);
-	sigaction(SIGTERM, &stop, NULL);
-	return fdopen(fd, "w");
+	output->draft_path = g_strconcat(output->path, ".XXXXXX", NULL);
+	litter_add(output->draft_path);
+	int fd = g_mkstemp_full(output->draft_path, O_WRONLY | O_CLOEXEC, 0666);
+	if (fd >= 0)
+		return fdopen(fd, "w");
+	forget_draft(output);
+	return NULL;
 }
 
 bool outfile_open(Outfile *output, const char *name, const char *trace_operand, const char *trace_folder,
@@ -74,19 +69,18 @@ bool outfile_finish(Outfile *output, GError **error)
 	    (output->draft_path && rename(output->draft_path, output->path) != 0))
 		return td_fail_errno(error, "cannot write %s",
 		                     g_str_equal(output->name, "-") ? "the output" : output->name);
-	unfinished_path = NULL;
+	forget_draft(output);
 	return true;
 }
 
 void outfile_clear(Outfile *output)
 {
 	g_clear_pointer(&output->file, fclose);
-	if (unfinished_path)
-		unlink(unfinished_path);
-	unfinished_path = NULL;
+	if (output->draft_path)
+		unlink(output->draft_path);
+	forget_draft(output);
 	g_free(output->name);
 	g_free(output->path);
-	g_free(output->draft_path);
 }
 
 void outfile_show_progress(double fraction)

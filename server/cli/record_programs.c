@@ -1,5 +1,6 @@
 #include "cli/record_programs.h"
 
+#include "base/litter.h"
 #include "base/paths.h"
 #include "cli/cli.h"
 #include "ingest/ingest.h"
@@ -27,9 +28,11 @@ static bool save_programs(const char *folder, GPtrArray *warnings, GError **erro
 	g_autofree char *index_folder = files ? g_dir_make_tmp("tracedeck-XXXXXX", error) : NULL;
 	if (!index_folder)
 		return false;
+	litter_add(index_folder);
 	g_autoptr(Store) store = ingest_build(files, READER_AUTO, index_folder, keep_indexing, NULL, error);
 	cli_progress(NULL);
 	paths_remove_tree(index_folder);
+	litter_forget(index_folder);
 	return store && source_save_programs(store, warnings, error);
 }
 

@@ -1,6 +1,7 @@
 #include "cli/serving.h"
 
 #include "base/paths.h"
+#include "base/worker.h"
 #include "cli/cli.h"
 #include "cli/trace.h"
 
@@ -89,6 +90,7 @@ void serving_free(Serving *serving)
 	if (serving->server) {
 		shelf_cancel(services->shelf);
 		source_finder_cancel(services->finder);
+		worker_dismiss_all();
 		http_server_stop(serving->server);
 	}
 	g_clear_pointer(&services->presenter, feed_free);
@@ -159,6 +161,8 @@ bool serving_catch_signals(GError **error)
 	struct sigaction stop = { .sa_handler = request_stop, .sa_flags = SA_RESETHAND | SA_RESTART };
 	sigaction(SIGINT, &stop, NULL);
 	sigaction(SIGTERM, &stop, NULL);
+	if (signal(SIGHUP, SIG_IGN) != SIG_IGN) /* as under nohup */
+		sigaction(SIGHUP, &stop, NULL);
 	return true;
 }
 

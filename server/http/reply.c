@@ -41,9 +41,11 @@ Reply reply_with_header(Reply reply, const char *name, const char *value)
 
 Reply reply_as_download(Reply reply, const char *file_name)
 {
-	g_autofree char *valid = g_utf8_make_valid(file_name, -1);
-	long length = g_utf8_strlen(valid, -1);
-	g_autofree char *name = g_utf8_substring(valid, MAX(0, length - MAX_FILE_NAME_CHARACTERS), length);
+	g_autoptr(GString) shown = g_string_new(NULL);
+	text_append_terminal(shown, file_name, strlen(file_name));
+	long length = g_utf8_strlen(shown->str, -1);
+	g_autofree char *name =
+	        g_utf8_substring(shown->str, MAX(0, length - MAX_FILE_NAME_CHARACTERS), length);
 	g_autofree char *exact = g_uri_escape_string(g_strdelimit(name, "/\\", '_'), NULL, false);
 	g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-.", '_');
 	g_autofree char *value =

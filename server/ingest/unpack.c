@@ -1,6 +1,7 @@
 #include "ingest/unpack.h"
 
 #include "base/cleanup.h"
+#include "base/litter.h"
 #include "base/paths.h"
 #include "ingest/cache.h"
 #include "ingest/foreign.h"
@@ -313,8 +314,10 @@ static char *fill_entry(const char *entry, const char *path, UnpackProgress prog
 	g_autofree char *folder = g_build_filename(entry, "files", NULL);
 	paths_remove_tree(stamp_path);
 	paths_remove_tree(folder);
+	litter_add(folder);
 	mkdir(folder, 0700);
 	g_autofree char *stamp = unpack_into(path, folder, progress, data, error) ? stamp_of(folder) : NULL;
+	litter_forget(folder);
 	g_autoptr(GError) cause = NULL;
 	if (stamp && !g_file_set_contents(stamp_path, stamp, -1, &cause))
 		cache_is_full(path, cause->message, error);

@@ -1,5 +1,6 @@
 #include "source/index_writer.h"
 
+#include "base/litter.h"
 #include "base/order.h"
 #include "base/paths.h"
 #include "source/beneath.h"
@@ -154,6 +155,7 @@ IndexWriter *index_writer_new(const char *path, const Place *place, GError **err
 	writer->entries = g_array_new(false, false, sizeof(IndexEntry));
 	writer->paths = g_string_new(NULL);
 	writer->size = sizeof(IndexHeader);
+	litter_add(writer->partial_path);
 	writer->fd = open(writer->partial_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
 	if (writer->fd < 0 || lseek(writer->fd, writer->size, SEEK_SET) < 0) {
 		fail_to_write(writer, errno, error);
@@ -178,6 +180,7 @@ void index_writer_free(IndexWriter *writer)
 	if (writer->fd >= 0)
 		close(writer->fd);
 	unlink(writer->partial_path);
+	litter_forget(writer->partial_path);
 	g_array_unref(writer->batch);
 	g_array_unref(writer->files);
 	g_array_unref(writer->entries);

@@ -2,6 +2,7 @@
 
 #include "base/cleanup.h"
 #include "base/paths.h"
+#include "base/text.h"
 #include "config.h"
 
 #include <gio/gio.h>
@@ -128,8 +129,9 @@ GBytes *handout_page(const char *title, const json_t *content, GError **error)
 	g_autofree char *map = json_dumps(imports, JSON_COMPACT);
 	g_autofree char *packed = pack_content(content);
 	g_autofree char *frame_markup = g_markup_escape_text(frame, -1);
-	g_autofree char *valid_title = g_utf8_make_valid(title, -1);
-	g_autofree char *title_markup = g_markup_escape_text(valid_title, -1);
+	g_autoptr(GString) shown_title = g_string_new(NULL);
+	text_append_terminal(shown_title, title, strlen(title));
+	g_autofree char *title_markup = g_markup_escape_text(shown_title->str, -1);
 	GString *page = g_string_new(inlined);
 	g_string_replace(page, "\"@IMPORTS@\"", map, 1);
 	g_string_replace(page, "@FRAME@", frame_markup, 1);

@@ -1,7 +1,7 @@
 // The bar at the top: which trace this is, how far it is indexed, and what is wrong with it.
 import { serverUrl } from '../lib/api.js';
 import { byId, failure, fill, make, message, sentence, show } from '../lib/dom.js';
-import { formatCount, formatProgress, plural, traceFacts } from '../lib/format.js';
+import { formatCount, formatProgress, legible, plural, traceFacts } from '../lib/format.js';
 import { react } from '../lib/signal.js';
 import { selected, trace, traceError } from './model.js';
 import { selecting, update } from './store.js';
@@ -13,7 +13,7 @@ const isPending = (shown) => shown?.phase === 'waiting' || shown?.phase === 'unp
 
 /** @param {Trace} shown */
 function showFacts(shown) {
-  byId('trace-title').textContent = shown.title ?? shown.name;
+  fill(byId('trace-title'), shown.title ?? shown.name);
   const title = 'Recorded under emulation: times are not those of real hardware';
   const facts = traceFacts(shown).map((fact) => make('span', {}, fact));
   fill(
@@ -79,7 +79,7 @@ function showObstacle(found) {
 function pageTitle() {
   const event = selected.value;
   const parts = [event && `#${event.rank} ${event.name}`, trace.value?.title ?? trace.value?.name, 'tracedeck'];
-  return parts.filter(Boolean).join(' · ');
+  return legible(parts.filter(Boolean).join(' · '));
 }
 
 export function mountHeader() {

@@ -1,9 +1,10 @@
+import { legible } from './format.js';
 import { icon, setIcon } from './icons.js';
 
 /** @typedef {Node | string | null | undefined | false} Child */
 
 /** @param {Child[]} children */
-const present = (children) => /** @type {(Node | string)[]} */ (children.filter(Boolean));
+const present = (children) => children.flatMap((child) => (!child ? [] : typeof child === 'string' ? legible(child) : child));
 
 /**
  * Makes an element. Strings become text, never markup.
@@ -15,6 +16,7 @@ const present = (children) => /** @type {(Node | string)[]} */ (children.filter(
 export function make(tag, properties = {}, ...children) {
   const element = document.createElement(tag);
   Object.assign(element, typeof properties === 'string' ? { className: properties } : properties);
+  if (element.title) element.title = legible(element.title);
   element.append(...present(children));
   return element;
 }

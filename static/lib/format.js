@@ -10,6 +10,15 @@ const UNITS_NS = [
   ['µs', 1e3],
 ];
 
+/** As the server and a filter spell a character that cannot be shown. @param {string} character */
+export function escaped(character) {
+  const code = character.charCodeAt(0);
+  return code < 0x80 ? `\\x${code.toString(16).padStart(2, '0')}` : `\\u${code.toString(16).padStart(4, '0')}`;
+}
+
+/** Spells out the controls in a name, which would be invisible or turn the words after it round. @param {string} text */
+export const legible = (text) => text.replace(/(?!\s)\p{Cc}|[\u202a-\u202e\u2066-\u2069]/gu, escaped);
+
 /** @param {number} count */
 export const formatCount = (count) => counts.format(count);
 

@@ -1,3 +1,4 @@
+import { legible } from './format.js';
 import { shape } from './svg.js';
 
 const RING = 'M8 1.75a6.25 6.25 0 1 0 0 12.5 6.25 6.25 0 0 0 0-12.5z';
@@ -53,7 +54,7 @@ export function icon(name) {
 /** Makes a button show nothing but an icon. @param {HTMLElement} button @param {string} name @param {string} label */
 export function setIcon(button, name, label) {
   button.replaceChildren(icon(name));
-  button.title = button.ariaLabel = label;
+  button.title = button.ariaLabel = legible(label);
   return button;
 }
 

@@ -1,6 +1,7 @@
 #include "recorder/vm/cached.h"
 
 #include "base/cleanup.h"
+#include "base/litter.h"
 #include "base/paths.h"
 
 #include <sys/stat.h>
@@ -25,10 +26,12 @@ static bool fill_and_rename(const char *folder, CacheFiller fill, const void *da
 	paths_remove_tree(part);
 	if (mkdir(part, 0755) != 0)
 		return td_fail_errno(error, "cannot create %s", part);
+	litter_add(part);
 	bool done = fill(part, data, error) &&
 	            (rename(part, folder) == 0 || td_fail_errno(error, "cannot create %s", folder));
 	if (!done)
 		paths_remove_tree(part);
+	litter_forget(part);
 	return done;
 }
 

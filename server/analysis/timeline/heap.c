@@ -1,6 +1,7 @@
 #include "analysis/timeline/heap.h"
 
 #include "base/cleanup.h"
+#include "base/litter.h"
 #include "base/memory.h"
 #include "base/paths.h"
 #include "base/word.h"
@@ -34,13 +35,20 @@ static Heap *heap_without_file(void)
 	return heap;
 }
 
+static void forget_temporary(Heap *heap)
+{
+	litter_forget(heap->temporary);
+	g_clear_pointer(&heap->temporary, g_free);
+}
+
 Heap *heap_new(const char *folder)
 {
 	Heap *heap = heap_without_file();
 	heap->temporary = g_build_filename(folder, "heap-XXXXXX", NULL);
+	litter_add(heap->temporary);
 	heap->fd = g_mkstemp_full(heap->temporary, O_RDWR | O_CLOEXEC, 0600);
 	if (heap->fd < 0)
-		g_clear_pointer(&heap->temporary, g_free);
+		forget_temporary(heap);
 	return heap;
 }
 
@@ -49,7 +57,7 @@ Heap *heap_new_unnamed(const char *folder)
 	Heap *heap = heap_new(folder);
 	if (heap->temporary)
 		g_unlink(heap->temporary);
-	g_clear_pointer(&heap->temporary, g_free);
+	forget_temporary(heap);
 	return heap;
 }
 
@@ -60,7 +68,7 @@ static void stop_writing(Heap *heap)
 	heap->fd = -1;
 	if (heap->temporary)
 		g_unlink(heap->temporary);
-	g_clear_pointer(&heap->temporary, g_free);
+	forget_temporary(heap);
 }
 
 void heap_free(Heap *heap)
@@ -132,7 +140,7 @@ void heap_save(Heap *heap, const char *path, const GString *summary)
 		flush(heap, footer.file_bytes, footer.file_bytes);
 	const struct timespec times[] = { { .tv_nsec = UTIME_OMIT }, { .tv_sec = footer.modified_s } };
 	if (heap->fd >= 0 && futimens(heap->fd, times) == 0 && g_rename(heap->temporary, path) == 0)
-		g_clear_pointer(&heap->temporary, g_free);
+		forget_temporary(heap);
 	stop_writing(heap);
 }
 

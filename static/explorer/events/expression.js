@@ -1,5 +1,7 @@
 // Writing filter expressions: quoting, narrowing and completion. The server alone parses them.
 
+import { escaped, legible } from '../../lib/format.js';
+
 /** @import { EventClass } from '../../lib/types.js' */
 /** @typedef {{label: string, hint: string, text: string, from: number, to: number}} Completion */
 
@@ -18,8 +20,11 @@ const BUILT_INS = {
 };
 const OPERATORS = { contains: 'part of a text', matches: 'regular expression', present: 'the field exists' };
 
-/** A string that matches exactly this text. @param {string} text */
-export const quoted = (text) => `"${text.replace(/["\\*]/g, '\\$&')}"`;
+/** A string that matches this text. U+FFFD stands for bytes that are not known here. @param {string} text */
+export function quoted(text) {
+  const literal = legible(text.replace(/["\\*]/g, '\\$&')).replace(/\p{Cc}/gu, escaped);
+  return `"${literal.replace(/\ufffd+/g, '*')}"`;
+}
 
 /** A filter that also demands the condition. @param {string} filter @param {string} condition */
 export function narrowed(filter, condition) {

@@ -1,6 +1,6 @@
 // A report's rows. One row takes the focus; the arrow keys move it, and Enter leads to its events.
 import { clamp } from '../../lib/clamp.js';
-import { make } from '../../lib/dom.js';
+import { fill, make } from '../../lib/dom.js';
 import { icon } from '../../lib/icons.js';
 import { update } from '../store.js';
 import { cellContent, isAmount, titleOf } from './cells.js';
@@ -45,7 +45,7 @@ function cell(listing, row, member, largest) {
   const content = cellContent(row, member, kindOf(listing, member));
   const element = make('td', classOf(listing, member));
   if (member !== listing.amount) {
-    element.append(...content);
+    fill(element, ...content);
     if (element.className) element.title = element.textContent ?? '';
     return element;
   }

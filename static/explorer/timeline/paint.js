@@ -1,4 +1,5 @@
 // Draws the lanes themselves: states, calls, counters and events.
+import { legible } from '../../lib/format.js';
 import { TONES, palette, toPixel } from './palette.js';
 import { eachLit, eachRun } from './runs.js';
 import { Strips } from './strips.js';
@@ -151,13 +152,14 @@ function paintCounter(surface, track) {
 }
 
 /** @param {Surface} surface @param {Bar} bar */
-function decorate(surface, { left, right, band, look, label }) {
+function decorate(surface, { left, right, band, look, label: name }) {
   if (!look) return;
   if (look.hatched) {
     const { top, height } = atLevel(band, look.level);
     surface.hatch('tone-hatching', left, top, right - left, height);
   }
   if (right - left < surface.dots(LABELLED_PX)) return;
+  const label = legible(name);
   const padding = surface.dots(4);
   const middle = band.top + band.height / 2;
   if (look.level === 0) {

@@ -13,9 +13,11 @@ import { NO_TOUR, isSamePicture, savedState, stateOf } from './stops.js';
 /** The view is named even where it was not chosen, so that a view added later does not take its place. */
 export const currentState = () => savedState({ ...state.value, view: mainView()?.id ?? state.value.view });
 
+/** A backquote in a name would start code in the title. */
 function currentStop() {
   const event = selected.value?.rank === state.value.event ? selected.value : null;
-  return { title: event ? sentenceOf(event).textContent?.replace(/\.$/, '') : '', note: '', state: currentState() };
+  const title = event ? sentenceOf(event).textContent?.replace(/\.$/, '').replaceAll('`', '\\x60') : '';
+  return { title, note: '', state: currentState() };
 }
 
 /** @param {Copy} copy @param {number} stop from 1; 0 for none */
