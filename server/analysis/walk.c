@@ -46,6 +46,8 @@ bool walk_read_batch(Walk *walk)
 	uint32_t count = MIN(walk->place_count - walk->places_read, WALK_BATCH_EVENTS);
 	if (count)
 		block_read_chosen(&walk->block, walk->places + walk->places_read, count, walk->batch);
+	for (uint32_t i = 0; i < count; i++)
+		__builtin_prefetch(&walk->batch[i].thread->tid);
 	walk->places_read += count;
 	walk->next = walk->batch;
 	walk->batch_end = walk->batch + count;

@@ -27,6 +27,13 @@ static inline const Event *walk_next(Walk *walk)
 	return G_LIKELY(walk->next != walk->batch_end) || walk_read_batch(walk) ? walk->next++ : NULL;
 }
 
+/* An integer among the event's fields, by position. Quickest for the first. */
+static inline uint64_t walk_integer(const Event *event, uint32_t member)
+{
+	return G_LIKELY(member == 0) ? value_bits(event->fields)
+	                             : value_bits(value_member_at(event->fields, member));
+}
+
 /* A span of ranks, cut into pieces whose results fit a core's cache. */
 #define WALK_PIECE_EVENTS 16384
 

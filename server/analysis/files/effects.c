@@ -42,25 +42,26 @@ static Cloexec cloexec_asked(const Ending *end)
 	                  (operation->cloexec ? operation->cloexec : FLAG_CLOEXEC));
 }
 
-/* A call that works on a descriptor that is not listed shows that it is open. */
-static G_NO_INLINE OpenFile *hold_unlisted(const Ending *end, Argument which)
+static inline OpenFile *note_kind(OpenFile *file, const FileCall *call)
 {
-	const Descriptor *since_then = file_table_find(end->user->table, end->call->arguments[which]);
-	if (since_then)
-		return file_hold(since_then->file);
-	OpenFile *file = file_new(2 * end->rank + which, end->rank, FILE_UNKNOWN, NULL);
-	install(end, end->call->arguments[which], file, CLOEXEC_UNKNOWN);
+	if (file && file->kind == FILE_UNKNOWN)
+		file->kind = call->operation->kind;
 	return file;
 }
 
-static inline OpenFile *file_used(const Ending *end, Argument which)
+/* A call that works on a descriptor that is not listed shows that it is open. */
+static OpenFile *file_used(const Ending *end, Argument which)
 {
 	OpenFile **file = &end->call->files[which];
-	if (G_UNLIKELY(!*file && end->call->arguments[which] >= 0))
-		*file = hold_unlisted(end, which);
-	if (*file && (*file)->kind == FILE_UNKNOWN)
-		(*file)->kind = end->call->operation->kind;
-	return *file;
+	int64_t fd = end->call->arguments[which];
+	if (!*file && fd >= 0) {
+		const Descriptor *since_then = file_table_find(end->user->table, fd);
+		*file = since_then ? file_hold(since_then->file)
+		                   : file_new(2 * end->rank + which, end->rank, FILE_UNKNOWN, NULL);
+		if (!since_then)
+			install(end, fd, *file, CLOEXEC_UNKNOWN);
+	}
+	return note_kind(*file, end->call);
 }
 
 /* Relative to the working folder, where that is not known. NULL if the name or its folder is not known. */
@@ -187,16 +188,15 @@ static void apply_close_range(const Ending *end)
 	}
 }
 
-static inline void apply_transfer(const Ending *end, Argument which)
+static inline void move_position(OpenFile *file, const FileCall *call, Argument which, int64_t bytes)
 {
-	OpenFile *file = file_used(end, which);
-	PositionRule rule = end->call->operation->position;
+	PositionRule rule = call->operation->position;
 	if (!file || file->position == ARGUMENT_NONE || rule == POSITION_STAYS)
 		return;
 	bool may_append =
 	        which == ARGUMENT_TO && (file->flags == ARGUMENT_NONE || (file->flags & FLAG_APPEND));
 	if (rule == POSITION_MAY_MOVE || may_append ||
-	    __builtin_add_overflow(file->position, end->result, &file->position))
+	    __builtin_add_overflow(file->position, bytes, &file->position))
 		file->position = ARGUMENT_NONE;
 }
 
@@ -242,8 +242,8 @@ static void apply_success(const Ending *end)
 	case ACTION_TRANSFER:
 	case ACTION_SYNC:
 	case ACTION_CONNECT:
-		apply_transfer(end, ARGUMENT_FROM);
-		apply_transfer(end, ARGUMENT_TO);
+		for (Argument which = ARGUMENT_FROM; which <= ARGUMENT_TO; which++)
+			move_position(file_used(end, which), end->call, which, end->result);
 		break;
 	case ACTION_SEEK:
 		if (file_used(end, ARGUMENT_FROM))
@@ -264,14 +264,27 @@ static void apply_success(const Ending *end)
 	}
 }
 
-void effects_apply(FileTables *tables, FileUser *user, const Store *store, uint64_t rank, int64_t result)
+static G_NO_INLINE void apply_ending(Ending end)
 {
-	Ending end = { tables, user, &user->call, store, rank, result };
-	Action action = user->call.operation->action;
+	Action action = end.call->operation->action;
 	if (action == ACTION_CLOSE)
 		apply_close(&end);
-	else if (result >= 0)
+	else if (end.result >= 0)
 		apply_success(&end);
-	else if (result != -EBADF && action == ACTION_TRANSFER)
-		file_used(&end, user->call.arguments[ARGUMENT_FROM] >= 0 ? ARGUMENT_FROM : ARGUMENT_TO);
+	else if (end.result != -EBADF && action == ACTION_TRANSFER)
+		file_used(&end, end.call->arguments[ARGUMENT_FROM] >= 0 ? ARGUMENT_FROM : ARGUMENT_TO);
+}
+
+/* Most calls move bytes through one file that is known, and there is nothing to choose between its two ways.
+ */
+void effects_apply(FileTables *tables, FileUser *user, const Store *store, uint64_t rank, int64_t result)
+{
+	FileCall *call = &user->call;
+	Argument which = call->arguments[ARGUMENT_FROM] < 0;
+	OpenFile *file = call->files[which];
+	if (G_LIKELY(call->operation->action == ACTION_TRANSFER && result >= 0 && file &&
+	             call->arguments[!which] < 0))
+		move_position(note_kind(file, call), call, which, result);
+	else
+		apply_ending((Ending){ tables, user, call, store, rank, result });
 }

@@ -1,11 +1,13 @@
 #include "analysis/files/follow.h"
 
 #include "analysis/files/effects.h"
+#include "base/memory.h"
 
-/* How many steps ahead each link from a thread to its descriptors is fetched. */
+/* How many steps ahead each link from a thread to its file is fetched. */
 #define FETCH_USER 24
-#define FETCH_TABLE 16
-#define FETCH_DESCRIPTORS 8
+#define FETCH_TABLE 18
+#define FETCH_DESCRIPTORS 12
+#define FETCH_FILE 6
 
 /* A thread that was not seen to start is taken to share its process's table. */
 static FileUser *user_of(FileTables *tables, int64_t tid, int64_t pid, uint64_t rank)
@@ -39,7 +41,8 @@ static inline void take_descriptor(FileUser *user, Argument which, bool is_given
 	user->call.files[which] = descriptor ? file_hold(descriptor->file) : NULL;
 }
 
-static inline void begin_call(FileTables *tables, FileUser *user, const FileStep *step, uint64_t rank)
+G_ALWAYS_INLINE static inline void begin_call(FileTables *tables, FileUser *user, const FileStep *step,
+                                              uint64_t rank)
 {
 	FileCall *call = &user->call;
 	file_call_clear(tables, call);
@@ -234,16 +237,23 @@ inline void file_replay_settle(FileReplay *replay)
 }
 
 /* Thousands of threads do not fit the cache, and each step would wait for one link after another. */
-static inline void fetch_ahead(const FileTables *tables, const FileStep *step)
+G_ALWAYS_INLINE static inline void fetch_ahead(const FileTables *tables, const FileStep *step)
 {
 	G_STATIC_ASSERT(FETCH_USER < FILE_STEPS_SLACK);
 	const FileUser *user = tables->by_thread[step[FETCH_USER].thread_index % USERS_BY_THREAD];
-	__builtin_prefetch(user);
-	__builtin_prefetch((const void *)((uintptr_t)user + 64));
+	if (user)
+		prefetch(user, offsetof(FileUser, comm));
 	if ((user = tables->by_thread[step[FETCH_TABLE].thread_index % USERS_BY_THREAD]))
 		__builtin_prefetch(user->table);
 	if ((user = tables->by_thread[step[FETCH_DESCRIPTORS].thread_index % USERS_BY_THREAD]))
 		__builtin_prefetch(user->table->descriptors);
+	if ((user = tables->by_thread[step[FETCH_FILE].thread_index % USERS_BY_THREAD]) &&
+	    user->table->descriptor_count) {
+		uint32_t fd = step[FETCH_FILE].arguments[step[FETCH_FILE].given >> ARGUMENT_TO & 1];
+		const OpenFile *file =
+		        user->table->descriptors[fd < user->table->descriptor_count ? fd : 0].file;
+		prefetch(file, offsetof(OpenFile, node));
+	}
 }
 
 bool file_replay_next(FileReplay *replay)

@@ -1,7 +1,7 @@
 /* The system calls that change descriptors, move bytes through them, or let threads wait for each other. */
 #pragma once
 
-#include "store/store.h"
+#include "analysis/walk.h"
 
 typedef enum {
 	ACTION_OPEN,   /* NAME, relative to FROM */
@@ -116,7 +116,7 @@ static inline const Operation *operation_read(const OperationRule *rule, const E
 		return operation_read_numbered(rule, event, arguments, given);
 	for (unsigned left = *given = rule->given; left; left &= left - 1) {
 		Argument which = __builtin_ctz(left);
-		arguments[which] = value_bits(value_member_at(event->fields, rule->members[which]));
+		arguments[which] = walk_integer(event, rule->members[which]);
 	}
 	return rule->operation;
 }

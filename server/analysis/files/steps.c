@@ -25,7 +25,7 @@ static inline void read_call(FileStep *step, const OperationRule *rule, const Ev
 	unsigned given = 0;
 	step->operation = operation_number(operation_read(rule, event, step->arguments, &given));
 	if (rule->step == STEP_LEAVE)
-		step->result = (int64_t)value_bits(value_member_at(event->fields, rule->result_member));
+		step->result = (int64_t)walk_integer(event, rule->result_member);
 	step->step = rule->step;
 	step->given = given;
 }
@@ -35,7 +35,7 @@ static inline void read_other(FileStep *step, const Event *event)
 	const Meaning *meaning = &event->class->meaning;
 	int32_t woken = meaning->role == ROLE_WAKEUP ? meaning->role_slots.members[SLOT_TID] : -1;
 	step->event = event;
-	step->woken_tid = woken < 0 ? 0 : (int64_t)value_bits(value_member_at(event->fields, woken));
+	step->woken_tid = woken < 0 ? 0 : (int64_t)walk_integer(event, woken);
 	step->role = meaning->role;
 	step->step = STEP_NONE;
 	step->given = 0;

@@ -34,7 +34,7 @@ typedef struct {
 	StepSource *source;
 } FileSteps;
 
-/* So many steps past the end of a piece may be read; their thread_index is any number. */
+/* So many steps past the end of a piece may be read; they are all zeros. */
 #define FILE_STEPS_SLACK 32
 
 FileSteps file_steps_open(const Store *store, const FileRules *rules, uint64_t rank, uint64_t end_rank);

@@ -14,15 +14,16 @@
 typedef struct {
 	uint64_t id; /* twice the rank that first showed it, plus 1 for a pair's second; or FILE_ID_DUMPED and
 	                a hash */
-	uint64_t node; /* the same for both ends of a pipe or a pair of sockets, and for files of one name */
-	uint64_t since_rank;
-	FileKind kind;
-	char *name;    /* a GRefString; NULL if it has none or if that is not known */
+	void *mark;  /* for whoever replays the trace; not packed */
 	int64_t flags; /* ARGUMENT_NONE if not known, as for the position */
 	int64_t position;
+	uint32_t hold_count;
+	FileKind kind;
 	bool is_paired; /* a socket whose peer has the id ^ 1 */
-	uint32_t descriptor_count, hold_count;
-	void *mark; /* for whoever replays the trace; not copied */
+	uint32_t descriptor_count;
+	uint64_t node; /* the same for both ends of a pipe or a pair of sockets, and for files of one name */
+	uint64_t since_rank;
+	char *name; /* a GRefString; NULL if it has none or if that is not known */
 } OpenFile;
 
 typedef enum {

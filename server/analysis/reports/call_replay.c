@@ -7,6 +7,7 @@
 #include "analysis/callees.h"
 #include "analysis/rewind.h"
 #include "analysis/walk.h"
+#include "base/memory.h"
 #include "base/parallel.h"
 
 /* A run of stretches needs only its first checkpoint unpacked. */
@@ -40,8 +41,19 @@ static inline bool may_end_calls(State *state, const Event *event)
 	const Meaning *meaning = &event->class->meaning;
 	int32_t member = meaning->role_slots.members[SLOT_STATE];
 	return meaning->role != ROLE_SWITCH || member < 0 ||
-	       (value_bits(value_member_at(event->fields, member)) & (KERNEL_DEAD | KERNEL_DEAD_OR_PARKED)) ||
+	       (walk_integer(event, member) & (KERNEL_DEAD | KERNEL_DEAD_OR_PARKED)) ||
 	       (event->cpu != ID_NONE && state_cpu_context(state_cpu(state, event->cpu)) != CONTEXT_TASK);
+}
+
+/* Thousands of tasks do not fit the cache, and each event would wait for its own. */
+G_ALWAYS_INLINE static inline void fetch_tasks(const State *state, const Event *events, const Event *end)
+{
+	for (const Event *event = events; event < end; event++) {
+		uint32_t guess =
+		        state->recent_tasks[state_task_key(event->thread->tid, event->cpu) % RECENT_TASKS];
+		if (guess < state->tasks->len)
+			prefetch(state_task(state, guess), sizeof(Task));
+	}
 }
 
 static void sift(const Job *job, Replay *replay, uint64_t end_rank)
@@ -51,6 +63,8 @@ static void sift(const Job *job, Replay *replay, uint64_t end_rank)
 	Walk walk;
 	walk_start(&walk, model_store(job->model), job->wanted, replay->rank, end_rank);
 	for (const Event *event; (event = walk_next(&walk));) {
+		if (event == walk.batch && !job->watch.skips_syscalls)
+			fetch_tasks(state, event, walk.batch_end);
 		const CallRule *rule = &rules[event->class->index];
 		if (rule->step != CALL_STEP_NONE) {
 			calls_apply(state, runner_of(state, event), rule, event);

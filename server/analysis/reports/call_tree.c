@@ -90,7 +90,7 @@ void call_node_merge(CallNode *node, const CallNode *other)
 	}
 }
 
-void call_node_add(CallNode *node, int64_t duration_ns, uint64_t rank)
+__attribute__((flatten)) void call_node_add(CallNode *node, int64_t duration_ns, uint64_t rank)
 {
 	call_node_merge(
 	        node,

@@ -48,14 +48,14 @@ static void offer_worst(Distribution *distribution, const Case *measured)
 		distribution->worst[place] = *measured;
 }
 
-void distribution_add(Distribution *distribution, Case measured)
+void distribution_add(Distribution *distribution, const Case *measured)
 {
-	if (measured.duration_ns < 0)
+	if (measured->duration_ns < 0)
 		return;
-	spread_add(&distribution->spread, measured.duration_ns);
-	rows_add(&distribution->total_ns, measured.duration_ns);
-	if (measured.duration_ns >= distribution->worst[WORST_KEPT - 1].duration_ns)
-		offer_worst(distribution, &measured);
+	spread_add(&distribution->spread, measured->duration_ns);
+	rows_add(&distribution->total_ns, measured->duration_ns);
+	if (measured->duration_ns >= distribution->worst[WORST_KEPT - 1].duration_ns)
+		offer_worst(distribution, measured);
 }
 
 void distribution_merge(Distribution *distribution, Distribution *other)
@@ -67,7 +67,7 @@ void distribution_merge(Distribution *distribution, Distribution *other)
 }
 
 /* By nearest rank: the least duration that at least so many hundredths of them do not exceed. */
-static json_int_t percentile(const Distribution *distribution, unsigned hundredths)
+static json_int_t percentile(Distribution *distribution, unsigned hundredths)
 {
 	return (json_int_t)spread_select(&distribution->spread,
 	                                 MAX((distribution->spread.count * hundredths + 99) / 100, 1) - 1);

@@ -25,7 +25,7 @@ Distribution *distribution_new(const Store *store, json_t *row, char *filter);
 void distribution_free(Distribution *distribution);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Distribution, distribution_free)
 
-void distribution_add(Distribution *distribution, Case measured);
+void distribution_add(Distribution *distribution, const Case *measured);
 
 /* Takes the cases of other, which is then only to be freed. */
 void distribution_merge(Distribution *distribution, Distribution *other);

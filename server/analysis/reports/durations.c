@@ -44,8 +44,8 @@ static void note_call(G_GNUC_UNUSED State *state, const Frame *frame, const Even
 	    request_takes_time(tally->request, frame->entry_ns) &&
 	    request_takes_thread(tally->request, end->thread->tid))
 		distribution_add(distribution_of(tally, frame),
-		                 (Case){ end->time_ns - frame->entry_ns, frame->entry_rank, end->rank,
-		                         end->thread->tid, frame->entry_ns });
+		                 &(Case){ end->time_ns - frame->entry_ns, frame->entry_rank, end->rank,
+		                          end->thread->tid, frame->entry_ns });
 }
 
 static int compare_names(const void *a, const void *b, G_GNUC_UNUSED void *data)

@@ -1,8 +1,10 @@
 /* Bytes and time for each file. */
 #include "analysis/files/follow.h"
 #include "analysis/reports/rows.h"
+#include "base/memory.h"
 
 #define MAX_USES 16
+#define BATCH_CHARGES 64
 #define USE_GUESSES 32768
 
 /* A thread's run of calls on one descriptor. */
@@ -31,10 +33,25 @@ typedef struct {
 	char *name;
 } Account;
 
+/* One call on one file. */
+typedef struct {
+	Account *account;
+	uint64_t file_id;
+	int64_t tid, fd;
+	uint64_t entry_rank;
+	int64_t duration_ns, bytes;
+	uint32_t thread_index;
+	uint8_t action, which;
+} Charge;
+
+/* Accounts are charged a batch at a time, so that the waits for memory overlap. */
 typedef struct {
 	const Store *store;
+	const FileRules *rules;
 	GHashTable *by_name;
 	GPtrArray *accounts;
+	Charge batch[BATCH_CHARGES];
+	uint32_t batch_count;
 	uint8_t use_guesses[USE_GUESSES]; /* by the low bits of a tid and a descriptor */
 } Ledger;
 
@@ -74,77 +91,110 @@ static G_NO_INLINE Account *find_account(const Ledger *ledger, const OpenFile *f
 	return account;
 }
 
-static bool is_use(const Use *use, const OpenFile *file, const FileUser *user, int64_t fd)
+static bool is_use(const Use *use, const Charge *charge)
 {
-	return use->file_id == file->id && use->tid == user->tid && use->fd == fd;
+	return use->file_id == charge->file_id && use->tid == charge->tid && use->fd == charge->fd;
 }
 
 /* Its place among the account's uses; MAX_USES if there is no room. */
-static G_NO_INLINE uint8_t find_use(Account *account, const OpenFile *file, const FileUser *user, int64_t fd)
+static G_NO_INLINE uint8_t find_use(Account *account, const Charge *charge)
 {
 	for (uint8_t i = 0; i < account->use_count; i++)
-		if (is_use(&account->uses[i], file, user, fd))
+		if (is_use(&account->uses[i], charge))
 			return i;
 	account->has_more_uses = account->use_count == MAX_USES;
 	if (account->has_more_uses)
 		return MAX_USES;
 	account->uses = g_renew(Use, account->uses, account->use_count + 1);
 	account->uses[account->use_count] =
-	        (Use){ file->id, user->tid, fd, .first_rank = user->call.entry_rank };
+	        (Use){ charge->file_id, charge->tid, charge->fd, .first_rank = charge->entry_rank };
 	return account->use_count++;
 }
 
-/* NULL once the account has too many. */
-static inline Use *use_of(Ledger *ledger, Account *account, const OpenFile *file, const FileUser *user,
-                          int64_t fd)
+static inline uint8_t *guess_for(Ledger *ledger, const Charge *charge)
 {
-	if (account->has_more_uses)
-		return NULL;
-	uint8_t *guess = &ledger->use_guesses[((uint64_t)user->tid * 4 + fd) % USE_GUESSES];
-	if (G_UNLIKELY(*guess >= account->use_count || !is_use(&account->uses[*guess], file, user, fd)))
-		*guess = find_use(account, file, user, fd);
-	return *guess < MAX_USES ? &account->uses[*guess] : NULL;
+	return &ledger->use_guesses[((uint64_t)charge->tid * 4 + charge->fd) % USE_GUESSES];
 }
 
-static void note_use(const Ledger *ledger, const FileReplay *replay, Use *use, Argument which)
+static G_NO_INLINE void name_field(const Ledger *ledger, Use *use, Argument which)
 {
-	use->last_rank = replay->user->call.entry_rank;
-	if (use->is_named || replay->user->call.operation->action == ACTION_OPEN)
-		return;
 	const EventClass *entry = store_event(ledger->store, use->last_rank).class;
-	int32_t member = replay->rules->rules[entry->index].members[which];
-	use->is_named = true;
+	int32_t member = ledger->rules->rules[entry->index].members[which];
 	use->field = member < 0 ? NULL : entry->fields->members[member].name;
+	use->is_named = member >= 0 || ledger->rules->rules[entry->index].is_numbered;
 }
 
-static inline void charge(Ledger *ledger, const FileReplay *replay, Argument which)
+static inline void note_use(Ledger *ledger, const Charge *charge)
 {
-	const FileCall *call = &replay->user->call;
-	const FileStep *exit = replay->step;
-	Action action = call->operation->action;
-	int64_t fd = action == ACTION_OPEN ? exit->result : call->arguments[which];
-	OpenFile *file = call->files[which];
-	if (G_UNLIKELY(!file->mark))
-		file->mark = find_account(ledger, file, replay->user, fd);
-	Account *account = file->mark;
-	Use *use = use_of(ledger, account, file, replay->user, fd);
-	if (use)
-		note_use(ledger, replay, use, which);
-	int64_t duration_ns = (int64_t)((uint64_t)exit->time_ns - (uint64_t)call->entry_ns);
-	rows_add(&account->total_ns, duration_ns);
-	if (duration_ns > account->max_ns) {
-		account->max_ns = duration_ns;
-		account->worst_rank = call->entry_rank;
-	}
-	account->opens += action == ACTION_OPEN;
-	if (action != ACTION_TRANSFER)
+	Account *account = charge->account;
+	uint8_t *guess = guess_for(ledger, charge);
+	if (G_UNLIKELY(*guess >= account->use_count || !is_use(&account->uses[*guess], charge)) &&
+	    (*guess = find_use(account, charge)) == MAX_USES)
 		return;
-	Flow *flow = &account->flow[which];
+	Use *use = &account->uses[*guess];
+	use->last_rank = charge->entry_rank;
+	if (G_UNLIKELY(!use->is_named) && charge->action != ACTION_OPEN)
+		name_field(ledger, use, charge->which);
+}
+
+static inline void apply_charge(Ledger *ledger, const Charge *charge)
+{
+	Account *account = charge->account;
+	if (!account->has_more_uses)
+		note_use(ledger, charge);
+	rows_add(&account->total_ns, charge->duration_ns);
+	if (charge->duration_ns > account->max_ns) {
+		account->max_ns = charge->duration_ns;
+		account->worst_rank = charge->entry_rank;
+	}
+	if (charge->action != ACTION_TRANSFER) {
+		account->opens += charge->action == ACTION_OPEN;
+		return;
+	}
+	Flow *flow = &account->flow[charge->which];
 	flow->count++;
-	rows_add(&flow->bytes, file_call_bytes(call, exit->result));
-	rows_add(&flow->time_ns, duration_ns);
+	rows_add(&flow->bytes, charge->bytes);
+	rows_add(&flow->time_ns, charge->duration_ns);
 	if (G_UNLIKELY(!flow->comm))
-		flow->comm = store_thread(ledger->store, exit->thread_index)->comm;
+		flow->comm = store_thread(ledger->store, charge->thread_index)->comm;
+}
+
+static G_NO_INLINE void charge_batch(Ledger *ledger)
+{
+	const Charge *end = ledger->batch + ledger->batch_count;
+	for (const Charge *charge = ledger->batch; charge < end; charge++) {
+		uint8_t guess = *guess_for(ledger, charge);
+		if (guess < charge->account->use_count)
+			prefetch(&charge->account->uses[guess], sizeof(Use));
+	}
+	for (const Charge *charge = ledger->batch; charge < end; charge++)
+		apply_charge(ledger, charge);
+	ledger->batch_count = 0;
+}
+
+static inline void add_charge(Ledger *ledger, const FileReplay *replay, Argument which)
+{
+	const FileUser *user = replay->user;
+	const FileCall *call = &user->call;
+	const FileStep *exit = replay->step;
+	OpenFile *file = call->files[which];
+	int64_t fd = call->operation->action == ACTION_OPEN ? exit->result : call->arguments[which];
+	if (G_UNLIKELY(!file->mark))
+		file->mark = find_account(ledger, file, user, fd);
+	prefetch(file->mark, offsetof(Account, opens));
+	ledger->batch[ledger->batch_count++] =
+	        (Charge){ file->mark,
+		          file->id,
+		          user->tid,
+		          fd,
+		          call->entry_rank,
+		          (int64_t)((uint64_t)exit->time_ns - (uint64_t)call->entry_ns),
+		          file_call_bytes(call, exit->result),
+		          exit->thread_index,
+		          call->operation->action,
+		          which };
+	if (ledger->batch_count == BATCH_CHARGES)
+		charge_batch(ledger);
 }
 
 static void note_call(Ledger *ledger, const FileReplay *replay)
@@ -154,9 +204,11 @@ static void note_call(Ledger *ledger, const FileReplay *replay)
 	if (action != ACTION_TRANSFER && action != ACTION_SYNC &&
 	    (action != ACTION_OPEN || replay->step->result < 0))
 		return;
-	for (Argument which = ARGUMENT_FROM; which <= ARGUMENT_TO; which++)
-		if (call->files[which])
-			charge(ledger, replay, which);
+	Argument first = !call->files[ARGUMENT_FROM];
+	if (call->files[first])
+		add_charge(ledger, replay, first);
+	if (call->files[!first])
+		add_charge(ledger, replay, !first);
 }
 
 static char *filter_for(const Account *account)
@@ -222,7 +274,7 @@ static bool fill(const Store *store, const ReportRequest *request, Table *table,
 	g_autoptr(GPtrArray) accounts = g_ptr_array_new_with_free_func(account_free);
 	g_auto(FileRules) rules = file_rules_make(store);
 	g_auto(FileReplay) replay = file_replay_new(store, &rules);
-	Ledger ledger = { store, by_name, .accounts = accounts };
+	Ledger ledger = { store, &rules, by_name, .accounts = accounts };
 	Pace pace = request_pace(request, 0, store_event_count(store));
 	for (file_replay_aim(&replay, pace.end_rank);
 	     file_replay_next(&replay) && pace_note(&pace, replay.next_rank);)
@@ -230,6 +282,7 @@ static bool fill(const Store *store, const ReportRequest *request, Table *table,
 		    request_takes_time(request, replay.user->call.entry_ns) &&
 		    request_takes_thread(request, replay.user->tid))
 			note_call(&ledger, &replay);
+	charge_batch(&ledger);
 	for (unsigned i = 0; i < accounts->len; i++)
 		add_row(table, accounts->pdata[i]);
 	return true;

@@ -3,15 +3,18 @@
 #include "analysis/calls.h"
 #include "analysis/files/follow.h"
 #include "analysis/reports/traffic.h"
+#include "base/memory.h"
 
+#define STEPS_AHEAD 12
 #define SIGNAL_OF_CHILD 17
 #define RECENT_THREADS 16384
 
 /* A wake-up counts once the woken thread leaves a call that waits for such a thing. */
 typedef struct {
 	const char *kind;
-	uint64_t channel; /* 0 for a futex */
-	Message wakeup;   /* its party is NULL if there is none */
+	Channel *channel;    /* NULL for a futex */
+	uint64_t known_from; /* the channel is gone if this has moved since */
+	Message wakeup;      /* its party is NULL if there is none */
 	Party party;
 } Listening;
 
@@ -94,9 +97,17 @@ static bool has_known_readers(const OpenFile *file)
 	return file->kind == FILE_PIPE || file->is_paired;
 }
 
-static uint64_t channel_written(const OpenFile *file)
+/* The file's mark keeps it; lost events do away with both. */
+static inline Channel *channel_written(Watch *watch, OpenFile *file)
 {
-	return file->kind == FILE_PIPE ? file->node : file->id;
+	if (G_UNLIKELY(!file->mark))
+		file->mark = traffic_channel(watch->traffic, file->kind == FILE_PIPE ? file->node : file->id);
+	return file->mark;
+}
+
+static Channel *channel_read(Watch *watch, OpenFile *file)
+{
+	return file->is_paired ? traffic_channel(watch->traffic, file->id ^ 1) : channel_written(watch, file);
 }
 
 /* Over the loopback device, the sender itself runs the soft interrupt that receives. */
@@ -113,15 +124,18 @@ static bool is_own_doing(const Watch *watch, const Event *event, bool sends)
 	return g_strcmp0(name, "NET_RX") == 0;
 }
 
-static void note_wakeup(Watch *watch, const FileStep *step)
+static inline void note_wakeup(Watch *watch, const FileStep *step)
 {
+	const Listening *recent = watch->recent[(uint64_t)step->woken_tid % RECENT_THREADS];
+	if (recent && recent->party.tid == step->woken_tid && recent->wakeup.party)
+		return;
 	const Event *event = step->event;
 	const FileTables *tables = watch->replay->tables;
 	const FileUser *waker = tables_guess_user(tables, step->thread_index);
 	if (!waker && event->thread->tid > 0)
 		waker = tables_find_user(tables, event->thread->tid);
 	const Operation *operation = waker ? waker->call.operation : NULL;
-	const OpenFile *file = operation ? waker->call.files[ARGUMENT_TO] : NULL;
+	OpenFile *file = operation ? waker->call.files[ARGUMENT_TO] : NULL;
 	bool sends = file && file->kind != FILE_PATH && !has_known_readers(file);
 	if (!(sends || (operation && operation->action == ACTION_FUTEX)) ||
 	    !is_own_doing(watch, event, sends))
@@ -131,33 +145,39 @@ static void note_wakeup(Watch *watch, const FileStep *step)
 		return;
 	woken->wakeup = message_of(watch, event->rank, event->time_ns, 0);
 	woken->kind = sends ? file_kind_name(file->kind) : "futex";
-	woken->channel = sends ? file->id : 0;
+	woken->channel = sends ? channel_written(watch, file) : NULL;
+	woken->known_from = watch->replay->gaps.known_from;
 }
 
 static void confirm_wakeup(Watch *watch, const Listening *woken, Action action)
 {
 	if (!woken->channel && action == ACTION_FUTEX)
-		links_deliver(watch->links, woken->kind, woken->wakeup, &woken->party);
-	if (woken->channel && (action == ACTION_TRANSFER || action == ACTION_POLL || action == ACTION_CREATE))
+		links_deliver(watch->links, woken->kind, &woken->wakeup, &woken->party);
+	if (woken->channel && woken->known_from == watch->replay->gaps.known_from &&
+	    (action == ACTION_TRANSFER || action == ACTION_POLL || action == ACTION_CREATE))
 		traffic_connect(watch->traffic, woken->channel, woken->kind, &woken->party);
 }
 
-static void note_transfer(Watch *watch, const FileCall *call)
+static inline void note_transfer(Watch *watch, const FileCall *call)
 {
-	Message message = message_of(watch, call->entry_rank, call->entry_ns,
-	                             file_call_bytes(call, watch->replay->step->result));
-	const OpenFile *from = call->files[ARGUMENT_FROM], *to = call->files[ARGUMENT_TO];
-	if (message.bytes && from && has_known_readers(from))
-		traffic_read(watch->traffic, channel_written(from) ^ from->is_paired,
-		             file_kind_name(from->kind), message);
-	if (message.bytes && to && to->kind != FILE_PATH)
-		traffic_write(watch->traffic, channel_written(to), file_kind_name(to->kind), message);
+	int64_t bytes = file_call_bytes(call, watch->replay->step->result);
+	OpenFile *from = call->files[ARGUMENT_FROM], *to = call->files[ARGUMENT_TO];
+	if (bytes && from && has_known_readers(from)) {
+		Message read = message_of(watch, call->entry_rank, call->entry_ns, bytes);
+		traffic_read(watch->traffic, channel_read(watch, from), file_kind_name(from->kind), &read);
+	}
+	if (bytes && to && to->kind != FILE_PATH) {
+		Message write = message_of(watch, call->entry_rank, call->entry_ns, bytes);
+		traffic_write(watch->traffic, channel_written(watch, to), file_kind_name(to->kind), &write);
+	}
 }
 
-static void note_syscall(Watch *watch, const FileStep *step)
+static inline void note_syscall(Watch *watch, const FileStep *step)
 {
 	const FileCall *call = &watch->replay->user->call;
 	Listening *thread = runner_of(watch, step);
+	if (!watch->replay->has_ended && call->files[ARGUMENT_TO])
+		__builtin_prefetch(call->files[ARGUMENT_TO]->mark);
 	if (watch->replay->has_ended && thread->wakeup.party)
 		confirm_wakeup(watch, thread, call->operation->action);
 	thread->wakeup.party = NULL;
@@ -172,9 +192,11 @@ static void note_signal(Watch *watch, const Event *event)
 	Value field;
 	bool has_code = value_member(event->fields, "code", &field) && field.type->kind == TYPE_INTEGER;
 	int32_t code = has_code ? (int32_t)value_bits(field) : 0;
-	if (code == 0 || code == -1 || code == -6 || subject_of(event, SLOT_NUMBER) == SIGNAL_OF_CHILD)
-		links_deliver(watch->links, "signal", message_of(watch, event->rank, event->time_ns, 0),
-		              &thread_named(watch, subject_of(event, SLOT_TID))->party);
+	if (code != 0 && code != -1 && code != -6 && subject_of(event, SLOT_NUMBER) != SIGNAL_OF_CHILD)
+		return;
+	const Party *receiver = &thread_named(watch, subject_of(event, SLOT_TID))->party;
+	Message signal = message_of(watch, event->rank, event->time_ns, 0);
+	links_deliver(watch->links, "signal", &signal, receiver);
 }
 
 static bool is_interrupt(const CallRule *rule)
@@ -211,6 +233,16 @@ static void forget(Watch *watch)
 	traffic_forget(watch->traffic);
 }
 
+G_ALWAYS_INLINE static inline void fetch_ahead(const Watch *watch, const FileStep *ahead)
+{
+	const Listening *thread = ahead->step == STEP_NONE
+	                                  ? watch->recent[(uint64_t)ahead->woken_tid % RECENT_THREADS]
+	                                  : watch->by_thread[ahead->thread_index];
+	if (thread)
+		prefetch(thread, offsetof(Listening, party.comm));
+	__builtin_prefetch(ahead->step == STEP_NONE ? ahead->event : NULL);
+}
+
 static void follow(Watch *watch)
 {
 	FileReplay *replay = watch->replay;
@@ -220,6 +252,7 @@ static void follow(Watch *watch)
 	     known_from = replay->gaps.known_from) {
 		if (replay->gaps.known_from != known_from)
 			forget(watch);
+		fetch_ahead(watch, replay->step + STEPS_AHEAD);
 		note_step(watch, replay->step);
 	}
 }

@@ -7,6 +7,7 @@
 #include "query/key.h"
 
 #define IDLE_KEYS_KEPT 16384
+#define MARKS_AHEAD 12 /* whose starts are fetched into the cache */
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Key, key_free)
 
@@ -93,8 +94,8 @@ static void measure(const Join *join, const Mark *start, const Mark *stop)
 {
 	if (start->rank >= join->gaps.known_from && request_takes_time(join->request, start->time_ns) &&
 	    request_takes_thread(join->request, start->tid))
-		distribution_add(join->latencies, (Case){ stop->time_ns - start->time_ns, start->rank,
-		                                          stop->rank, start->tid, start->time_ns });
+		distribution_add(join->latencies, &(Case){ stop->time_ns - start->time_ns, start->rank,
+		                                           stop->rank, start->tid, start->time_ns });
 }
 
 static void join_mark(Join *join, const Mark *mark)
@@ -115,6 +116,27 @@ static void join_mark(Join *join, const Mark *mark)
 	}
 }
 
+static const Mark *mark_after(const Mark *mark)
+{
+	return (const void *)(mark->key + mark->key_bytes);
+}
+
+static void join_piece(Join *join, const Store *store, const GString *marks)
+{
+	const Mark *mark = (const void *)marks->str, *end = (const void *)(marks->str + marks->len),
+	           *ahead = mark;
+	for (unsigned i = 0; i < MARKS_AHEAD && ahead < end; i++)
+		ahead = mark_after(ahead);
+	for (; mark < end; mark = mark_after(mark)) {
+		if (ahead < end) {
+			__builtin_prefetch(join->recent[ahead->hash % G_N_ELEMENTS(join->recent)]);
+			ahead = mark_after(ahead);
+		}
+		gaps_reach(&join->gaps, store, mark->rank + 1);
+		join_mark(join, mark);
+	}
+}
+
 static void join_all(Search *search, Distribution *latencies)
 {
 	g_autoptr(GHashTable) starts = g_hash_table_new_full(hash_mark, have_equal_keys, g_free, NULL);
@@ -127,13 +149,7 @@ static void join_all(Search *search, Distribution *latencies)
 	for (uint32_t piece = 0, slot;
 	     progress_note(search->request->progress, piece, count) && conveyor_next(conveyor, &slot);
 	     piece++) {
-		const GString *marks = search->pieces[slot];
-		for (const char *at = marks->str, *end = at + marks->len; at < end;) {
-			const Mark *mark = (const void *)at;
-			gaps_reach(&join->gaps, search->store, mark->rank + 1);
-			join_mark(join, mark);
-			at += size_of(mark);
-		}
+		join_piece(join, search->store, search->pieces[slot]);
 	}
 }
 

@@ -141,20 +141,20 @@ static G_NO_INLINE void add_batch(Links *links)
 	links->batch_count = 0;
 }
 
-void links_deliver(Links *links, const char *kind, Message message, const Party *receiver)
+void links_deliver(Links *links, const char *kind, const Message *message, const Party *receiver)
 {
-	if (!message.is_wanted || message.party == receiver ||
-	    !(request_takes_thread(links->request, message.party->tid) ||
+	if (!message->is_wanted || message->party == receiver ||
+	    !(request_takes_thread(links->request, message->party->tid) ||
 	      request_takes_thread(links->request, receiver->tid)))
 		return;
-	bool is_within = message.party->process == receiver->process;
+	bool is_within = message->party->process == receiver->process;
 	links->batch[links->batch_count++] = (Link){ kind,
-		                                     is_within ? message.party : message.party->process,
+		                                     is_within ? message->party : message->party->process,
 		                                     is_within ? receiver : receiver->process,
-		                                     message.bytes,
-		                                     message.count,
-		                                     message.rank,
-		                                     message.last_rank };
+		                                     message->bytes,
+		                                     message->count,
+		                                     message->rank,
+		                                     message->last_rank };
 	if (links->batch_count == BATCH_LINKS)
 		add_batch(links);
 }

@@ -26,7 +26,7 @@ void links_free(Links *links);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Links, links_free)
 
 /* kind is a static string, the same one for each kind. */
-void links_deliver(Links *links, const char *kind, Message message, const Party *receiver);
+void links_deliver(Links *links, const char *kind, const Message *message, const Party *receiver);
 
 extern const TableColumn links_columns[];
 void links_finish(Links *links, Table *table);

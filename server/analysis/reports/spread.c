@@ -1,7 +1,7 @@
 #include "analysis/reports/spread.h"
 
-/* A bucket holds so many values in memory, or so many counts. */
-#define RUN_VALUES 16384
+#define RUN_VALUES 8192
+#define COUNTED_BITS 16
 #define DIGIT_BITS 11
 
 typedef struct {
@@ -29,13 +29,13 @@ static uint64_t breadth_of(unsigned bits)
 	return MAX(spread_least(bits), 1);
 }
 
-static void start_counting(SpreadBucket *bucket, unsigned bits)
+static void count_values(SpreadBucket *bucket, unsigned bits)
 {
-	bucket->counts = g_new0(uint64_t, breadth_of(bits));
-	while (bucket->value_count)
-		bucket->counts[bucket->values[--bucket->value_count] - spread_least(bits)]++;
-	g_clear_pointer(&bucket->values, g_free);
-	bucket->room = 1; /* so it is never full */
+	uint64_t *counts = bucket->counts = bucket->counts ?: g_new0(uint64_t, breadth_of(bits));
+	for (const uint64_t *value = bucket->values, *end = value + bucket->value_count; value != end;
+	     value++)
+		counts[*value - spread_least(bits)]++;
+	bucket->value_count = 0;
 }
 
 static void add_runs(SpreadBucket *bucket, const void *runs, unsigned count)
@@ -57,28 +57,15 @@ static void file_values(Spread *spread, SpreadBucket *bucket)
 	bucket->value_count = 0;
 }
 
-static G_NO_INLINE void make_room(Spread *spread, SpreadBucket *bucket, unsigned bits)
+void spread_make_room(Spread *spread, unsigned bits)
 {
-	if (bucket->value_count >= breadth_of(bits))
-		start_counting(bucket, bits);
-	else if (bucket->room == RUN_VALUES)
-		file_values(spread, bucket);
-	else
-		bucket->values = g_renew(uint64_t, bucket->values, bucket->room = MAX(2 * bucket->room, 16));
-}
-
-void spread_add(Spread *spread, uint64_t value)
-{
-	unsigned bits = value ? g_bit_storage(value) : 0;
 	SpreadBucket *bucket = &spread->buckets[bits];
-	spread->count++;
-	bucket->count++;
-	if (G_UNLIKELY(bucket->value_count == bucket->room))
-		make_room(spread, bucket, bits);
-	if (bucket->counts)
-		bucket->counts[value - spread_least(bits)]++;
+	if (bucket->room < RUN_VALUES)
+		bucket->values = g_renew(uint64_t, bucket->values, bucket->room = MAX(2 * bucket->room, 16));
+	else if (bits <= COUNTED_BITS)
+		count_values(bucket, bits);
 	else
-		bucket->values[bucket->value_count++] = value;
+		file_values(spread, bucket);
 }
 
 static void merge_bucket(Spread *spread, const SpreadBucket *from, unsigned bits)
@@ -90,8 +77,8 @@ static void merge_bucket(Spread *spread, const SpreadBucket *from, unsigned bits
 	spread->count += from->count - from->value_count;
 	if (from->filed)
 		add_runs(into, from->filed->data, from->filed->len);
-	if (from->counts && !into->counts)
-		start_counting(into, bits);
+	if (from->counts)
+		count_values(into, bits);
 	for (uint64_t i = 0; from->counts && i < breadth_of(bits); i++)
 		into->counts[i] += from->counts[i];
 }
@@ -149,12 +136,14 @@ static uint64_t select_value(const SpreadBucket *bucket, unsigned bits, uint64_t
 	return digits.prefix;
 }
 
-uint64_t spread_select(const Spread *spread, uint64_t index)
+uint64_t spread_select(Spread *spread, uint64_t index)
 {
 	unsigned bits = 0;
 	for (; index >= spread->buckets[bits].count; bits++)
 		index -= spread->buckets[bits].count;
-	const SpreadBucket *bucket = &spread->buckets[bits];
-	return bucket->counts ? spread_least(bits) + place_of(bucket->counts, &index)
-	                      : select_value(bucket, bits, index);
+	SpreadBucket *bucket = &spread->buckets[bits];
+	if (!bucket->counts)
+		return select_value(bucket, bits, index);
+	count_values(bucket, bits);
+	return spread_least(bits) + place_of(bucket->counts, &index);
 }

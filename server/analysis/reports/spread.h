@@ -11,10 +11,10 @@
 /* The values of so many bits. */
 typedef struct {
 	uint64_t count;
-	uint64_t *counts; /* of each value from the least on; if NULL, they are in the rest */
-	uint64_t *values;
+	uint64_t *values; /* the latest */
 	uint32_t value_count, room;
-	GArray *filed; /* runs of values; may be NULL */
+	uint64_t *counts; /* the earlier ones if they are small: how often each came, from the least on */
+	GArray *filed;    /* or else their runs */
 } SpreadBucket;
 
 typedef struct {
@@ -33,10 +33,21 @@ static inline uint64_t spread_least(unsigned bits)
 	return (UINT64_C(1) << bits) >> 1;
 }
 
-void spread_add(Spread *spread, uint64_t value);
+void spread_make_room(Spread *spread, unsigned bits);
+
+static inline void spread_add(Spread *spread, uint64_t value)
+{
+	unsigned bits = value ? g_bit_storage(value) : 0;
+	SpreadBucket *bucket = &spread->buckets[bits];
+	spread->count++;
+	bucket->count++;
+	if (G_UNLIKELY(bucket->value_count == bucket->room))
+		spread_make_room(spread, bits);
+	bucket->values[bucket->value_count++] = value;
+}
 
 /* Takes the values of other, which is then only to be cleared. */
 void spread_merge(Spread *spread, Spread *other);
 
 /* The value that would be at index if they were sorted. Reads the values of one bucket a few times. */
-uint64_t spread_select(const Spread *spread, uint64_t index);
+uint64_t spread_select(Spread *spread, uint64_t index);

@@ -210,8 +210,8 @@ static void add_wakeups(const Model *model, uint32_t serial, const ReportRequest
 	for (Span span; next_within(&cursor, request, &span);)
 		if (span.was_woken && span.end_rank != RANK_NONE &&
 		    request_takes_time(request, span.begin_ns))
-			distribution_add(latencies, (Case){ span.end_ns - span.begin_ns, span.begin_rank,
-			                                    span.end_rank, thread->tid, span.begin_ns });
+			distribution_add(latencies, &(Case){ span.end_ns - span.begin_ns, span.begin_rank,
+			                                     span.end_rank, thread->tid, span.begin_ns });
 	distribution_finish(latencies, table);
 }
 

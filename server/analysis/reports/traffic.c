@@ -1,9 +1,6 @@
 #include "analysis/reports/traffic.h"
 
-#include "base/hash.h"
-
 #define MAX_WAITING 1024
-#define RECENT_CHANNELS 16384
 
 /* A ring, whose room is a power of two. */
 typedef struct {
@@ -11,16 +8,15 @@ typedef struct {
 	uint16_t first, count, room;
 } Queue;
 
-typedef struct {
-	uint64_t id;
+struct Channel {
 	const Party *receiver;
+	uint64_t id;
 	Queue writes, reads; /* one of them is empty */
-} Channel;
+};
 
 struct Traffic {
 	Links *links;
 	GHashTable *channels;
-	Channel *recent[RECENT_CHANNELS]; /* some of them, by hash */
 };
 
 static Message *queue_at(const Queue *queue, unsigned index)
@@ -44,13 +40,13 @@ static void widen(Queue *queue)
 	*queue = wider;
 }
 
-static void enqueue(Queue *queue, Message message)
+static void enqueue(Queue *queue, const Message *message)
 {
 	Message *last = queue->count ? queue_at(queue, queue->count - 1) : NULL;
-	if (last && last->party == message.party && last->is_wanted == message.is_wanted) {
-		rows_add(&last->bytes, message.bytes);
-		last->count += message.count;
-		last->last_rank = message.last_rank;
+	if (last && last->party == message->party && last->is_wanted == message->is_wanted) {
+		rows_add(&last->bytes, message->bytes);
+		last->count += message->count;
+		last->last_rank = message->last_rank;
 		return;
 	}
 	/* So many wait only if the other end is not in the trace. */
@@ -58,7 +54,7 @@ static void enqueue(Queue *queue, Message message)
 		dequeue(queue);
 	if (queue->count == queue->room)
 		widen(queue);
-	queue->messages[(queue->first + queue->count++) & (queue->room - 1)] = message;
+	queue->messages[(queue->first + queue->count++) & (queue->room - 1)] = *message;
 }
 
 static void channel_free(void *data)
@@ -85,12 +81,10 @@ void traffic_free(Traffic *traffic)
 
 void traffic_forget(Traffic *traffic)
 {
-	if (g_hash_table_size(traffic->channels))
-		memset(traffic->recent, 0, sizeof traffic->recent);
 	g_hash_table_remove_all(traffic->channels);
 }
 
-static G_NO_INLINE Channel *find_channel(Traffic *traffic, uint64_t id)
+Channel *traffic_channel(Traffic *traffic, uint64_t id)
 {
 	Channel *channel = g_hash_table_lookup(traffic->channels, &id);
 	if (!channel) {
@@ -101,57 +95,46 @@ static G_NO_INLINE Channel *find_channel(Traffic *traffic, uint64_t id)
 	return channel;
 }
 
-static inline Channel *channel_of(Traffic *traffic, uint64_t id)
-{
-	Channel **recent = &traffic->recent[hash_pair(id, 0) % RECENT_CHANNELS];
-	if (G_UNLIKELY(!*recent || (*recent)->id != id))
-		*recent = find_channel(traffic, id);
-	return *recent;
-}
-
 /* Writes count where their first bytes go. */
 static void pass(Traffic *traffic, const char *kind, Message *write, Message *read)
 {
 	Message part = *write;
 	part.bytes = MIN(write->bytes, read->bytes);
-	links_deliver(traffic->links, kind, part, read->party);
+	links_deliver(traffic->links, kind, &part, read->party);
 	write->count = 0;
 	write->bytes -= part.bytes;
 	read->bytes -= part.bytes;
 }
 
-void traffic_write(Traffic *traffic, uint64_t id, const char *kind, Message message)
+void traffic_write(Traffic *traffic, Channel *channel, const char *kind, Message *message)
 {
-	Channel *channel = channel_of(traffic, id);
 	if (channel->receiver) {
 		links_deliver(traffic->links, kind, message, channel->receiver);
 		return;
 	}
-	for (Message *read; message.bytes && (read = queue_at(&channel->reads, 0));) {
-		pass(traffic, kind, &message, read);
+	for (Message *read; message->bytes && (read = queue_at(&channel->reads, 0));) {
+		pass(traffic, kind, message, read);
 		if (!read->bytes)
 			dequeue(&channel->reads);
 	}
-	if (message.bytes)
+	if (message->bytes)
 		enqueue(&channel->writes, message);
 }
 
-void traffic_read(Traffic *traffic, uint64_t id, const char *kind, Message message)
+void traffic_read(Traffic *traffic, Channel *channel, const char *kind, Message *message)
 {
-	Channel *channel = channel_of(traffic, id);
-	for (Message *write; message.bytes && (write = queue_at(&channel->writes, 0));) {
-		pass(traffic, kind, write, &message);
+	for (Message *write; message->bytes && (write = queue_at(&channel->writes, 0));) {
+		pass(traffic, kind, write, message);
 		if (!write->bytes)
 			dequeue(&channel->writes);
 	}
-	if (message.bytes)
+	if (message->bytes)
 		enqueue(&channel->reads, message);
 }
 
-void traffic_connect(Traffic *traffic, uint64_t id, const char *kind, const Party *receiver)
+void traffic_connect(Traffic *traffic, Channel *channel, const char *kind, const Party *receiver)
 {
-	Channel *channel = channel_of(traffic, id);
 	channel->receiver = receiver;
 	for (Message *write; (write = queue_at(&channel->writes, 0)); dequeue(&channel->writes))
-		links_deliver(traffic->links, kind, *write, receiver);
+		links_deliver(traffic->links, kind, write, receiver);
 }
