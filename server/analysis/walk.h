@@ -27,11 +27,18 @@ static inline const Event *walk_next(Walk *walk)
 	return G_LIKELY(walk->next != walk->batch_end) || walk_read_batch(walk) ? walk->next++ : NULL;
 }
 
-/* An integer among the event's fields, by position. Quickest for the first. */
+/* An integer among the event's fields, by position. Quick if only integers and strings come before it. */
 static inline uint64_t walk_integer(const Event *event, uint32_t member)
 {
-	return G_LIKELY(member == 0) ? value_bits(event->fields)
-	                             : value_bits(value_member_at(event->fields, member));
+	Cursor bytes = { event->fields.bytes.at, event->fields.bytes.end };
+	for (uint32_t i = 0; i < member; i++) {
+		TypeKind kind = event->fields.type->members[i].type->kind;
+		if (G_UNLIKELY(kind != TYPE_INTEGER && kind != TYPE_STRING))
+			return value_bits(value_member_at(event->fields, member));
+		uint64_t count = unpack_count(&bytes);
+		unpack_bytes(&bytes, kind == TYPE_STRING ? count : 0);
+	}
+	return unpack_integer(&bytes);
 }
 
 /* A span of ranks, cut into pieces whose results fit a core's cache. */

@@ -2,6 +2,7 @@ library_sources += files(
   'cache.c',
   'dom.c',
   'conveyor.c',
+  'courier.c',
   'error.c',
   'litter.c',
   'markup.c',

@@ -275,12 +275,12 @@ static G_NO_INLINE void apply_ending(Ending end)
 		file_used(&end, end.call->arguments[ARGUMENT_FROM] >= 0 ? ARGUMENT_FROM : ARGUMENT_TO);
 }
 
-/* Most calls move bytes through one file that is known, and there is nothing to choose between its two ways.
+/* Most calls move bytes through one file that is known.
  */
 void effects_apply(FileTables *tables, FileUser *user, const Store *store, uint64_t rank, int64_t result)
 {
 	FileCall *call = &user->call;
-	Argument which = call->arguments[ARGUMENT_FROM] < 0;
+	Argument which = file_call_first(call);
 	OpenFile *file = call->files[which];
 	if (G_LIKELY(call->operation->action == ACTION_TRANSFER && result >= 0 && file &&
 	             call->arguments[!which] < 0))

@@ -3,11 +3,13 @@
 #include "analysis/files/effects.h"
 #include "base/memory.h"
 
-/* How many steps ahead each link from a thread to its file is fetched. */
-#define FETCH_USER 24
-#define FETCH_TABLE 18
-#define FETCH_DESCRIPTORS 12
-#define FETCH_FILE 6
+/* How many arrivals ahead each link from a thread to its files is fetched. */
+#define FETCH_GUESS 16
+#define FETCH_USER 12
+#define FETCH_TABLE 9
+#define FETCH_DESCRIPTORS 6
+#define FETCH_FILES 3
+#define FILES_FETCHED 4
 
 /* A thread that was not seen to start is taken to share its process's table. */
 static FileUser *user_of(FileTables *tables, int64_t tid, int64_t pid, uint64_t rank)
@@ -34,10 +36,13 @@ static G_NO_INLINE FileUser *look_up_runner(const FileReplay *replay, uint64_t r
 	return user;
 }
 
-static inline void take_descriptor(FileUser *user, Argument which, bool is_given, int32_t fd)
+static inline void take_descriptor(FileUser *user, const FileStep *step, Argument which)
 {
-	const Descriptor *descriptor = is_given && fd >= 0 ? file_table_find(user->table, fd) : NULL;
-	user->call.arguments[which] = is_given ? fd : ARGUMENT_NONE;
+	if (!(step->given >> which & 1))
+		return;
+	int32_t fd = (int32_t)step->arguments[which];
+	const Descriptor *descriptor = fd >= 0 ? file_table_find(user->table, fd) : NULL;
+	user->call.arguments[which] = fd;
 	user->call.files[which] = descriptor ? file_hold(descriptor->file) : NULL;
 }
 
@@ -49,12 +54,13 @@ G_ALWAYS_INLINE static inline void begin_call(FileTables *tables, FileUser *user
 	call->operation = operation_numbered(step->operation);
 	call->entry_rank = call->name_rank = rank;
 	call->entry_ns = step->time_ns;
-	unsigned given = step->given;
-	take_descriptor(user, ARGUMENT_FROM, given >> ARGUMENT_FROM & 1,
-	                (int32_t)step->arguments[ARGUMENT_FROM]);
-	take_descriptor(user, ARGUMENT_TO, given >> ARGUMENT_TO & 1, (int32_t)step->arguments[ARGUMENT_TO]);
-	for (Argument i = ARGUMENT_FLAGS; i <= ARGUMENT_NUMBER; i++)
-		call->arguments[i] = given >> i & 1 ? step->arguments[i] : ARGUMENT_NONE;
+	for (Argument i = 0; i < ARGUMENT_NAME; i++)
+		call->arguments[i] = ARGUMENT_NONE;
+	Argument first = !(step->given >> ARGUMENT_FROM & 1);
+	take_descriptor(user, step, first);
+	take_descriptor(user, step, !first);
+	for (Argument i = ARGUMENT_FLAGS; step->given >> i; i++)
+		call->arguments[i] = step->given >> i & 1 ? step->arguments[i] : ARGUMENT_NONE;
 }
 
 /* An exit whose entry is not in the trace stands in for it, but tells no descriptor. */
@@ -237,23 +243,19 @@ inline void file_replay_settle(FileReplay *replay)
 }
 
 /* Thousands of threads do not fit the cache, and each step would wait for one link after another. */
-G_ALWAYS_INLINE static inline void fetch_ahead(const FileTables *tables, const FileStep *step)
+G_ALWAYS_INLINE static inline void fetch_ahead(const FileTables *tables, const uint32_t *threads)
 {
-	G_STATIC_ASSERT(FETCH_USER < FILE_STEPS_SLACK);
-	const FileUser *user = tables->by_thread[step[FETCH_USER].thread_index % USERS_BY_THREAD];
+	__builtin_prefetch(&tables->by_thread[threads[FETCH_GUESS] % USERS_BY_THREAD]);
+	const FileUser *user = tables->by_thread[threads[FETCH_USER] % USERS_BY_THREAD];
 	if (user)
-		prefetch(user, offsetof(FileUser, comm));
-	if ((user = tables->by_thread[step[FETCH_TABLE].thread_index % USERS_BY_THREAD]))
-		__builtin_prefetch(user->table);
-	if ((user = tables->by_thread[step[FETCH_DESCRIPTORS].thread_index % USERS_BY_THREAD]))
-		__builtin_prefetch(user->table->descriptors);
-	if ((user = tables->by_thread[step[FETCH_FILE].thread_index % USERS_BY_THREAD]) &&
-	    user->table->descriptor_count) {
-		uint32_t fd = step[FETCH_FILE].arguments[step[FETCH_FILE].given >> ARGUMENT_TO & 1];
-		const OpenFile *file =
-		        user->table->descriptors[fd < user->table->descriptor_count ? fd : 0].file;
-		prefetch(file, offsetof(OpenFile, node));
-	}
+		prefetch(user, offsetof(FileUser, pid));
+	if ((user = tables->by_thread[threads[FETCH_TABLE] % USERS_BY_THREAD]))
+		prefetch(user->table, offsetof(FileTable, since_rank));
+	if ((user = tables->by_thread[threads[FETCH_DESCRIPTORS] % USERS_BY_THREAD]))
+		prefetch(user->table->descriptors, 2 * sizeof(Descriptor));
+	user = tables->by_thread[threads[FETCH_FILES] % USERS_BY_THREAD];
+	for (uint32_t i = 0; user && i < MIN(user->table->descriptor_count, FILES_FETCHED); i++)
+		prefetch(user->table->descriptors[i].file, offsetof(OpenFile, descriptor_count));
 }
 
 bool file_replay_next(FileReplay *replay)
@@ -265,7 +267,9 @@ bool file_replay_next(FileReplay *replay)
 		tables_clear(replay->tables);
 	if (!step)
 		return false;
-	fetch_ahead(replay->tables, step);
+	__builtin_prefetch(step + 32, 0, 0);
+	if (step->is_arrival)
+		fetch_ahead(replay->tables, replay->steps.arrivals);
 	if (step->step != STEP_NONE)
 		apply_call(replay, replay->next_rank - 1);
 	else if (file_rules_follow_role(step->role))

@@ -128,6 +128,7 @@ OperationRule operation_rule(const EventClass *class)
 		        class->fields, rule.operation ? rule.operation->arguments[i] : NULL, TYPE_INTEGER);
 		rule.given |= (unsigned)(rule.members[i] >= 0) << i;
 	}
+	rule.number = operation_number(rule.operation);
 	rule.list_member = find_member(class->fields, "args", TYPE_ARRAY);
 	bool is_any_exit = rule.step == STEP_LEAVE && !site->symbol;
 	bool is_useful = (rule.operation || rule.is_numbered || is_any_exit) &&
@@ -150,12 +151,12 @@ NumberedCall *operation_list_by_number(const char *machine)
 		const char *name = syscall_number_name(number, machine);
 		const Operation *operation = operation_called(name);
 		if (operation)
-			calls[number] = (NumberedCall){ operation, order_of(name, operation) };
+			calls[number] = (NumberedCall){ operation_number(operation), order_of(name, operation) };
 	}
 	return calls;
 }
 
-const Operation *operation_read_numbered(const OperationRule *rule, const Event *event,
+uint8_t operation_read_numbered(const OperationRule *rule, const Event *event,
                                          uint32_t arguments[ARGUMENT_NAME], unsigned *given)
 {
 	static const char letters[] = "RTFN";

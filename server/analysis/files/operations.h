@@ -74,7 +74,7 @@ static inline const Operation *operation_numbered(uint8_t number)
 
 /* What a system call's number stands for. */
 typedef struct {
-	const Operation *operation; /* NULL if it is none of them */
+	uint8_t operation; /* 0 if it is none of them */
 	const char *order;          /* of its arguments */
 } NumberedCall;
 
@@ -86,6 +86,7 @@ typedef enum {
 	STEP_ENTER,
 	STEP_REREAD, /* our recorder gives a name that it could not read at the entry */
 	STEP_LEAVE,
+	STEP_COUNT,
 } Step;
 
 /* What the events of one class are to those calls. */
@@ -93,6 +94,7 @@ typedef struct {
 	Step step;
 	const Operation
 	        *operation; /* NULL if each event gives the call's number, or if an exit does not say */
+	uint8_t number; /* of that */
 	bool is_numbered;
 	NumberedCall *by_number;        /* then its owner sets this */
 	int32_t members[ARGUMENT_NAME]; /* -1 for none */
@@ -102,14 +104,13 @@ typedef struct {
 
 OperationRule operation_rule(const EventClass *class);
 
-const Operation *operation_read_numbered(const OperationRule *rule, const Event *event,
+uint8_t operation_read_numbered(const OperationRule *rule, const Event *event,
                                          uint32_t arguments[ARGUMENT_NAME], unsigned *given);
 
 /*
- * Fills in the integer arguments that the event has, and sets a bit of given for each. NULL if the call is
- * none of the operations. Only 32 bits count, since perf widens every argument without regard to its sign.
+ * Fills in the integer arguments that the event has, and sets a bit of given for each. Returns the operation's number. Only 32 bits count, since perf widens every argument without regard to its sign.
  */
-static inline const Operation *operation_read(const OperationRule *rule, const Event *event,
+static inline uint8_t operation_read(const OperationRule *rule, const Event *event,
                                               uint32_t arguments[ARGUMENT_NAME], unsigned *given)
 {
 	if (G_UNLIKELY(rule->is_numbered))
@@ -118,7 +119,7 @@ static inline const Operation *operation_read(const OperationRule *rule, const E
 		Argument which = __builtin_ctz(left);
 		arguments[which] = walk_integer(event, rule->members[which]);
 	}
-	return rule->operation;
+	return rule->number;
 }
 
 /* The NAME of an entry or a reread; NULL if the trace lacks it. The caller frees it. */

@@ -17,12 +17,14 @@ typedef struct {
 		};
 	};
 	uint32_t thread_index; /* for a system call, of a thread with a tid */
-	uint16_t place;        /* its rank, less its piece's */
+	uint16_t place : 14;   /* its rank, less its piece's */
+	uint16_t step : 2;
 	union {
 		uint8_t operation; /* see operation_numbered() */
 		uint8_t role;      /* of STEP_NONE */
 	};
-	uint8_t step : 4, given : 4; /* a bit for each argument */
+	uint8_t given : 4; /* a bit for each argument */
+	bool is_arrival : 1; /* its thread has had no step for a while, so the cache has lost its data */
 } FileStep;
 
 typedef struct StepSource StepSource;
@@ -31,11 +33,12 @@ typedef struct StepSource StepSource;
 typedef struct {
 	const FileStep *next, *end;
 	uint64_t piece_rank;
+	const uint32_t *arrivals; /* the thread_index of each that is to come */
 	StepSource *source;
 } FileSteps;
 
-/* So many steps past the end of a piece may be read; they are all zeros. */
-#define FILE_STEPS_SLACK 32
+/* So many arrivals may always be read; past the end of a piece they are 0. */
+#define FILE_ARRIVALS_AHEAD 32
 
 FileSteps file_steps_open(const Store *store, const FileRules *rules, uint64_t rank, uint64_t end_rank);
 void file_steps_clear(FileSteps *steps);
@@ -46,5 +49,8 @@ bool file_steps_refill(FileSteps *steps);
 /* NULL at the end. The step lasts until the next call. */
 static inline const FileStep *file_steps_next(FileSteps *steps)
 {
-	return G_LIKELY(steps->next != steps->end) || file_steps_refill(steps) ? steps->next++ : NULL;
+	if (G_UNLIKELY(steps->next == steps->end) && !file_steps_refill(steps))
+		return NULL;
+	steps->arrivals += steps->next->is_arrival;
+	return steps->next++;
 }

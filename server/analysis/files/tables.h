@@ -136,11 +136,19 @@ static inline void file_release(FileTables *tables, OpenFile *file)
 		file_free(tables, file);
 }
 
+/* The place of its first file, if it has any. Reads and writes then take the same branches. */
+static inline Argument file_call_first(const FileCall *call)
+{
+	return call->files[ARGUMENT_FROM] ? ARGUMENT_FROM : ARGUMENT_TO;
+}
+
 static inline void file_call_clear(FileTables *tables, FileCall *call)
 {
+	Argument first = file_call_first(call);
+	file_release(tables, call->files[first]);
+	file_release(tables, call->files[!first]);
+	call->files[ARGUMENT_FROM] = call->files[ARGUMENT_TO] = NULL;
 	call->operation = NULL;
-	file_release(tables, g_steal_pointer(&call->files[ARGUMENT_FROM]));
-	file_release(tables, g_steal_pointer(&call->files[ARGUMENT_TO]));
 }
 
 /* How many bytes a transfer with this result has moved. */

@@ -1,10 +1,12 @@
 /* Bytes and time for each file. */
 #include "analysis/files/follow.h"
 #include "analysis/reports/rows.h"
+#include "base/courier.h"
 #include "base/memory.h"
 
 #define MAX_USES 16
-#define BATCH_CHARGES 64
+#define FETCH_ACCOUNT 16 /* charges ahead */
+#define FETCH_USE 8
 #define USE_GUESSES 32768
 
 /* A thread's run of calls on one descriptor. */
@@ -44,15 +46,14 @@ typedef struct {
 	uint8_t action, which;
 } Charge;
 
-/* Accounts are charged a batch at a time, so that the waits for memory overlap. */
+/* The replay finds each call's account, and another core charges it. */
 typedef struct {
 	const Store *store;
 	const FileRules *rules;
 	GHashTable *by_name;
 	GPtrArray *accounts;
-	Charge batch[BATCH_CHARGES];
-	uint32_t batch_count;
 	uint8_t use_guesses[USE_GUESSES]; /* by the low bits of a tid and a descriptor */
+	Courier charges;
 } Ledger;
 
 static void account_free(void *data)
@@ -159,17 +160,17 @@ static inline void apply_charge(Ledger *ledger, const Charge *charge)
 		flow->comm = store_thread(ledger->store, charge->thread_index)->comm;
 }
 
-static G_NO_INLINE void charge_batch(Ledger *ledger)
+static void apply_charges(const void *items, uint32_t count, void *ledger)
 {
-	const Charge *end = ledger->batch + ledger->batch_count;
-	for (const Charge *charge = ledger->batch; charge < end; charge++) {
-		uint8_t guess = *guess_for(ledger, charge);
-		if (guess < charge->account->use_count)
-			prefetch(&charge->account->uses[guess], sizeof(Use));
+	const Charge *charges = items;
+	for (uint32_t i = 0; i < count; i++) {
+		prefetch(charges[MIN(i + FETCH_ACCOUNT, count - 1)].account, offsetof(Account, opens));
+		const Charge *soon = &charges[MIN(i + FETCH_USE, count - 1)];
+		uint8_t guess = *guess_for(ledger, soon);
+		if (guess < soon->account->use_count)
+			prefetch(&soon->account->uses[guess], sizeof(Use));
+		apply_charge(ledger, &charges[i]);
 	}
-	for (const Charge *charge = ledger->batch; charge < end; charge++)
-		apply_charge(ledger, charge);
-	ledger->batch_count = 0;
 }
 
 static inline void add_charge(Ledger *ledger, const FileReplay *replay, Argument which)
@@ -181,8 +182,7 @@ static inline void add_charge(Ledger *ledger, const FileReplay *replay, Argument
 	int64_t fd = call->operation->action == ACTION_OPEN ? exit->result : call->arguments[which];
 	if (G_UNLIKELY(!file->mark))
 		file->mark = find_account(ledger, file, user, fd);
-	prefetch(file->mark, offsetof(Account, opens));
-	ledger->batch[ledger->batch_count++] =
+	*(Charge *)courier_add(&ledger->charges) =
 	        (Charge){ file->mark,
 		          file->id,
 		          user->tid,
@@ -193,8 +193,6 @@ static inline void add_charge(Ledger *ledger, const FileReplay *replay, Argument
 		          exit->thread_index,
 		          call->operation->action,
 		          which };
-	if (ledger->batch_count == BATCH_CHARGES)
-		charge_batch(ledger);
 }
 
 static void note_call(Ledger *ledger, const FileReplay *replay)
@@ -204,7 +202,7 @@ static void note_call(Ledger *ledger, const FileReplay *replay)
 	if (action != ACTION_TRANSFER && action != ACTION_SYNC &&
 	    (action != ACTION_OPEN || replay->step->result < 0))
 		return;
-	Argument first = !call->files[ARGUMENT_FROM];
+	Argument first = file_call_first(call);
 	if (call->files[first])
 		add_charge(ledger, replay, first);
 	if (call->files[!first])
@@ -275,6 +273,7 @@ static bool fill(const Store *store, const ReportRequest *request, Table *table,
 	g_auto(FileRules) rules = file_rules_make(store);
 	g_auto(FileReplay) replay = file_replay_new(store, &rules);
 	Ledger ledger = { store, &rules, by_name, .accounts = accounts };
+	courier_start(&ledger.charges, sizeof(Charge), apply_charges, &ledger);
 	Pace pace = request_pace(request, 0, store_event_count(store));
 	for (file_replay_aim(&replay, pace.end_rank);
 	     file_replay_next(&replay) && pace_note(&pace, replay.next_rank);)
@@ -282,7 +281,7 @@ static bool fill(const Store *store, const ReportRequest *request, Table *table,
 		    request_takes_time(request, replay.user->call.entry_ns) &&
 		    request_takes_thread(request, replay.user->tid))
 			note_call(&ledger, &replay);
-	charge_batch(&ledger);
+	courier_finish(&ledger.charges);
 	for (unsigned i = 0; i < accounts->len; i++)
 		add_row(table, accounts->pdata[i]);
 	return true;

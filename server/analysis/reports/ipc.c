@@ -5,7 +5,6 @@
 #include "analysis/reports/traffic.h"
 #include "base/memory.h"
 
-#define STEPS_AHEAD 12
 #define SIGNAL_OF_CHILD 17
 #define RECENT_THREADS 16384
 
@@ -216,7 +215,7 @@ static void note_other(Watch *watch, const Event *event)
 		note_signal(watch, event);
 }
 
-static void note_step(Watch *watch, const FileStep *step)
+static inline void note_step(Watch *watch, const FileStep *step)
 {
 	if (step->step != STEP_NONE)
 		note_syscall(watch, step);
@@ -233,16 +232,6 @@ static void forget(Watch *watch)
 	traffic_forget(watch->traffic);
 }
 
-G_ALWAYS_INLINE static inline void fetch_ahead(const Watch *watch, const FileStep *ahead)
-{
-	const Listening *thread = ahead->step == STEP_NONE
-	                                  ? watch->recent[(uint64_t)ahead->woken_tid % RECENT_THREADS]
-	                                  : watch->by_thread[ahead->thread_index];
-	if (thread)
-		prefetch(thread, offsetof(Listening, party.comm));
-	__builtin_prefetch(ahead->step == STEP_NONE ? ahead->event : NULL);
-}
-
 static void follow(Watch *watch)
 {
 	FileReplay *replay = watch->replay;
@@ -252,7 +241,10 @@ static void follow(Watch *watch)
 	     known_from = replay->gaps.known_from) {
 		if (replay->gaps.known_from != known_from)
 			forget(watch);
-		fetch_ahead(watch, replay->step + STEPS_AHEAD);
+		/* Far ahead, since a thread is woken well before it arrives. */
+		if (replay->step->is_arrival)
+			prefetch(watch->by_thread[replay->steps.arrivals[FILE_ARRIVALS_AHEAD - 1]],
+			         offsetof(Listening, party.pid));
 		note_step(watch, replay->step);
 	}
 }
@@ -266,7 +258,7 @@ static void add_rows(const Store *store, const ReportRequest *request, Table *ta
 		rules.wanted[i] |= role == ROLE_WAKEUP || role == ROLE_SIGNAL || is_interrupt(&call_rules[i]);
 	}
 	g_auto(FileReplay) replay = file_replay_new(store, &rules);
-	g_autoptr(Links) links = links_new(request);
+	Links *links = links_new(request);
 	g_autoptr(Traffic) traffic = traffic_new(links);
 	g_autoptr(GPtrArray) everyone = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GHashTable) by_tid = g_hash_table_new(g_int64_hash, g_int64_equal);

@@ -1,9 +1,10 @@
 /*
  * Thousands of processes make millions of links, so nearly every look-up misses the cache. Deliveries are
- * therefore added up a batch at a time, whose misses overlap.
+ * therefore added up a batch at a time, whose misses overlap, and on another core.
  */
 #include "analysis/reports/links.h"
 
+#include "base/courier.h"
 #include "base/hash.h"
 #include "base/memory.h"
 
@@ -25,13 +26,13 @@ typedef struct {
 } Place;
 
 struct Links {
-	const ReportRequest *request;
 	GPtrArray *chunks; /* of links, in the order of their first deliveries */
 	uint32_t count;
 	Place *places; /* by hash, or in the next free one */
 	uint32_t place_mask;
-	Link batch[BATCH_LINKS];
-	uint32_t batch_count;
+	char gap[CACHE_LINE_BYTES]; /* between what each thread writes */
+	const ReportRequest *request;
+	Courier deliveries; /* of Link */
 };
 
 /* With small pages, a miss in a large table is one in the page tables too. */
@@ -58,22 +59,6 @@ static void resize(Links *links, uint32_t place_count)
 	g_aligned_free(links->places);
 	links->places = places;
 	links->place_mask = place_count - 1;
-}
-
-Links *links_new(const ReportRequest *request)
-{
-	Links *links = g_new0(Links, 1);
-	links->request = request;
-	links->chunks = g_ptr_array_new_with_free_func(g_aligned_free);
-	resize(links, 16 * BATCH_LINKS);
-	return links;
-}
-
-void links_free(Links *links)
-{
-	g_ptr_array_unref(links->chunks);
-	g_aligned_free(links->places);
-	g_free(links);
 }
 
 static inline Link *link_numbered(const Links *links, uint32_t number)
@@ -119,14 +104,13 @@ static inline void add_link(Links *links, const Link *link, uint32_t hash, uint3
 	*link_numbered(links, links->count) = *link;
 }
 
-static G_NO_INLINE void add_batch(Links *links)
+static void add_batch(Links *links, const Link *batch, uint32_t count)
 {
-	uint32_t hashes[BATCH_LINKS], places[BATCH_LINKS], count = links->batch_count;
+	uint32_t hashes[BATCH_LINKS], places[BATCH_LINKS];
 	if (links->count > links->place_mask / 2)
 		resize(links, 2 * (links->place_mask + 1));
 	for (uint32_t i = 0; i < count; i++) {
-		hashes[i] = hash_pair(hash_pair((uintptr_t)links->batch[i].from, 0),
-		                      (uintptr_t)links->batch[i].to);
+		hashes[i] = hash_pair(hash_pair((uintptr_t)batch[i].from, 0), (uintptr_t)batch[i].to);
 		__builtin_prefetch(&links->places[hashes[i] & links->place_mask]);
 	}
 	for (uint32_t i = 0; i < count; i++) {
@@ -137,8 +121,23 @@ static G_NO_INLINE void add_batch(Links *links)
 		__builtin_prefetch(&link_numbered(links, number)->last_rank);
 	}
 	for (uint32_t i = 0; i < count; i++)
-		add_link(links, &links->batch[i], hashes[i], places[i]);
-	links->batch_count = 0;
+		add_link(links, &batch[i], hashes[i], places[i]);
+}
+
+static void add_deliveries(const void *items, uint32_t count, void *links)
+{
+	for (uint32_t first = 0; first < count; first += BATCH_LINKS)
+		add_batch(links, (const Link *)items + first, MIN(count - first, BATCH_LINKS));
+}
+
+Links *links_new(const ReportRequest *request)
+{
+	Links *links = g_new0(Links, 1);
+	links->request = request;
+	links->chunks = g_ptr_array_new_with_free_func(g_aligned_free);
+	resize(links, 16 * BATCH_LINKS);
+	courier_start(&links->deliveries, sizeof(Link), add_deliveries, links);
+	return links;
 }
 
 void links_deliver(Links *links, const char *kind, const Message *message, const Party *receiver)
@@ -148,15 +147,14 @@ void links_deliver(Links *links, const char *kind, const Message *message, const
 	      request_takes_thread(links->request, receiver->tid)))
 		return;
 	bool is_within = message->party->process == receiver->process;
-	links->batch[links->batch_count++] = (Link){ kind,
-		                                     is_within ? message->party : message->party->process,
-		                                     is_within ? receiver : receiver->process,
-		                                     message->bytes,
-		                                     message->count,
-		                                     message->rank,
-		                                     message->last_rank };
-	if (links->batch_count == BATCH_LINKS)
-		add_batch(links);
+	*(Link *)courier_add(&links->deliveries) =
+	        (Link){ kind,
+		        is_within ? message->party : message->party->process,
+		        is_within ? receiver : receiver->process,
+		        message->bytes,
+		        message->count,
+		        message->rank,
+		        message->last_rank };
 }
 
 const TableColumn links_columns[] = {
@@ -168,7 +166,7 @@ const TableColumn links_columns[] = {
 
 void links_finish(Links *links, Table *table)
 {
-	add_batch(links);
+	courier_finish(&links->deliveries);
 	for (uint32_t number = 1; number <= links->count; number++) {
 		const Link *link = link_numbered(links, number);
 		bool is_within = link->from->process == link->to->process;
@@ -184,4 +182,7 @@ void links_finish(Links *links, Table *table)
 		                           { (int64_t)link->rank },
 		                           { (int64_t)link->last_rank } });
 	}
+	g_ptr_array_unref(links->chunks);
+	g_aligned_free(links->places);
+	g_free(links);
 }

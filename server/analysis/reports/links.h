@@ -22,11 +22,11 @@ typedef struct {
 typedef struct Links Links;
 
 Links *links_new(const ReportRequest *request);
-void links_free(Links *links);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Links, links_free)
 
 /* kind is a static string, the same one for each kind. */
 void links_deliver(Links *links, const char *kind, const Message *message, const Party *receiver);
 
 extern const TableColumn links_columns[];
+
+/* Adds the rows, and frees it. */
 void links_finish(Links *links, Table *table);
