@@ -391,6 +391,7 @@ paths:
         in: query
         description: For `critical-path`, segments shorter than this part of the span are joined.
         schema: { type: integer, minimum: 1, maximum: 65536, default: 4096 }
+      - $ref: '#/components/parameters/wait'
     get:
       operationId: getReport
       summary: A report
@@ -400,6 +401,15 @@ paths:
           description: The rows.
           content:
             application/json: { schema: { $ref: '#/components/schemas/Report' } }
+        202: &reportUnderWay
+          description: With `wait=0`, the report was not made within about 0.1 s. Ask again within 2 s, or it stops.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [progress]
+                properties:
+                  progress: { type: number, minimum: 0, maximum: 1 }
         4XX: { $ref: '#/components/responses/Refusal' }
         5XX: { $ref: '#/components/responses/Failure' }
 
@@ -412,6 +422,7 @@ paths:
         200:
           description: What `tracedeck report --format csv` prints.
           content: { text/csv: {} }
+        202: *reportUnderWay
         4XX: { $ref: '#/components/responses/Refusal' }
         5XX: { $ref: '#/components/responses/Failure' }
 

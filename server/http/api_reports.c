@@ -1,8 +1,7 @@
 #include "analysis/reports/answer.h"
 #include "analysis/reports/job.h"
 #include "analysis/reports/output.h"
-#include "http/routes.h"
-#include "query/position.h"
+#include "http/parameter.h"
 
 #define DEFAULT_ROWS 1000
 #define MAX_ROWS 100000
@@ -33,46 +32,25 @@ Reply route_reports(const Subject *subject)
 	        json_pack("{so sb}", "reports", list, "complete", store_is_complete(subject->store)));
 }
 
-static bool read_count(const Subject *subject, const char *name, uint64_t least, uint64_t most,
-                       uint64_t *count, GError **error)
-{
-	const char *text = request_parameter(subject->request, name);
-	if (text && !position_parse_count(name, text, most, count, error))
-		return false;
-	return *count >= least ||
-	       td_fail(error, TD_ERROR_USAGE, "%s is at least %ju", name, (uintmax_t)least);
-}
-
-static bool read_time(const Subject *subject, const char *name, int64_t *time_ns, GError **error)
-{
-	const char *text = request_parameter(subject->request, name);
-	return !text || position_parse_time(subject->store, name, text, time_ns, error);
-}
-
 static bool read_request(const Subject *subject, ReportRequest *request, GError **error)
 {
-	const Request *http = subject->request;
-	uint64_t tid = (uint64_t)ID_NONE, width = DEFAULT_WIDTH, reverse = 0;
+	uint64_t tid = (uint64_t)ID_NONE, width = DEFAULT_WIDTH;
 	*request = (ReportRequest){ .begin_ns = TIME_NONE,
 		                    .end_ns = INT64_MAX,
-		                    .order = { request_parameter(http, "sort"), false, DEFAULT_ROWS },
-		                    .start = request_parameter(http, "start"),
-		                    .stop = request_parameter(http, "stop"),
-		                    .key = request_parameter(http, "key"),
-		                    .stop_key = request_parameter(http, "stop_key"),
-		                    .from = request_parameter(http, "from") };
-	if (!read_count(subject, "tid", 0, UINT32_MAX, &tid, error) ||
-	    !read_count(subject, "limit", 1, MAX_ROWS, &request->order.limit, error) ||
-	    !read_count(subject, "width", 1, MAX_WIDTH, &width, error) ||
-	    !read_count(subject, "reverse", 0, 1, &reverse, error) ||
-	    !read_time(subject, "begin", &request->begin_ns, error) ||
-	    !read_time(subject, "end", &request->end_ns, error))
+		                    .order = { parameter_text(subject, "sort"), false, DEFAULT_ROWS },
+		                    .start = parameter_text(subject, "start"),
+		                    .stop = parameter_text(subject, "stop"),
+		                    .key = parameter_text(subject, "key"),
+		                    .stop_key = parameter_text(subject, "stop_key"),
+		                    .from = parameter_text(subject, "from") };
+	if (!parameter_count(subject, "tid", 0, UINT32_MAX, &tid, error) ||
+	    !parameter_count(subject, "limit", 1, MAX_ROWS, &request->order.limit, error) ||
+	    !parameter_count(subject, "width", 1, MAX_WIDTH, &width, error) ||
+	    !parameter_flag(subject, "reverse", &request->order.is_reversed, error))
 		return false;
 	request->tid = (int64_t)tid;
 	request->width = width;
-	request->order.is_reversed = reverse;
-	return request->begin_ns <= request->end_ns ||
-	       td_fail(error, TD_ERROR_USAGE, "begin is after end; swap them");
+	return parameter_span(subject, &request->begin_ns, &request->end_ns, error);
 }
 
 static Reply reply_table(const Report *report, const Store *store, const Table *table)
@@ -136,11 +114,13 @@ Reply route_report(const Subject *subject)
 	        g_strndup(subject->name, strlen(subject->name) - (is_csv ? strlen(".csv") : 0));
 	if (!report_find(kind, NULL, &error))
 		return reply_with_status(reply_error(error, NULL), 404);
-	const Report *report = report_find(kind, request_parameter(subject->request, "by"), &error);
+	const Report *report = report_find(kind, parameter_text(subject, "by"), &error);
 	ReportRequest request;
-	if (!report || !read_request(subject, &request, &error))
+	bool waits = true;
+	if (!report || !read_request(subject, &request, &error) ||
+	    !parameter_flag(subject, "wait", &waits, &error))
 		return reply_error(error, NULL);
-	if (g_strcmp0(request_parameter(subject->request, "wait"), "0") == 0)
+	if (!waits)
 		return reply_soon(subject, report, &request, is_csv);
 	g_autoptr(ReportJob) job = wait_for(subject, report, &request);
 	return job ? reply_result(job, report, is_csv) : reply_busy();

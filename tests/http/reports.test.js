@@ -118,7 +118,7 @@ test('a limit keeps the first rows of any order', async () => {
 test('a bad request for a report is refused with its cause', async () => {
   for (const [path, status, sentence] of [
     ['nope', 404, /choose one of events/], ['cpu?by=file', 400, /thread, process/], ['cpu?sort=x', 400, /sorted by 'x'/],
-    ['cpu?limit=0', 400, /at least 1/], ['cpu?limit=100001', 400, /limit/], ['cpu?tid=-1', 400, /tid/],
+    ['cpu?limit=0', 400, /from 1 to/], ['cpu?limit=100001', 400, /limit/], ['cpu?tid=-1', 400, /tid/],
     ['cpu?begin=5&end=4', 400, /swap/], ['latency?start=(&stop=x', 400, /start filter/], ['profile?from=x', 400, /calls or from samples/],
     ['memory', 422, /--probes memory/], ['profile?from=samples', 422, /--probes profile/],
   ]) {

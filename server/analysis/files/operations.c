@@ -120,7 +120,7 @@ OperationRule operation_rule(const EventClass *class)
 		.step = site->kind == SITE_SYSCALL_ENTRY ? STEP_ENTER : STEP_LEAVE,
 		.operation = site->symbol ? operation_called(site->symbol) : NULL,
 		.is_numbered = class->meaning.role == ROLE_NUMBERED_SYSCALL &&
-		               class->meaning.role_slots.members[SLOT_NUMBER] == 0,
+		               class->meaning.role_slots.members[SLOT_NUMBER] >= 0,
 		.result_member = find_member(class->fields, "ret", TYPE_INTEGER),
 	};
 	for (Argument i = 0; i < ARGUMENT_NAME; i++) {
@@ -151,16 +151,17 @@ NumberedCall *operation_list_by_number(const char *machine)
 		const char *name = syscall_number_name(number, machine);
 		const Operation *operation = operation_called(name);
 		if (operation)
-			calls[number] = (NumberedCall){ operation_number(operation), order_of(name, operation) };
+			calls[number] =
+			        (NumberedCall){ operation_number(operation), order_of(name, operation) };
 	}
 	return calls;
 }
 
 uint8_t operation_read_numbered(const OperationRule *rule, const Event *event,
-                                         uint32_t arguments[ARGUMENT_NAME], unsigned *given)
+                                uint32_t arguments[ARGUMENT_NAME], unsigned *given)
 {
 	static const char letters[] = "RTFN";
-	uint64_t number = value_bits(value_member_at(event->fields, 0));
+	uint64_t number = walk_integer(event, event->class->meaning.role_slots.members[SLOT_NUMBER]);
 	NumberedCall call = number < NUMBERED_CALLS ? rule->by_number[number] : (NumberedCall){ 0 };
 	*given = 0;
 	if (!call.operation || rule->list_member < 0)

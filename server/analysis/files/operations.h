@@ -75,7 +75,7 @@ static inline const Operation *operation_numbered(uint8_t number)
 /* What a system call's number stands for. */
 typedef struct {
 	uint8_t operation; /* 0 if it is none of them */
-	const char *order;          /* of its arguments */
+	const char *order; /* of its arguments */
 } NumberedCall;
 
 /* By the numbers of a processor; with NULL, by those that all share. The caller frees the array. */
@@ -94,7 +94,7 @@ typedef struct {
 	Step step;
 	const Operation
 	        *operation; /* NULL if each event gives the call's number, or if an exit does not say */
-	uint8_t number; /* of that */
+	uint8_t number;     /* of that */
 	bool is_numbered;
 	NumberedCall *by_number;        /* then its owner sets this */
 	int32_t members[ARGUMENT_NAME]; /* -1 for none */
@@ -105,13 +105,14 @@ typedef struct {
 OperationRule operation_rule(const EventClass *class);
 
 uint8_t operation_read_numbered(const OperationRule *rule, const Event *event,
-                                         uint32_t arguments[ARGUMENT_NAME], unsigned *given);
+                                uint32_t arguments[ARGUMENT_NAME], unsigned *given);
 
 /*
- * Fills in the integer arguments that the event has, and sets a bit of given for each. Returns the operation's number. Only 32 bits count, since perf widens every argument without regard to its sign.
+ * Fills in the integer arguments that the event has, and sets a bit of given for each. Returns the
+ * operation's number. Only 32 bits count, since perf widens every argument without regard to its sign.
  */
 static inline uint8_t operation_read(const OperationRule *rule, const Event *event,
-                                              uint32_t arguments[ARGUMENT_NAME], unsigned *given)
+                                     uint32_t arguments[ARGUMENT_NAME], unsigned *given)
 {
 	if (G_UNLIKELY(rule->is_numbered))
 		return operation_read_numbered(rule, event, arguments, given);

@@ -54,7 +54,9 @@ static void sort_batch(Decoder *restrict decoder, const Event *event, const Even
 		bool is_arrival = decoder->recent[thread % RECENT_THREADS] != thread;
 		decoder->recent[thread % RECENT_THREADS] = thread;
 		arrival += is_arrival;
-		*step = (FileStep){ event->time_ns, .thread_index = thread, .place = event->rank - decoder->piece_rank, .step = sort, .is_arrival = is_arrival };
+		*step = (FileStep){ event->time_ns, .thread_index = thread,
+			            .place = event->rank - decoder->piece_rank, .step = sort,
+			            .is_arrival = is_arrival };
 		decoder->sorted[sort][place].event = event;
 		decoder->sorted[sort][place].step = step++;
 	}
@@ -97,7 +99,8 @@ static void decode_piece(uint32_t number, uint32_t slot, void *data)
 	Walk walk;
 	walk_start_piece(&walk, source->store, source->rules->wanted, source->rank, source->end_rank, number);
 	piece->rank = walk.rank;
-	Decoder decoder = { source->rules->rules, piece->rank, piece->steps, piece->events, .next_arrival = piece->arrivals };
+	Decoder decoder = { source->rules->rules, piece->rank, piece->steps, piece->events,
+		            .next_arrival = piece->arrivals };
 	while (walk_read_batch(&walk)) {
 		sort_batch(&decoder, walk.batch, walk.batch_end);
 		read_calls(&decoder, STEP_ENTER);

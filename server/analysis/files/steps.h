@@ -23,7 +23,7 @@ typedef struct {
 		uint8_t operation; /* see operation_numbered() */
 		uint8_t role;      /* of STEP_NONE */
 	};
-	uint8_t given : 4; /* a bit for each argument */
+	uint8_t given : 4;   /* a bit for each argument */
 	bool is_arrival : 1; /* its thread has had no step for a while, so the cache has lost its data */
 } FileStep;
 

@@ -66,12 +66,13 @@ static void sift(const Job *job, Replay *replay, uint64_t end_rank)
 		if (event == walk.batch && !job->watch.skips_syscalls)
 			fetch_tasks(state, event, walk.batch_end);
 		const CallRule *rule = &rules[event->class->index];
-		if (rule->step != CALL_STEP_NONE) {
-			calls_apply(state, runner_of(state, event), rule, event);
-		} else if (may_end_calls(state, event)) {
-			runner_of(state, event);
+		if (rule->step == CALL_STEP_NONE && job->watch.skips_syscalls && !may_end_calls(state, event))
+			continue;
+		uint32_t task = runner_of(state, event);
+		if (rule->step != CALL_STEP_NONE)
+			calls_apply(state, task, rule, event);
+		else if (may_end_calls(state, event))
 			scheduling_apply(state, event);
-		}
 	}
 	replay->rank = end_rank;
 }

@@ -149,12 +149,19 @@ function nothing({ notes }) {
   return message('chart', 'Nothing to report', hint, ...notes.map(sentence));
 }
 
+/** @param {number} done */
+function showProgress(done) {
+  const bar = cover.hidden ? null : cover.querySelector('progress');
+  if (bar) bar.value = done;
+  else showInstead(message('chart', 'Making the report', make('progress', { value: done, ariaLabel: 'Progress of the report' })));
+}
+
 /** @param {string} id @param {AbortSignal} signal @returns {Promise<Loaded>} */
 async function fetchAll(id, signal) {
   const { name, kind, by } = chosenKind(state.value);
   const query = currentQuery();
   const [answer, other] = await Promise.all([
-    fetchReport(name, query, signal),
+    fetchReport(name, query, signal, showProgress),
     kind.chartQuery && fetchReport(name, { ...query, ...kind.chartQuery }, signal),
   ]);
   return { id, name, kind, by, query, answer, drawn: (other ?? answer).rows };

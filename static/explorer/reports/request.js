@@ -11,6 +11,8 @@ import { scope } from './lead.js';
 
 const ROWS = 500;
 const PATH_WIDTH = 2000;
+/** The server answers each within about 0.1 s. */
+const QUIET_ROUNDS = 3;
 
 export const reportsPath = `${tracePath}/reports`;
 
@@ -41,8 +43,18 @@ export function orderQuery(answer) {
   return { sort: member, reverse: isReversed ? 1 : null };
 }
 
-/** @param {string} name @param {Query} query @param {AbortSignal} signal @returns {Promise<Answer>} */
-export const fetchReport = (name, query, signal) => getJson(`${reportsPath}/${name}`, { limit: ROWS, ...query }, signal);
+/**
+ * @param {string} name @param {Query} query @param {AbortSignal} signal
+ * @param {(done: number) => void} [onProgress] called, with a share, only for a report that takes a while
+ * @returns {Promise<Answer>}
+ */
+export async function fetchReport(name, query, signal, onProgress) {
+  for (let round = 1; ; round++) {
+    const answer = await getJson(`${reportsPath}/${name}`, { limit: ROWS, ...query, wait: 0 }, signal);
+    if (answer.rows) return answer;
+    if (round >= QUIET_ROUNDS) onProgress?.(answer.progress);
+  }
+}
 
 /** As the server sorts: what is unknown comes last. @param {Answer} answer */
 function sortHere(answer) {
