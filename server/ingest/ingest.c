@@ -104,8 +104,10 @@ static bool write_index(Build *build, GError **error)
 	bool is_merged = build->source
 	                         ? merge_reader(build->source, writer, report_progress, build, error)
 	                         : merge_trace(files, &build->options, writer, report_progress, build, error);
-	if (!is_merged || !clocks_note(files, writer, build->index_folder, error))
+	if (!is_merged || !clocks_note(files, writer, build->index_folder, error) ||
+	    !store_writer_publish(writer, error))
 		return false;
+	renew_snapshot(build); /* so that every event can be shown while the model catches up */
 	if (!build->options.follow && trace_files_have_changed(files))
 		store_writer_add_warning(writer,
 		                         "the trace changed while it was read, so its newest events may be "
