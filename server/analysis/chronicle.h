@@ -50,7 +50,7 @@ typedef struct {
 	uint32_t stream, event_count;
 } StreamCount;
 
-/* Where a block's StreamCounts are. */
+/* Where a block's StreamCounts are. A stream has one for each of its origins. */
 typedef struct {
 	uint64_t offset : 48, count : 16;
 } BlockStreams;

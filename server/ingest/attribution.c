@@ -13,6 +13,7 @@ typedef struct {
 	char short_comm[SHORT_COMM_BYTES];
 } Task;
 
+/* Who runs on a CPU. */
 typedef struct {
 	Task *task;             /* NULL if it is not known who runs */
 	const uint32_t *thread; /* the index of that task, or of the unknown one */
@@ -165,7 +166,10 @@ __attribute__((flatten)) uint32_t attribution_add(Attribution *attribution, cons
 	if (!attribution_ignores(class)) {
 		Value context, fields;
 		event_class_unpack(class, payload, &context, &fields);
-		slots_read(&runner, &meaning->runner_slots, meaning->runner_in_fields ? fields : context);
+		runner.filled = 0;
+		if (names_runner)
+			slots_read(&runner, &meaning->runner_slots,
+			           meaning->runner_in_fields ? fields : context);
 		*cpu = store_cpu_number(slot_integer(&runner, SLOT_CPU, *cpu));
 		task = follow_role(attribution, meaning, fields, *cpu);
 		if (slot_integer(&runner, SLOT_TID, ID_NONE) >= 0)

@@ -142,8 +142,10 @@ static bool get_past_wait(Merge *merge, Inflow *inflow)
 	return true;
 }
 
-/* Writes events until the block is full or none is left. Returns the next inflow instead if that waits, or if
- * its event is of a new class. */
+/*
+ * Writes events until the block is full or none is left, and returns NULL. Stops early at an inflow that
+ * waits, or whose event is of a new class, and returns that.
+ */
 static G_NO_INLINE Inflow *fill_block(Merge *merge, bool *is_full)
 {
 	Inflow *const *inflows = (Inflow **)merge->inflows->pdata;

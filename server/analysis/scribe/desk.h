@@ -27,11 +27,10 @@ struct Scribe {
 	Touched *touched;
 	uint32_t touched_count, touched_room;
 	bool interrupts_changed;
-	GArray *shown_tasks;   /* by CPU: the task that its track was last made from */
-	GArray *device_ranks;  /* by CPU: the entry to its last interrupt, other than a timer's */
-	GArray *shortcuts;     /* by class, for those of the current block */
-	GArray *origin_cpus;   /* by origin */
-	GArray *origin_counts; /* zeros, except while a block is counted */
+	GArray *shown_tasks;  /* by CPU: the task that its track was last made from */
+	GArray *device_ranks; /* by CPU: the entry to its last interrupt, other than a timer's */
+	GArray *shortcuts;    /* by class, for those of the current block */
+	GArray *origin_cpus;  /* by origin */
 };
 
 static inline FrameNote *scribe_note(const Scribe *scribe, const Frame *frame)

@@ -25,16 +25,21 @@ static uint32_t fetch_woken_tasks(const State *state, const Event *events, uint3
 }
 
 /* Each loop needs what the one before has fetched. */
-void look_ahead(const State *state, const Chronicle *chronicle, const Event *events, uint32_t count)
+void look_ahead(const Scribe *scribe, const Event *events, uint32_t count)
 {
+	const State *state = scribe->state;
+	const Chronicle *chronicle = scribe->chronicle;
 	if (state->tasks->len <= FEW_TASKS)
 		return;
 	const Task *tasks[LOOKAHEAD_EVENTS];
 	const Lifetime *lifetimes[LOOKAHEAD_EVENTS];
 	uint32_t task_count = fetch_woken_tasks(state, events, count, tasks), lifetime_count = 0;
 	for (uint32_t i = 0; i < task_count; i++) {
-		if (tasks[i]->frame != INDEX_NONE)
-			prefetch(state_frame(state, tasks[i]->frame), sizeof(Frame));
+		if (tasks[i]->frame != INDEX_NONE) {
+			const Frame *frame = state_frame(state, tasks[i]->frame);
+			prefetch(frame, sizeof(Frame));
+			prefetch(scribe_note(scribe, frame), sizeof(FrameNote));
+		}
 		if (tasks[i]->serial < chronicle_count(chronicle, TABLE_LIFETIMES))
 			prefetch(lifetimes[lifetime_count++] =
 			                 chronicle_lifetime(chronicle, tasks[i]->serial),

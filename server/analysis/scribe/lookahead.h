@@ -4,9 +4,9 @@
  */
 #pragma once
 
-#include "analysis/chronicle.h"
+#include "analysis/scribe/desk.h"
 
 #define LOOKAHEAD_EVENTS 128
 
 /* For up to LOOKAHEAD_EVENTS events that are about to be applied. Changes nothing. */
-void look_ahead(const State *state, const Chronicle *chronicle, const Event *events, uint32_t count);
+void look_ahead(const Scribe *scribe, const Event *events, uint32_t count);

@@ -16,7 +16,6 @@ Scribe *scribe_new(Chronicle *chronicle, State *state)
 		.device_ranks = g_array_new(false, true, sizeof(uint64_t)),
 		.shortcuts = g_array_new(false, true, sizeof(Shortcut)),
 		.origin_cpus = g_array_new(false, false, sizeof(int32_t)),
-		.origin_counts = g_array_new(false, true, sizeof(uint32_t)),
 	};
 	callees_init(&scribe->callees);
 	state->listener =
@@ -34,7 +33,6 @@ void scribe_free(Scribe *scribe)
 	g_array_unref(scribe->device_ranks);
 	g_array_unref(scribe->shortcuts);
 	g_array_unref(scribe->origin_cpus);
-	g_array_unref(scribe->origin_counts);
 	g_free(scribe->touched);
 	g_free(scribe);
 }
@@ -47,21 +45,16 @@ void scribe_follow_last_losses(Scribe *scribe, Replay *replay, const Store *stor
 
 static void write_stream_counts(const Scribe *scribe, const Block *block)
 {
-	const Store *store = block->store;
-	uint32_t *by_origin =
-	        (uint32_t *)g_array_set_size(scribe->origin_counts, store_origin_count(store))->data;
-	uint32_t origins[BLOCK_MAX_EVENTS], count = 0, limit = store_origin_count(store);
-	const Column column = block->origins;
-	for (uint32_t i = 0, end = block->event_count; i < end; i++) {
-		uint64_t origin = column_at(column, i);
-		if (origin < limit && G_UNLIKELY(!by_origin[origin]++))
-			origins[count++] = origin;
-	}
+	uint32_t origin_count = store_origin_count(block->store), count = 0;
+	g_autofree uint16_t *by_origin = g_new0(uint16_t, origin_count + 1); /* the last is for damage */
+	const Column origins = block->origins;
+	for (uint32_t i = 0, end = block->event_count; i < end; i++)
+		by_origin[MIN(column_at(origins, i), origin_count)]++;
 	StreamCount streams[BLOCK_MAX_EVENTS];
-	for (uint32_t i = 0; i < count; i++) {
-		streams[i] = (StreamCount){ store_origin(store, origins[i])->stream, by_origin[origins[i]] };
-		by_origin[origins[i]] = 0;
-	}
+	for (uint32_t origin = 0; origin < origin_count; origin++)
+		if (by_origin[origin])
+			streams[count++] = (StreamCount){ store_origin(block->store, origin)->stream,
+				                          by_origin[origin] };
 	BlockStreams entry = { heap_add(scribe->chronicle->heap, streams, count * sizeof *streams), count };
 	g_array_append_val(scribe->chronicle->tables[TABLE_BLOCKS], entry);
 }
@@ -79,7 +72,7 @@ static __attribute__((flatten)) void follow_batch(Scribe *scribe, const CallRule
 	}
 	Event events[LOOKAHEAD_EVENTS], *next = events;
 	block_read_chosen(block, places, count, events);
-	look_ahead(scribe->state, scribe->chronicle, events, count);
+	look_ahead(scribe, events, count);
 	for (uint32_t i = first; i < end; i++) {
 		const Shortcut *shortcut = shortcuts[i - first];
 		if (shortcut->kind == SHORTCUT_NONE) {
