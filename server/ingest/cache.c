@@ -1,6 +1,7 @@
 #include "ingest/cache.h"
 
 #include "base/cleanup.h"
+#include "base/order.h"
 #include "base/paths.h"
 #include "base/quantity.h"
 
@@ -91,7 +92,7 @@ static void entry_clear(void *data)
 static int compare_use(const void *a, const void *b)
 {
 	const CacheEntry *left = a, *right = b;
-	return (left->used_ns > right->used_ns) - (left->used_ns < right->used_ns);
+	return ORDER(left->used_ns, right->used_ns);
 }
 
 static GArray *list_entries(bool only_traces)

@@ -26,18 +26,20 @@ async function open({ trace, events }, cache) {
   const api = `/api/traces/${(await server.json('/api/traces')).traces[0].id}`;
   assert.equal((await server.json(`${api}/events?summary=1`)).events.length, 200);
   const firstMs = performance.now() - start;
-  const pagesMs = [];
+  const [pagesMs, told] = [[], []];
   let [entry, peakMb] = [{ state: 'indexing' }, 0];
   while (entry.state === 'indexing') {
     await sleep(50);
     peakMb = Math.max(peakMb, anonymousMegabytes(server.pid));
     [entry] = (await server.json('/api/traces')).traces;
+    told.push({ ms: performance.now() - start, progress: entry.progress });
     pagesMs.push(await requestMs(server, `${api}/events?summary=1&from=${entry.events >> 1}`));
   }
   const indexMs = performance.now() - start;
   assert.deepEqual([entry.state, entry.events], ['ready', events]);
   await server.stop();
-  return { firstMs, indexMs, peakMb, pageMs: percentile95(pagesMs) };
+  const progressError = Math.max(...told.map(({ ms, progress }) => Math.abs(progress - ms / indexMs)));
+  return { firstMs, indexMs, peakMb, progressError, pageMs: percentile95(pagesMs) };
 }
 
 async function measurePeer(large, small) {
@@ -56,8 +58,9 @@ async function measureIndexing(bench, large, small, peer) {
   bench.row({ what: 'First events, empty cache', value: ofLarge.firstMs, unit: 'ms', target: '< 1000', peer: `a page takes ${ofLarge.pageMs.toFixed(1)} ms while indexing goes on` });
   bench.row({ what: 'Whole index, times faster than babeltrace2 -o dummy', value: peer.decodeMs / ofLarge.indexMs, unit: 'x', target: '>= 10', peer: `${seconds(ofLarge.indexMs)} against ${seconds(peer.decodeMs)}` });
   bench.row({ what: 'Whole index, against a tenth of the events', value: ofLarge.indexMs / ofSmall.indexMs, unit: 'x', target: '<= 11', peer: seconds(ofSmall.indexMs) });
+  bench.row({ what: 'Progress shown, at its furthest from the share of the time that had passed', value: 100 * ofLarge.progressError, unit: '%' });
   bench.row({ what: 'Anonymous memory while indexing', value: ofLarge.peakMb, unit: 'MB', target: '< 400', peer: `${ofSmall.peakMb.toFixed(0)} MB for a tenth` });
-  bench.row({ what: 'Index on disk, against the trace', value: bytesIn(large.cache) / bytesIn(large.trace), unit: 'x', target: '<= 1', peer: `${(bytesIn(large.trace) / 1e9).toFixed(2)} GB of trace` });
+  bench.row({ what: 'Index on disk, against the trace', value: bytesIn(large.cache) / bytesIn(large.trace), unit: 'x', target: '<= 1', peer: `${(bytesIn(large.trace) / 1e9).toFixed(2)} GB of trace; the goal is half` });
   bench.row({ what: 'Opening again, to the first page', value: (await open(large, large.cache)).firstMs, unit: 'ms', target: '< 100' });
 
   const textMs = await commandMs(program, ['events', small.trace], small.cache);

@@ -101,7 +101,8 @@ static bool has_times(const Packet *packet)
 	return packet->plan->class->clock && packet->plan->event_header.role_bits[CTF_ROLE_CLOCK];
 }
 
-bool events_start_at(Bench *bench, const Packet *packet, Spot spot)
+/* Whether several events in a row can be read from spot on, with times that chance would not give. */
+static bool events_start_at(Bench *bench, const Packet *packet, Spot spot)
 {
 	g_autoptr(GString) out = g_string_new(NULL);
 	return has_times(packet) && try_events(bench, packet, spot, out, &(unsigned){ 0 });

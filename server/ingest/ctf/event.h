@@ -65,9 +65,6 @@ static inline DecodeStatus event_read_body(Bench *bench, const EventPlan *event)
 /* Whether the bits from `at` up to the decoder's position are all zero. */
 bool event_is_zeros(const Decoder *decoder, uint64_t at);
 
-/* Whether several events in a row can be read from spot on, with times that chance would not give. */
-bool events_start_at(Bench *bench, const Packet *packet, Spot spot);
-
 /*
  * The first place after damage where they do; the end of the content if there is none. Corrupt bytes may
  * have decoded as events and led the clock astray, so doubts lists where the damage may begin, latest first.

@@ -1,5 +1,7 @@
 #include "ingest/ctf/packet.h"
 
+#include "base/order.h"
+
 #define USUAL_HEADER_BYTES 256
 #define USUAL_PADDING_BYTES 4096
 #define MAX_HEADER_BYTES (1 << 20)
@@ -166,5 +168,5 @@ int packet_compare(const Packet *a, const Packet *b)
 {
 	CtfRole role =
 	        a->values[CTF_ROLE_CLOCK] != b->values[CTF_ROLE_CLOCK] ? CTF_ROLE_CLOCK : CTF_ROLE_SEQUENCE;
-	return (a->values[role] > b->values[role]) - (a->values[role] < b->values[role]);
+	return ORDER(a->values[role], b->values[role]);
 }
