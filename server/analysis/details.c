@@ -156,8 +156,11 @@ static json_t *list_scope(const Dictionary *dictionary, const Event *event, bool
 
 json_t *details_of(const Dictionary *dictionary, const Event *event)
 {
-	return json_pack("{so so}", "context", list_scope(dictionary, event, true), "fields",
-	                 list_scope(dictionary, event, false));
+	const Site *site = &event->class->site;
+	return json_pack("{s{ss so so} ss? s{so so}}", "site", "kind", site_kind_name(site->kind), "symbol",
+	                 text_to_json(site->symbol), "module", text_to_json(site->module), "description",
+	                 dictionary_describe_event(dictionary, event->class), "details", "context",
+	                 list_scope(dictionary, event, true), "fields", list_scope(dictionary, event, false));
 }
 
 struct Summariser {

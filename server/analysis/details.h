@@ -1,9 +1,9 @@
-/* An event laid out for people, with all that the dictionary adds. docs/api.md gives the JSON. */
+/* An event laid out for people, with all that the dictionary adds. docs/openapi.yaml gives the JSON. */
 #pragma once
 
 #include "analysis/dictionary.h"
 
-/* {"context": [...], "fields": [...]}: a tree of names, texts, notes, descriptions and filters. */
+/* Its "site", its "description", and its "details": a tree of names, texts, notes and filters. */
 json_t *details_of(const Dictionary *dictionary, const Event *event);
 
 /* Writes the one-line summaries of a run of events, looking each class up once. */

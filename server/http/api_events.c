@@ -103,19 +103,15 @@ Reply route_events(const Subject *subject)
 Reply route_event(const Subject *subject)
 {
 	const Event *event = &subject->event;
-	const Site *site = &event->class->site;
 	const Dictionary *dictionary =
 	        dictionaries_for_trace(subject->services->dictionaries, subject->store);
 	g_autoptr(GPtrArray) views = views_matching(subject->services->views, subject->store, event);
 	GString *out = g_string_new(NULL);
 	format_event_json(out, event);
-	extend_object(out, json_pack("{so s{ss so so} ss? so sb so}", "views", route_describe_views(views),
-	                             "site", "kind", site_kind_name(site->kind), "symbol",
-	                             text_to_json(site->symbol), "module", text_to_json(site->module),
-	                             "description", dictionary_describe_event(dictionary, event->class),
-	                             "stream", text_to_json(store_stream_name(subject->store, event->stream)),
-	                             "time_clamped", event->time_clamped, "details",
-	                             details_of(dictionary, event)));
+	extend_object(out, details_of(dictionary, event));
+	extend_object(out, json_pack("{so so sb}", "views", route_describe_views(views), "stream",
+	                             text_to_json(store_stream_name(subject->store, event->stream)),
+	                             "time_clamped", event->time_clamped));
 	return reply_json_text(out);
 }
 

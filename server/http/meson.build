@@ -12,6 +12,7 @@ library_sources += files(
   'api_views.c',
   'crowd.c',
   'door.c',
+  'exchange.c',
   'feed.c',
   'files.c',
   'parameter.c',

@@ -55,15 +55,10 @@ static json_t *share_text(Handout *handout, const char *text)
 static json_t *describe_event(const Handout *handout, const Event *event)
 {
 	const Dictionary *dictionary = dictionaries_for_trace(handout->tools.dictionaries, handout->store);
-	const Site *site = &event->class->site;
 	g_autoptr(GString) text = g_string_new(NULL);
 	format_event_json(text, event);
 	json_t *described = json_loads(text->str, JSON_ALLOW_NUL, NULL);
-	json_object_update_new(described,
-	                       json_pack("{s{ss so} ss? so}", "site", "kind", site_kind_name(site->kind),
-	                                 "symbol", text_to_json(site->symbol), "description",
-	                                 dictionary_describe_event(dictionary, event->class), "details",
-	                                 details_of(dictionary, event)));
+	json_object_update_new(described, details_of(dictionary, event));
 	return described;
 }
 

@@ -1,4 +1,4 @@
-// What the server sends; docs/api.md is the reference.
+// What the server sends; docs/openapi.yaml is the reference.
 
 /**
  * @typedef {object} TraceSummary

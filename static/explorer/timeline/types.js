@@ -1,4 +1,4 @@
-// What the timeline's routes send; docs/api.md is the reference.
+// What the timeline's routes send; docs/openapi.yaml is the reference.
 
 /**
  * @typedef {object} Lane
