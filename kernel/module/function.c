@@ -241,28 +241,89 @@ void td_functions_detach(struct td_point **points, u32 count)
 	unregister_kprobes(kprobes, kprobe_count);
 }
 
-static int on_module(struct notifier_block *block, unsigned long state, void *module)
+static bool is_namesake(const struct td_point *point, const struct mod_kallsyms *table, u32 index)
 {
-	mutex_lock(&td_lock);
-	if (state == MODULE_STATE_COMING) {
-		td_points_module_coming(module, TD_POINT_FUNCTION);
-		td_points_module_coming(module, TD_POINT_OFFSET);
-	} else if (state == MODULE_STATE_GOING) {
-		td_points_module_going(module);
+	const Elf_Sym *symbol = &table->symtab[index];
+
+	return ELF_ST_TYPE(symbol->st_info) == STT_FUNC &&
+	       strcmp(table->strtab + symbol->st_name, point->request.symbol) == 0;
+}
+
+static u32 count_namesakes(const struct td_point *point, const struct mod_kallsyms *table, u64 below)
+{
+	u32 count = 0;
+
+	for (u32 i = 0; i < table->num_symtab; i++)
+		count += is_namesake(point, table, i) && table->symtab[i].st_value < below;
+	return count;
+}
+
+void td_function_note_place(struct td_point *point, const struct module *module)
+{
+	point->namesake = count_namesakes(point, &module->core_kallsyms, point->request.address);
+	point->namesake_count = count_namesakes(point, &module->core_kallsyms, U64_MAX);
+}
+
+int td_function_find_place(struct td_point *point, const struct module *module)
+{
+	const struct mod_kallsyms *table = &module->core_kallsyms;
+
+	if (count_namesakes(point, table, U64_MAX) != point->namesake_count)
+		return -ENOENT;
+	for (u32 i = 0; i < table->num_symtab; i++) {
+		if (is_namesake(point, table, i) &&
+		    count_namesakes(point, table, table->symtab[i].st_value) == point->namesake) {
+			point->request.address = table->symtab[i].st_value;
+			return 0;
+		}
 	}
+	return -ENOENT;
+}
+
+static int on_code_coming(struct notifier_block *block, unsigned long state, void *module)
+{
+	if (state != MODULE_STATE_COMING)
+		return NOTIFY_DONE;
+	mutex_lock(&td_lock);
+	td_points_module_coming(module, TD_POINT_FUNCTION);
+	td_points_module_coming(module, TD_POINT_OFFSET);
 	mutex_unlock(&td_lock);
 	return NOTIFY_OK;
 }
 
-/* Ahead of the kernel's own, so that our probes are gone before it cleans up after a module. */
-static struct notifier_block module_notifier = { .notifier_call = on_module, .priority = 1 };
+static int on_code_going(struct notifier_block *block, unsigned long state, void *module)
+{
+	mutex_lock(&td_lock);
+	if (state == MODULE_STATE_LIVE)
+		td_points_module_live(module);
+	else if (state == MODULE_STATE_GOING)
+		td_points_module_going(module);
+	mutex_unlock(&td_lock);
+	return NOTIFY_OK;
+}
+
+/*
+ * The notifier of kprobes has priority 0. It learns there which of a new module's functions must not be
+ * probed, so we attach after it; and it kills the probes in code that is about to be freed, so we detach
+ * first.
+ */
+static struct notifier_block coming_notifier = { .notifier_call = on_code_coming, .priority = -1 };
+static struct notifier_block going_notifier = { .notifier_call = on_code_going, .priority = 1 };
 
 int td_functions_init(void)
 {
-	return register_module_notifier(&module_notifier);
+	int error = register_module_notifier(&going_notifier);
+
+	if (error)
+		return error;
+	error = register_module_notifier(&coming_notifier);
+	if (error)
+		unregister_module_notifier(&going_notifier);
+	return error;
 }
 
 void td_functions_exit(void)
 {
-	unregister_module_notifier(&module_notifier);
+	unregister_module_notifier(&coming_notifier);
+	unregister_module_notifier(&going_notifier);
 }

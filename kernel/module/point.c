@@ -138,6 +138,11 @@ static int attach(struct td_point *point)
 	return error;
 }
 
+static bool is_by_address(const struct td_point *point)
+{
+	return is_kprobe(point) && point->request.address;
+}
+
 static bool lies_in(const struct td_point *point, const struct module *module)
 {
 	if (is_kprobe(point))
@@ -146,16 +151,23 @@ static bool lies_in(const struct td_point *point, const struct module *module)
 	       within_module((unsigned long)point->tracepoint, module);
 }
 
-/* Detaches the points in a module, or all if it is NULL, and waits for their handlers. */
-static void detach(const struct module *module)
+static bool lies_in_init(const struct td_point *point, const struct module *module)
+{
+	return is_kprobe(point) && within_module_init((unsigned long)point->kretprobe.kp.addr, module);
+}
+
+/* Detaches the points that are in a module, or all if it is NULL, and waits for their handlers. */
+static void detach(const struct module *module, bool (*is_in)(const struct td_point *, const struct module *))
 {
 	struct td_point *batch[TD_DETACH_BATCH], *point;
 	u32 batched = 0, detached = 0;
 	unsigned long id;
 
 	xa_for_each(&points, id, point) {
-		if (!point->attached || (module && !lies_in(point, module)))
+		if (!point->attached || (module && !is_in(point, module)))
 			continue;
+		if (module && is_by_address(point))
+			td_function_note_place(point, module);
 		if (is_kprobe(point))
 			batch[batched++] = point;
 		else if (point->request.kind == TD_POINT_TRACEPOINT)
@@ -224,10 +236,10 @@ void td_points_module_coming(struct module *module, enum td_point_kind kind)
 		char message[160];
 		int error;
 
-		if (point->attached || point->request.kind != kind || point->request.address ||
+		if (point->attached || point->request.kind != kind ||
 		    strcmp(point->request.module, module->name) != 0)
 			continue;
-		error = attach(point);
+		error = (is_by_address(point) ? td_function_find_place(point, module) : 0) ?: attach(point);
 		if (error)
 			td_emit_status(TD_EVENT_ERROR, message,
 				       scnprintf(message, sizeof(message), "cannot probe %s:%s (error %d)",
@@ -236,9 +248,14 @@ void td_points_module_coming(struct module *module, enum td_point_kind kind)
 	}
 }
 
+void td_points_module_live(struct module *module)
+{
+	detach(module, lies_in_init);
+}
+
 void td_points_module_going(struct module *module)
 {
-	detach(module);
+	detach(module, lies_in);
 }
 
 /* Whatever the state and the scope: the recorder asked for this, and it is the current task. */
@@ -345,7 +362,7 @@ void td_points_destroy(void)
 	unsigned long id;
 	int cpu;
 
-	detach(NULL);
+	detach(NULL, NULL);
 	xa_for_each(&points, id, point)
 		free_point(point);
 	xa_destroy(&points);

@@ -42,6 +42,9 @@ struct td_point {
 			struct hlist_node hotplug;
 		};
 	};
+	/* Kept while its module is away: which of how many functions of that name request.address was. */
+	u32 namesake;
+	u32 namesake_count;
 	char qualified_symbol[TD_MODULE_BYTES + TD_NAME_BYTES];
 	struct td_point_request request;
 };
@@ -105,12 +108,17 @@ int td_points_add(struct td_point_request *request);
 int td_points_fire(struct td_fire *request);
 int td_points_report(const struct td_array *request);
 void td_points_module_coming(struct module *module, enum td_point_kind kind);
+void td_points_module_live(struct module *module); /* its __init code is about to be freed */
 void td_points_module_going(struct module *module);
 
 /* After any detach, a handler may still be running until tracepoint_synchronize_unregister() returns. */
 int td_function_attach(struct td_point *point);
 void td_functions_detach(struct td_point **points, u32 count); /* at most TD_DETACH_BATCH */
 u64 td_function_missed(const struct td_point *point);
+
+/* For a point that is placed by address, when its module goes and when it is back elsewhere. */
+void td_function_note_place(struct td_point *point, const struct module *module);
+int td_function_find_place(struct td_point *point, const struct module *module);
 
 struct tracepoint *td_find_tracepoint(const char *name);
 int td_tracepoint_attach(struct td_point *point);

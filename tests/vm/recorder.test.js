@@ -19,7 +19,7 @@ function boot(kernel) {
   execFileSync('gcc', ['-O1', '-o', join(folder, 'requests'), here('requests.c')]);
   const scripts = Object.fromEntries(scenarios.map(({ name, script }) => [name, preamble + script + epilogue]));
   const patience = thorough ? { stepSeconds: 1800, timeout: 3_600_000 } : { timeout: 1_200_000 };
-  return guestSteps(scripts, { kernel, folder, modules: [here('workload.c')], ...patience });
+  return guestSteps(scripts, { kernel, folder, modules: [here('workload')], ...patience });
 }
 
 test('record --vm finds the file that cat opens, in a trace that Babeltrace reads without a warning', () => {

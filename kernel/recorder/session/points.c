@@ -84,6 +84,11 @@ static const char *name_of(const PlanPoint *point)
 	return point->events->len ? ((const PlanEvent *)point->events->pdata[0])->name : point->origin;
 }
 
+static bool is_in_function(const PlanPoint *point)
+{
+	return point->kind == POINT_FUNCTION || point->kind == POINT_OFFSET;
+}
+
 static bool runs_on_request(const PlanPoint *point)
 {
 	return point->kind == POINT_START || point->kind == POINT_END;
@@ -181,15 +186,13 @@ static GArray *declare_events(const PlanPoint *point, bool enters_late, Catalog 
 
 static const char *reason_for(const PlanPoint *point, const struct td_point_request *request, int cause)
 {
-	bool in_function = point->kind == POINT_FUNCTION || point->kind == POINT_OFFSET;
+	bool in_function = is_in_function(point);
 	if (cause == ENOEXEC)
 		return request->refusal;
 	if (cause == ENOENT)
 		return "the running kernel does not have it; 'tracedeck probes list' shows what it has";
 	if (in_function && cause == EILSEQ)
 		return "no instruction begins at that offset; take one from a disassembly";
-	if (in_function && cause == EADDRNOTAVAIL)
-		return "several functions have that name; choose one with FUNCTION@FILE";
 	if (in_function && (cause == EINVAL || cause == EBUSY))
 		return "the kernel forbids probes there; probe one of its callers instead";
 	if (cause == ERANGE)
@@ -253,8 +256,30 @@ static bool check_interruption(GError **error)
 	return true;
 }
 
+static bool is_switched_off(const char *path)
+{
+	g_autofree char *text = NULL;
+	return g_file_get_contents(path, &text, NULL, NULL) && *text == '0';
+}
+
+/* Under either of these switches, the kernel accepts a probe and never runs it. */
+static void warn_if_disarmed(const Points *points)
+{
+	static const char *const switches[] = { "/sys/kernel/debug/kprobes/enabled",
+		                                "/proc/sys/kernel/ftrace_enabled" };
+	bool has_kprobes = false;
+	for (guint id = 0; id < points->all->len; id++)
+		has_kprobes |= is_in_function(points->all->pdata[id]);
+	for (size_t i = 0; has_kprobes && i < G_N_ELEMENTS(switches); i++)
+		if (is_switched_off(switches[i]))
+			points->options->warn(
+			        "this kernel's probes in functions are switched off; run 'echo 1 > %s'",
+			        switches[i]);
+}
+
 bool points_attach(Points *points, Device *device, Catalog *catalog, GError **error)
 {
+	warn_if_disarmed(points);
 	points->device = device;
 	points->max_calls = share_of_calls(points->all);
 	points->accepted = g_new0(bool, points->all->len);

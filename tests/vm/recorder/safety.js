@@ -84,6 +84,47 @@ export default [
     },
   },
   {
+    name: 'a module that returns is probed again in the right one of two namesakes',
+    script: `
+      start --function workload:workload_twin@twin.c
+      work twins 1
+      rmmod workload
+      insmod /lib/modules/extra/workload.ko
+      work twins 2
+      finish`,
+    check(step) {
+      assert.deepEqual(values(step, 'workload_twin_return', 'ret'), [-1, -2]);
+    },
+  },
+  {
+    name: 'a module is probed in its __init code each time that it returns, and never where it forbids probes',
+    script: `
+      rmmod workload
+      start --function workload:workload_init --function workload:workload_guarded
+      insmod /lib/modules/extra/workload.ko
+      rmmod workload
+      insmod /lib/modules/extra/workload.ko
+      work twins 1
+      finish`,
+    check(step) {
+      assert.deepEqual(values(step, 'workload_init_return', 'ret'), [0, 0]);
+      assert.deepEqual(recorded(step, 'workload_guarded*'), []);
+      assert.match(values(step, 'tracedeck_error', 'message')[0], /cannot probe workload:workload_guarded/);
+    },
+  },
+  {
+    name: 'a kernel whose probes are switched off gets a warning',
+    script: `
+      mountpoint -q /sys/kernel/debug || mount -t debugfs none /sys/kernel/debug
+      echo 0 >/sys/kernel/debug/kprobes/enabled
+      record --function workload:workload_step -- bash -c 'work step 1' || true
+      echo 1 >/sys/kernel/debug/kprobes/enabled`,
+    check(step) {
+      assert.deepEqual(recorded(step, 'workload_*'), []);
+      assert.match(step.stderr, /switched off; run 'echo 1 > \/sys\/kernel\/debug\/kprobes\/enabled'/);
+    },
+  },
+  {
     name: 'a CPU is offline at the start, comes online, and goes again',
     script: `
       online() { echo $1 >/sys/devices/system/cpu/cpu1/online; }

@@ -3,14 +3,16 @@
  * Gives the recorder's tests known things to record. Writing "VERB NUMBER" to /proc/workload does them;
  * reading it tells how often the tracepoint has fired.
  */
+#include "twin.h"
+
 #include <linux/delay.h>
 #include <linux/hrtimer.h>
+#include <linux/kprobes.h>
 #include <linux/module.h>
 #include <linux/proc_fs.h>
 #include <linux/seq_file.h>
 #include <linux/tracepoint.h>
 
-#define PROBED __attribute__((noipa))
 #define INTERRUPT_PERIOD_NS (500 * NSEC_PER_USEC)
 
 DECLARE_TRACE(workload_flood, TP_PROTO(long number), TP_ARGS(number));
@@ -33,6 +35,17 @@ static PROBED long workload_rare(long number)
 {
 	return number;
 }
+
+static PROBED long workload_twin(long number)
+{
+	return number;
+}
+
+static PROBED long workload_guarded(long number)
+{
+	return number;
+}
+NOKPROBE_SYMBOL(workload_guarded);
 
 static PROBED long workload_nap(long milliseconds)
 {
@@ -105,6 +118,8 @@ static ssize_t workload_write(struct file *file, const char __user *from, size_t
 		workload_step(number);
 	else if (strcmp(verb, "rare") == 0)
 		workload_rare(number);
+	else if (strcmp(verb, "twins") == 0)
+		call_other_twin(workload_twin(workload_guarded(number)));
 	else if (strcmp(verb, "naps") == 0)
 		workload_naps(number);
 	else if (strcmp(verb, "pointers") == 0)
