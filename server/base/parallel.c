@@ -1,6 +1,7 @@
 #include "base/parallel.h"
 
 #include <glib.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 
@@ -51,6 +52,19 @@ static GThreadPool *helpers(void)
 	return pool;
 }
 
+/* A helper outlives its job. It starts with signals blocked, lest it take one that the program waits for. */
+static void call_helpers(Job *job)
+{
+	sigset_t signals, earlier;
+	sigfillset(&signals);
+	sigdelset(&signals, SIGSEGV);
+	sigdelset(&signals, SIGBUS);
+	pthread_sigmask(SIG_BLOCK, &signals, &earlier);
+	for (uint32_t i = MIN(parallel_workers(), job->count); i > 1; i--)
+		g_thread_pool_push(helpers(), g_atomic_rc_box_acquire(job), NULL);
+	pthread_sigmask(SIG_SETMASK, &earlier, NULL);
+}
+
 static void wait_until_finished(Job *job)
 {
 	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&job->lock);
@@ -66,8 +80,7 @@ void parallel_for(uint32_t count, ParallelWork work, void *data)
 	*job = (Job){ .work = work, .data = data, .count = count };
 	g_mutex_init(&job->lock);
 	g_cond_init(&job->is_finished);
-	for (uint32_t i = MIN(parallel_workers(), count); i > 1; i--)
-		g_thread_pool_push(helpers(), g_atomic_rc_box_acquire(job), NULL);
+	call_helpers(job);
 	take_pieces(job);
 	wait_until_finished(job);
 	g_atomic_rc_box_release_full(job, job_clear);
