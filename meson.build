@@ -25,6 +25,7 @@ foreach name : [
   'libbpf',
   'libdw',
   'libarchive',
+  'zlib',
   'libqrencode',
 ]
   libraries += dependency(name, include_type: 'system')

@@ -3,7 +3,7 @@
 
 build_packages=(gcc libc6-dev meson ninja-build pkgconf libglib2.0-dev libbabeltrace2-dev libmicrohttpd-dev
 	libjansson-dev libxml2-dev libxslt1-dev libbpf-dev libdw-dev libarchive-dev libqrencode-dev
-	liblzma-dev libzstd-dev libseccomp-dev node-prismjs)
+	liblzma-dev libzstd-dev zlib1g-dev libseccomp-dev node-prismjs)
 run_packages=(linux-source linux-headers-amd64 make qemu-system-x86 busybox-static kmod xz-utils)
 sanitizer_packages=(clang libclang-rt-dev llvm)
 test_packages=(liblttng-ust1 lttng-tools zstd babeltrace2 chromium-headless-shell firefox-esr fonts-dejavu-core nodejs openssl python3 zbar-tools)

@@ -2,6 +2,7 @@
 
 #include "base/cleanup.h"
 #include "base/paths.h"
+#include "export/zstd_sink.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -137,7 +138,7 @@ static bool write_member(Writing *writing, const char *name, const Member *membe
 	return write_header(writing, name, size, time(NULL), error) && write_data(writing, data, size, error);
 }
 
-static void choose_format(ArchiveWriter *archive, const char *name)
+static int open_by_suffix(ArchiveWriter *archive, const char *name, FILE *out)
 {
 	static const struct {
 		const char *suffix;
@@ -151,10 +152,13 @@ static void choose_format(ArchiveWriter *archive, const char *name)
 	size_t i = 0;
 	while (!g_str_has_suffix(name, filters[i].suffix))
 		i++;
-	archive_write_add_filter(archive, filters[i].filter);
 	archive_write_set_format(archive, g_str_has_suffix(name, ".zip") ? ARCHIVE_FORMAT_ZIP
 	                                                                 : ARCHIVE_FORMAT_TAR_PAX_RESTRICTED);
 	archive_write_set_bytes_in_last_block(archive, 1);
+	if (filters[i].filter == ARCHIVE_FILTER_ZSTD)
+		return zstd_sink_open(archive, out);
+	archive_write_add_filter(archive, filters[i].filter);
+	return archive_write_open_FILE(archive, out);
 }
 
 bool bundle_write(const Bundle *bundle, const char *archive_name, const char *top, FILE *out,
@@ -162,8 +166,7 @@ bool bundle_write(const Bundle *bundle, const char *archive_name, const char *to
 {
 	g_autoptr(ArchiveWriter) archive = archive_write_new();
 	Writing writing = { archive, archive_name, top, 0, bundle->total_bytes, progress };
-	choose_format(archive, archive_name);
-	if (archive_write_open_FILE(archive, out) != ARCHIVE_OK)
+	if (open_by_suffix(archive, archive_name, out) != ARCHIVE_OK)
 		return cannot_write(&writing, error);
 	for (GTreeNode *node = g_tree_node_first(bundle->members); node; node = g_tree_node_next(node))
 		if (!write_member(&writing, g_tree_node_key(node), g_tree_node_value(node), error))

@@ -1,1 +1,1 @@
-library_sources += files('bundle.c', 'chrome_json.c', 'pack.c', 'tracks.c')
+library_sources += files('bundle.c', 'chrome_json.c', 'pack.c', 'tracks.c', 'zstd_sink.c')

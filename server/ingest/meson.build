@@ -11,6 +11,7 @@ library_sources += files(
   'cache.c',
   'class_json.c',
   'clocks.c',
+  'compressed.c',
   'direct_reader.c',
   'foreign.c',
   'identity.c',

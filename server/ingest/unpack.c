@@ -4,6 +4,7 @@
 #include "base/litter.h"
 #include "base/paths.h"
 #include "ingest/cache.h"
+#include "ingest/compressed.h"
 #include "ingest/foreign.h"
 
 #include <archive.h>
@@ -28,6 +29,7 @@ typedef struct archive Archive;
 typedef struct {
 	const char *path;
 	Archive *archive;
+	Compressed *compressed;       /* or NULL */
 	int64_t packed_bytes;         /* the file's size */
 	struct archive_entry *member; /* NULL past the last */
 	int64_t member_count;
@@ -43,16 +45,31 @@ typedef struct {
 static void pass_clear(Pass *pass)
 {
 	archive_read_free(pass->archive);
+	compressed_free(pass->compressed);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pass, pass_clear)
 
+static int64_t packed_bytes_read(const Pass *pass)
+{
+	return pass->compressed ? compressed_bytes_read(pass->compressed)
+	                        : archive_filter_bytes(pass->archive, -1);
+}
+
 static bool unreadable(const Pass *pass, GError **error)
 {
-	const char *cause = archive_error_string(pass->archive) ?: "it is damaged";
-	if (pass->member_count > 0)
+	const char *damage = pass->compressed ? compressed_damage(pass->compressed) : NULL;
+	const char *cause = damage ?: archive_error_string(pass->archive) ?: "it is damaged";
+	if (archive_read_has_encrypted_entries(pass->archive) > 0)
+		return td_fail(error, TD_ERROR_INPUT, "the archive %s has a password; unpack it yourself",
+		               pass->path);
+	/* Such as Deflate64, which Windows chooses for large files. Only the text tells this from damage. */
+	if (strstr(cause, "Unsupported ZIP compression"))
+		return td_fail(error, TD_ERROR_INPUT, "cannot unpack %s (%s); unpack it yourself", pass->path,
+		               cause);
+	if (pass->member_count > 0 || damage)
 		return td_fail(error, TD_ERROR_INPUT,
 		               "the archive %s breaks off near byte %" PRId64 " (%s); copy it again",
-		               pass->path, (int64_t)archive_filter_bytes(pass->archive, -1), cause);
+		               pass->path, packed_bytes_read(pass), cause);
 	return td_fail(
 	        error, TD_ERROR_INPUT,
 	        "%s is not a CTF trace's folder, nor an archive that can be read (%s); name the folder that "
@@ -90,7 +107,7 @@ static bool next_member(Pass *pass, GError **error)
 	int status = archive_read_next_header(pass->archive, &pass->member);
 	if (status == ARCHIVE_EOF) {
 		pass->member = NULL;
-		return true;
+		return !pass->compressed || compressed_finish(pass->compressed) || unreadable(pass, error);
 	}
 	if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
 		return unreadable(pass, error);
@@ -118,15 +135,17 @@ static bool begin_pass(Pass *pass, GError **error)
 	archive_read_support_filter_zstd(archive);
 	archive_read_support_format_tar(archive);
 	archive_read_support_format_zip(archive);
-	if (archive_read_open_filename(archive, pass->path, READ_BYTES) != ARCHIVE_OK)
-		return unreadable(pass, error);
-	return next_member(pass, error);
+	pass->compressed = compressed_open(pass->path);
+	int opened = pass->compressed
+	                     ? archive_read_open(archive, pass->compressed, NULL, compressed_read, NULL)
+	                     : archive_read_open_filename(archive, pass->path, READ_BYTES);
+	return opened == ARCHIVE_OK ? next_member(pass, error) : unreadable(pass, error);
 }
 
 /* How much of the file has been read. */
 static double share_read(const Pass *pass)
 {
-	return MIN((double)MAX(archive_filter_bytes(pass->archive, -1), 1) / pass->packed_bytes, 1);
+	return MIN((double)MAX(packed_bytes_read(pass), 1) / pass->packed_bytes, 1);
 }
 
 static bool carry_on(Pass *pass, GError **error)
@@ -156,24 +175,30 @@ static double expected_load(const Pass *pass)
 
 static bool seems_harmless(const Pass *pass)
 {
-	return archive_filter_bytes(pass->archive, -1) > SURVEY_PACKED_BYTES && expected_load(pass) < 0.5 &&
+	return packed_bytes_read(pass) > SURVEY_PACKED_BYTES && expected_load(pass) < 0.5 &&
 	       pass->member_count < MAX_MEMBERS * share_read(pass) / 2;
+}
+
+/* A trace may begin with a preallocated stream of zeros, so that rate counts only where the rest is alike. */
+static bool is_bomb(const Pass *pass)
+{
+	return expected_load(pass) * compressed_repetitive_share(pass->path, pass->packed_bytes) > 1;
 }
 
 /*
  * Refuses what is past a limit before anything is written. Where the members' headers can be reached by
- * seeking, they decide. A compressed tar file would have to be unpacked for that, so its start decides.
+ * seeking, they decide. A compressed tar file would have to be unpacked for that, so samples decide.
  */
 static bool survey(const char *path, GError **error)
 {
 	g_auto(Pass) pass = { .path = path };
 	if (!begin_pass(&pass, error))
 		return false;
-	bool is_compressed = archive_filter_code(pass.archive, 0) != ARCHIVE_FILTER_NONE;
+	bool is_compressed = pass.compressed || archive_filter_code(pass.archive, 0) != ARCHIVE_FILTER_NONE;
 	char piece[PIECE_BYTES];
 	while (pass.member) {
 		if (is_compressed && archive_filter_bytes(pass.archive, 0) > SURVEY_UNPACKED_BYTES)
-			return expected_load(&pass) <= 1 || too_large(&pass, error);
+			return !is_bomb(&pass) || too_large(&pass, error);
 		if (is_compressed && seems_harmless(&pass))
 			return true;
 		ssize_t size = is_compressed ? archive_read_data(pass.archive, piece, sizeof piece) : 0;
@@ -213,7 +238,10 @@ static bool copy_member(Pass *pass, const char *target, GError **error)
 	while ((size = read_piece(pass, piece, error)) > 0)
 		if (!write_piece(fd, piece, size))
 			return cannot_write(pass, error);
-	return size == 0 && (ftruncate(fd, lseek(fd, 0, SEEK_CUR)) == 0 || cannot_write(pass, error));
+	/* libarchive fills the holes of a sparse member with zeros, but not one at its end. */
+	off_t end = archive_entry_sparse_count(pass->member) ? archive_entry_size(pass->member)
+	                                                     : lseek(fd, 0, SEEK_CUR);
+	return size == 0 && (ftruncate(fd, end) == 0 || cannot_write(pass, error));
 }
 
 static bool unpack_member(Pass *pass, const char *folder, GError **error)

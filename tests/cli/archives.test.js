@@ -1,8 +1,9 @@
 // Archives, other tracers' files, and paths of every kind.
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
@@ -11,6 +12,7 @@ import { info, refuses, scratch, serve } from '../support/tracedeck.js';
 
 const ownCache = () => ({ env: { XDG_CACHE_HOME: scratch() } });
 const python = (script, ...args) => execFileSync('python3', ['-c', `import io, sys, tarfile, zipfile\n${script}`, ...args]);
+const zstd = (input) => execFileSync('zstd', ['-q'], { input, maxBuffer: 2 ** 30 });
 const below = (folder, name) => execFileSync('find', [folder, '-name', name], { encoding: 'utf8' }).split('\n').filter(Boolean);
 
 test('every kind of archive opens, under any name, as its folder does', () => {
@@ -74,7 +76,6 @@ with zipfile.ZipFile(zip, 'w') as out:
 
 test('an archive past a limit is refused, and nothing of it stays', () => {
   const header = (size) => python(`m = tarfile.TarInfo('f'); m.size = ${size}; sys.stdout.buffer.write(m.tobuf(tarfile.GNU_FORMAT))`);
-  const zstd = (input) => execFileSync('zstd', ['-q'], { input });
   const repeated = (piece, count) => Buffer.concat(Array(count).fill(piece));
   const archives = {
     'one-huge-member.tar.gz': gzipSync(header(257 * 2 ** 30)),
@@ -86,6 +87,61 @@ test('an archive past a limit is refused, and nothing of it stays', () => {
     writeFileSync(path, bytes);
     refuses(['info', path], 1, /would unpack to more than 200000 files or 256 GiB/, cache);
     assert.deepEqual(below(cache.env.XDG_CACHE_HOME, 'files'), [], name);
+  }
+});
+
+test('an archive that only begins like a bomb opens', () => {
+  const path = join(scratch(), 't.tar.zst');
+  const member = (name, bytes) =>
+    Buffer.concat([python(`m = tarfile.TarInfo('${name}'); m.size = ${bytes.length}; sys.stdout.buffer.write(m.tobuf())`), bytes]);
+  const zeros = zstd(member('.preallocated', Buffer.alloc(2 ** 26)));
+  const trace = readFileSync(pack(counting(4), 't.tar'));
+  writeFileSync(path, Buffer.concat([zeros, zeros, zeros, zeros, zstd(member('.noise', randomBytes(2 ** 25))), zstd(trace)]));
+  assert.equal(info(path, ownCache()).events, 4);
+});
+
+test('a sparse stream keeps the hole at its end', () => {
+  const [folder, cache] = [counting(5), ownCache()];
+  truncateSync(join(folder, 'cpu_0'), 2 ** 20);
+  for (const format of ['gnu', 'posix']) {
+    const tar = join(scratch(), 't.tar');
+    execFileSync('tar', ['--sparse', `--format=${format}`, '-cf', tar, '-C', folder, '.']);
+    assert.equal(info(tar, cache).id, info(folder).id);
+  }
+  assert.deepEqual(below(cache.env.XDG_CACHE_HOME, 'cpu_0').map((file) => statSync(file).size), [2 ** 20, 2 ** 20]);
+});
+
+test('a wrong checksum is noticed, however far it lies behind the last member', () => {
+  const padded = Buffer.concat([readFileSync(pack(counting(5), 't.tar')), Buffer.alloc(2 ** 20)]);
+  const xz = execFileSync('xz', ['-0'], { input: padded });
+  const indexBytes = 4 * (xz.readUInt32LE(xz.length - 8) + 1);
+  for (const [bytes, fromEnd] of [[gzipSync(padded), 8], [zstd(padded), 1], [xz, 12 + indexBytes + 1]]) {
+    const path = join(scratch(), 'archive');
+    bytes[bytes.length - fromEnd] ^= 1;
+    writeFileSync(path, bytes);
+    refuses(['info', path], 1, /breaks off near byte.*copy it again/, ownCache());
+  }
+});
+
+test('a changed byte in a gzip file is noticed', () => {
+  for (const count of [5, 50_000]) {
+    const [path, tar] = [join(scratch(), 't.tar.gz'), readFileSync(pack(counting(count), 't.tar'))];
+    const stored = gzipSync(tar, { level: 0 });
+    stored[stored.indexOf('major')] ^= 1;
+    writeFileSync(path, stored);
+    refuses(['info', path], 1, /its gzip data is damaged.*copy it again/, ownCache());
+  }
+});
+
+test('a zip file with a password or a foreign compression says so', () => {
+  const zip = join(scratch(), 't.zip');
+  python(`with zipfile.ZipFile(sys.argv[1], 'w') as out: out.writestr('metadata', 'x' * 99)`, zip);
+  const plain = readFileSync(zip);
+  for (const [field, value, message] of [[6, 1, /has a password/], [8, 9, /Unsupported ZIP compression.*unpack it yourself/]]) {
+    const changed = Buffer.from(plain);
+    for (const header of [0, plain.indexOf('PK\x01\x02') + 2]) changed[header + field] = value;
+    writeFileSync(zip, changed);
+    refuses(['info', zip], 1, message, ownCache());
   }
 });
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, renameSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { writeFiles } from '../support/files.js';
@@ -79,4 +79,14 @@ test('each format opens again, linked streams are packed, and no archive is over
   refuses(['pack', trace], 2, /run.tar.zst exists already/, { cwd });
   refuses(['pack', 'a.zip', '-o', 'a.zip'], 2, /would change the trace itself/, { cwd });
   refuses(['pack', trace, '-o', '/dev/full'], 1, /No space left/);
+});
+
+test('a pack in the default format has a checksum, and is refused if that is wrong', () => {
+  const archive = join(scratch(), 'packed.tar.zst');
+  output(['pack', sample('ring-driver'), '-o', archive]);
+  assert.match(execFileSync('zstd', ['--list', archive], { encoding: 'utf8' }), /XXH64/);
+  const bytes = readFileSync(archive);
+  bytes[bytes.length - 1] ^= 1;
+  writeFileSync(archive, bytes);
+  refuses(['info', archive], 1, /checksum/);
 });

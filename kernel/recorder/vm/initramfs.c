@@ -123,6 +123,8 @@ int initramfs_create(const GuestKernel *kernel, const char *program, GError **er
 	if (!add(writer, "host", S_IFDIR | 0755, NULL, 0, error) ||
 	    !add(writer, "init", S_IFREG | 0755, script->str, script->len, error))
 		return -1;
-	archive_write_close(writer);
-	return g_steal_fd(&fd);
+	if (archive_write_close(writer) == ARCHIVE_OK)
+		return g_steal_fd(&fd);
+	td_fail_errno(error, "cannot make the guest's initramfs");
+	return -1;
 }
