@@ -14,6 +14,7 @@
 #define MAX_HOLDING_TRIALS 4
 #define HOLDING_EVENTS 32
 #define MAX_TRIALS 20000
+#define MAX_EFFORT_PER_BIT 256 /* of a packet, so that the searches in it take linear time */
 #define CONVINCING_BITS 40
 #define LIKELY_BITS 16 /* enough where the row ends in more damage */
 #define MAX_BITS_PER_EVENT 16
@@ -57,6 +58,20 @@ static unsigned evidence_of(const Decoder *decoder, const CtfClock *clock, Spot 
 	return MIN(bits - MIN(g_bit_storage(step), bits), MAX_BITS_PER_EVENT);
 }
 
+/* Effort is counted in headers tried, bytes packed and empty items. */
+static DecodeStatus try_body(Bench *bench, const EventPlan *event)
+{
+	uint32_t empty_items = bench->decoder.empty_items;
+	DecodeStatus status = event_read_body(bench, event);
+	bench->effort += 1 + bench->decoder.out->len + empty_items - bench->decoder.empty_items;
+	return status;
+}
+
+static bool is_spent(const Bench *bench, const Packet *packet)
+{
+	return bench->effort / MAX_EFFORT_PER_BIT > packet->content_bits;
+}
+
 /* Counts the trials that got past the first header, since only those are slow. */
 static bool try_events(Bench *bench, const Packet *packet, Spot spot, GString *out, unsigned *trials)
 {
@@ -79,7 +94,7 @@ static bool try_events(Bench *bench, const Packet *packet, Spot spot, GString *o
 		                     range_holds(spot.clock, spot.end_clock, next.clock));
 		if (is_plausible) {
 			*trials += count == 0;
-			status = event_read_body(bench, event);
+			status = try_body(bench, event);
 		}
 		bool is_likely = count >= 2 && evidence >= LIKELY_BITS;
 		if (status == DECODE_SHORT)
@@ -127,7 +142,9 @@ static uint64_t events_find(Bench *bench, const Packet *packet, Spot spot, uint6
 	Spot best = { .at = packet->content_bits, .clock = UINT64_MAX };
 	size_t ahead = bench->window.ahead;
 	bench->window.ahead = 4 * TRIAL_BYTES;
-	for (unsigned trials = 0; (spot.at += stride - spot.at % stride) < stop && trials < MAX_TRIALS;) {
+	for (unsigned trials = 0;
+	     (spot.at += stride - spot.at % stride) < stop && trials < MAX_TRIALS && !is_spent(bench, packet);
+	     bench->effort++) {
 		uint64_t clock = try_events(bench, packet, spot, out, &trials)
 		                         ? clock_at(bench, packet, spot, out)
 		                         : UINT64_MAX;
@@ -154,10 +171,10 @@ static bool events_hold(Bench *bench, const Packet *packet, Spot spot, uint64_t 
 			return spot.at > start;
 		Spot next = spot;
 		const EventPlan *event;
-		if (spot.at > decoder->end ||
+		if (spot.at > decoder->end || is_spent(bench, packet) ||
 		    event_read_header(decoder, packet->plan, &next, g_string_truncate(out, 0), &event) !=
 		            DECODE_OK ||
-		    event_read_body(bench, event) != DECODE_OK || event_is_zeros(decoder, spot.at))
+		    try_body(bench, event) != DECODE_OK || event_is_zeros(decoder, spot.at))
 			break;
 		if (next.clock > next.end_clock || next.clock < spot.clock)
 			return false;

@@ -8,6 +8,7 @@
 typedef struct {
 	Window window;
 	GString *context; /* the last packet context read, packed */
+	uint64_t effort;  /* that events_resume() has spent in the present packet */
 	Decoder decoder;
 } Bench;
 

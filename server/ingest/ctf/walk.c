@@ -151,6 +151,7 @@ static void begin_packet(Walk *walk, Bench *bench, const Packet *packet, GString
 	walk->packet = *packet;
 	walk->is_in_packet = true;
 	walk->vain_doubts = 0;
+	walk->effort = 0;
 	walk->spot.at = packet->header_bits;
 	if (packet->bits[CTF_ROLE_CPU]) {
 		pack_count(batch, BATCH_CPU);

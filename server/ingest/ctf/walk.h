@@ -23,6 +23,7 @@ typedef struct {
 	uint8_t clock_bits;     /* in the timestamp of an event that was read lately */
 	uint64_t repeated_bits; /* of the packet, which were read from an earlier file */
 	unsigned vain_doubts;   /* leaps of time in the packet that were tried as the start of damage */
+	uint64_t effort;        /* spent in the packet on finding the end of damage */
 	bool has_overflowed;
 } Walk;
 

@@ -281,7 +281,9 @@ static uint64_t bound_damage(Reading *reading, const Doubts *doubts)
 {
 	Walk *walk = reading->walk;
 	unsigned chosen, count = walk->vain_doubts < MAX_VAIN_DOUBTS ? doubts->count : 1;
+	reading->bench->effort = walk->effort;
 	uint64_t end = events_resume(reading->bench, &walk->packet, doubts->spots, count, &chosen);
+	walk->effort = reading->bench->effort;
 	walk->vain_doubts += chosen == 0 ? count - 1 : 0;
 	go_back(reading, (Milestone){ doubts->spots[chosen], doubts->batch_lengths[chosen] });
 	return end;
