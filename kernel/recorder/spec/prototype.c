@@ -9,7 +9,7 @@ static bool is_decoration(const char *word)
 	static const char *const words[] = { "static",   "extern",     "inline", "noinline",
 		                             "notrace",  "asmlinkage", "const",  "volatile",
 		                             "register", "noinstr",    NULL };
-	bool is_integer = g_regex_match_simple("^__(u|s|be|le|sum)\\d+$|_t$", word, 0, 0);
+	bool is_integer = g_regex_match_simple("^__(u|s|be|le|sum)\\d+$|_t$", word, G_REGEX_RAW, 0);
 	return !*word || g_strv_contains(words, word) || (g_str_has_prefix(word, "__") && !is_integer);
 }
 
@@ -39,8 +39,9 @@ static bool add_parameter(Kernel *kernel, const char *text, Location *location)
 	Arena *arena = kernel_arena(kernel);
 	if (g_str_equal(text, "void") || g_str_equal(text, "...") || !*text)
 		return true;
-	g_auto(GStrv) callback = g_regex_split_simple("\\(\\s*\\*\\s*(\\w+)\\s*\\)", text, 0, 0);
-	g_auto(GStrv) plain = g_regex_split_simple("^(.+?[ *])(\\w+)\\s*(\\[[^]]*\\])?$", text, 0, 0);
+	g_auto(GStrv) callback = g_regex_split_simple("\\(\\s*\\*\\s*(\\w+)\\s*\\)", text, G_REGEX_RAW, 0);
+	g_auto(GStrv) plain =
+	        g_regex_split_simple("^(.+?[ *])(\\w+)\\s*(\\[[^]]*\\])?$", text, G_REGEX_RAW, 0);
 	Variable parameter;
 	if (callback[1]) {
 		CType function = { .kind = CTYPE_FUNCTION,
@@ -61,7 +62,7 @@ static bool add_parameter(Kernel *kernel, const char *text, Location *location)
 bool prototype_parse(Kernel *kernel, const char *text, Location *location)
 {
 	g_autofree char *opening = g_strdup_printf("\\b\\Q%s\\E\\s*\\(", location->function);
-	g_auto(GStrv) halves = g_regex_split_simple(opening, text, 0, 0);
+	g_auto(GStrv) halves = g_regex_split_simple(opening, text, G_REGEX_RAW, 0);
 	if (g_strv_length(halves) != 2)
 		return false;
 	int depth = 0;
