@@ -203,7 +203,7 @@ bool catalog_read(Catalog *catalog, Cursor bytes, GError **error)
 		.warnings = g_array_new(true, false, sizeof(char *)),
 		.origins = g_array_new(false, false, sizeof(EventOrigin)),
 		.blocks = g_array_new(false, false, sizeof(BlockEntry)),
-		.losses = g_array_new(false, false, sizeof(Loss)),
+		.losses = g_array_sized_new(false, false, sizeof(Loss), 1), /* so its data is never NULL */
 		.thread_presences = g_array_new(false, false, sizeof(Presence)),
 		.origin_presences = g_array_new(false, false, sizeof(Presence)),
 		.size = sizeof(FileHeader),

@@ -9,7 +9,7 @@ support = static_library(
 )
 
 fuzz_targets = []
-foreach name : ['ctf2', 'decoder', 'expression', 'filter', 'marker', 'source', 'tsdl', 'xmi']
+foreach name : ['ctf2', 'decoder', 'expression', 'filter', 'marker', 'source', 'store', 'tsdl', 'xmi']
   fuzz_targets += executable(
     name,
     name + '.c',

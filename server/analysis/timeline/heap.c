@@ -10,6 +10,9 @@
 #include <glib/gstdio.h>
 #include <sys/mman.h>
 
+/* Damage that leaves a file's time shows by a checksum, which covers the summary and this much before it. */
+#define CHECKED_BYTES (16 << 20)
+
 struct Heap {
 	int fd;          /* -1 once nothing more is written */
 	char *temporary; /* the file's path until it is saved */
@@ -23,7 +26,7 @@ struct Heap {
 
 /* The end of a saved file. Its time of modification is set to the one here, so any later write shows. */
 typedef struct {
-	uint64_t summary_offset, summary_bytes, file_bytes;
+	uint64_t summary_offset, summary_bytes, file_bytes, checksum;
 	int64_t modified_s;
 } Footer;
 
@@ -129,17 +132,36 @@ const void *heap_at(const Heap *heap, uint64_t offset)
 	                                     : heap->pending->str + (offset - heap->pending_offset);
 }
 
+static uint64_t checksum_of(const Heap *heap, const Footer *footer)
+{
+	uint64_t sum = footer->summary_offset, sum_of_sums = footer->summary_bytes;
+	uint64_t at = footer->summary_offset - MIN(footer->summary_offset, CHECKED_BYTES);
+	for (; at + sizeof sum + sizeof *footer <= footer->file_bytes; at += sizeof sum) {
+		sum += word_load(heap->mapped + at);
+		sum_of_sums += sum ^ sum >> 32;
+	}
+	return sum + sum_of_sums * 0x9e3779b97f4a7c15;
+}
+
+static bool write_footer(Heap *heap, Footer *footer)
+{
+	uint64_t end = heap->pending_offset + heap->pending->len;
+	flush(heap, end, end);
+	if (heap->fd < 0)
+		return false;
+	footer->file_bytes = end + sizeof *footer;
+	footer->checksum = checksum_of(heap, footer);
+	return fd_write_all(heap->fd, footer, sizeof *footer);
+}
+
 void heap_save(Heap *heap, const char *path, const GString *summary)
 {
 	Footer footer = { .summary_offset = heap_add(heap, summary->str, summary->len),
 		          .summary_bytes = summary->len,
 		          .modified_s = g_get_real_time() / G_USEC_PER_SEC / 2 * 2 - 2 };
-	footer.file_bytes = heap->pending_offset + heap->pending->len + sizeof footer;
-	pack_bytes(heap->pending, &footer, sizeof footer);
-	if (heap->fd >= 0)
-		flush(heap, footer.file_bytes, footer.file_bytes);
 	const struct timespec times[] = { { .tv_nsec = UTIME_OMIT }, { .tv_sec = footer.modified_s } };
-	if (heap->fd >= 0 && futimens(heap->fd, times) == 0 && g_rename(heap->temporary, path) == 0)
+	if (heap->fd >= 0 && write_footer(heap, &footer) && futimens(heap->fd, times) == 0 &&
+	    g_rename(heap->temporary, path) == 0)
 		forget_temporary(heap);
 	stop_writing(heap);
 }
@@ -156,7 +178,7 @@ Heap *heap_load(const char *path, Cursor *summary)
 	    footer.summary_bytes > footer.file_bytes - footer.summary_offset)
 		return NULL;
 	Heap *heap = heap_without_file();
-	if (!map(heap, fd, footer.file_bytes)) {
+	if (!map(heap, fd, footer.file_bytes) || checksum_of(heap, &footer) != footer.checksum) {
 		heap_free(heap);
 		return NULL;
 	}

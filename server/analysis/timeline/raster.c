@@ -82,7 +82,7 @@ static void paint_piece(Painter *painter, const Change *change, int64_t end_ns)
 {
 	const Grid *grid = &painter->grid;
 	uint64_t from = grid_offset(grid, change->time_ns), to = grid_offset(grid, end_ns);
-	if (from == to)
+	if (from >= to) /* times go back in a damaged index */
 		return;
 	uint32_t value = change->value, piece = 0;
 	if (((uint64_t)end_ns - change->time_ns) >> grid->shift)
