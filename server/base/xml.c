@@ -1,11 +1,14 @@
 #include "base/xml.h"
 
+#include "base/spaces.h"
+
 #include <libxml/SAX2.h>
 #include <libxml/parserInternals.h>
 
 /* libxml2 takes quadratic time to join the text of entities, so a small file may not expand to much. */
 #define ENTITIES_MAX_BYTES(file_bytes) MIN((32 << 10) + 4 * (file_bytes), 4 << 20)
 #define ENTITY_USE_BYTES 64 /* so that many uses of a short one count too */
+#define GLIMPSE_BYTES 3
 
 /* The parser of an entity's text is a context of its own, which shares only its parent's _private. */
 typedef struct {
@@ -30,8 +33,14 @@ static char *first_line_of(const xmlError *cause)
 }
 
 /* For the slips that people make most, which libxml2 explains badly. */
-static const char *advice_for(const xmlError *cause, const char *message)
+static const char *advice_for(const xmlError *cause, const char *message, const char *at)
 {
+	if (cause->code == XML_I18N_CONV_FAILED || strstr(message, "not proper UTF-8"))
+		return "the text is not in the encoding that it declares; save the file as UTF-8";
+	if (cause->code == XML_ERR_DOCUMENT_EMPTY && g_str_has_prefix(at, "\x1f\x8b"))
+		return "the file is compressed; save it without compression";
+	if (cause->code == XML_ERR_RESERVED_XML_NAME)
+		return "nothing may come before <?xml ...?>; move that to the first line";
 	if (cause->code == XML_ERR_ENTITY_LOOP)
 		return "its entities expand too far; write their text out instead";
 	if (cause->code == XML_ERR_LT_IN_ATTRIBUTE)
@@ -42,7 +51,21 @@ static const char *advice_for(const xmlError *cause, const char *message)
 		return "XML does not allow a bare '&'; write &amp; for it, or 'and' for &&";
 	if (strstr(message, "AttValue length too long"))
 		return "an attribute is longer than 10 MB; make the embedded image smaller";
+	if (g_str_has_prefix(at, NO_BREAK_SPACE))
+		return "there is a no-break space within a tag; type a plain space for it";
+	if (g_str_has_prefix(at, "“") || g_str_has_prefix(at, "”") || g_str_has_prefix(at, "‘"))
+		return "there is a typographic quote within a tag; type a plain \" for it";
 	return NULL;
+}
+
+/* Where the parser stopped at a wrong character. While it converts an encoding, its place is not valid. */
+static const char *culprit_of(const xmlParserCtxt *parser, const xmlError *cause)
+{
+	bool is_behind = cause->code == XML_ERR_TAG_NAME_MISMATCH ||
+	                 cause->code == XML_ERR_UNDECLARED_ENTITY ||
+	                 cause->code == XML_WAR_UNDECLARED_ENTITY || cause->code == XML_ERR_INVALID_CHAR;
+	bool is_there = cause->domain == XML_FROM_PARSER && !is_behind && parser->input;
+	return is_there ? (const char *)parser->input->cur : "";
 }
 
 static void on_error(void *parser, xmlError *cause)
@@ -51,7 +74,8 @@ static void on_error(void *parser, xmlError *cause)
 		return;
 	g_autofree char *message = first_line_of(cause);
 	g_autofree char *general = g_strdup_printf("this is not well-formed XML (%s)", message);
-	refuse(parser, advice_for(cause, message) ?: general);
+	g_autofree char *at = g_strndup(culprit_of(parser, cause), GLIMPSE_BYTES);
+	refuse(parser, advice_for(cause, message, at) ?: general);
 }
 
 static void on_entity_declaration(void *parser, const xmlChar *name, int type, const xmlChar *public_id,
@@ -97,6 +121,23 @@ static GBytes *with_declaration_first(GBytes *text, size_t blank_bytes)
 	return g_string_free_to_bytes(moved);
 }
 
+static xmlDoc *read_document(xmlParserCtxt *parser, GBytes *text, const char *name)
+{
+	size_t size;
+	const char *bytes = g_bytes_get_data(text, &size);
+	int options = XML_PARSE_NOENT | XML_PARSE_NONET | XML_PARSE_NOCDATA | XML_PARSE_BIG_LINES;
+	/* An editor that saves a file as UTF-8 leaves its declaration as it was. */
+	if (g_utf8_validate_len(bytes, size, NULL))
+		options |= XML_PARSE_IGNORE_ENC;
+	/* Faults of encoding go to the thread's handler instead of the parser's. */
+	xmlStructuredErrorFunc handler = xmlStructuredError;
+	void *context = xmlStructuredErrorContext;
+	xmlSetStructuredErrorFunc(parser, (xmlStructuredErrorFunc)on_error);
+	xmlDoc *doc = xmlCtxtReadMemory(parser, bytes, (int)size, name, NULL, options);
+	xmlSetStructuredErrorFunc(context, handler);
+	return doc;
+}
+
 xmlDoc *xml_parse(GBytes *text, const char *name, GError **error)
 {
 	size_t size, blank_bytes = 0;
@@ -115,9 +156,7 @@ xmlDoc *xml_parse(GBytes *text, const char *name, GError **error)
 	parser->sax->entityDecl = on_entity_declaration;
 	parser->sax->getEntity = on_entity_use;
 	parser->sax->externalSubset = NULL;
-	g_autoptr(xmlDoc) doc = xmlCtxtReadMemory(parser, g_bytes_get_data(tidied, NULL), size, name, NULL,
-	                                          XML_PARSE_NOENT | XML_PARSE_NONET | XML_PARSE_NOCDATA |
-	                                                  XML_PARSE_BIG_LINES);
+	g_autoptr(xmlDoc) doc = read_document(parser, tidied, name);
 	if (!doc)
 		refuse(parser, "this is not well-formed XML");
 	xmlFreeParserCtxt(parser);
@@ -142,6 +181,9 @@ bool fail_at(GError **error, const xmlNode *node, const char *format, ...)
 
 xmlRelaxNG *xml_compile_schema(xmlDoc *text)
 {
+	/* libxml2 sets up its types at the first use, with no lock of its own. */
+	static GMutex lock;
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
 	xmlRelaxNGParserCtxt *parser = xmlRelaxNGNewDocParserCtxt(text);
 	xmlRelaxNG *schema = xmlRelaxNGParse(parser);
 	xmlRelaxNGFreeParserCtxt(parser);
@@ -156,8 +198,12 @@ typedef struct {
 static void on_invalid(void *data, xmlError *cause)
 {
 	Complaint *first = data;
-	if (!first->message)
-		*first = (Complaint){ first_line_of(cause), cause->line };
+	if (first->message)
+		return;
+	g_autofree char *message = first_line_of(cause);
+	const char *hint =
+	        cause->code == XML_RELAXNG_ERR_TEXTWRONG ? " (a no-break space counts as text)" : "";
+	*first = (Complaint){ g_strconcat(message, hint, NULL), cause->line };
 }
 
 char *xml_complaint(xmlRelaxNG *schema, xmlDoc *doc, int *line)

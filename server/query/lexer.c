@@ -1,14 +1,22 @@
 #include "query/lexer.h"
 
+#include "base/spaces.h"
+
 #include <math.h>
 
-#define SPACES " \t\r\n"
 #define OPERATOR_CHARACTERS "=!<>&|^~()"
+
+static size_t word_end(const char *text, size_t at)
+{
+	while (!spaces_span(text + at) && !strchr(OPERATOR_CHARACTERS "\"", text[at]))
+		at++;
+	return at;
+}
 
 Token lexer_next(const char *text, size_t from)
 {
 	static const char *const pairs[] = { "==", "!=", "<=", ">=", "&&", "||", "<<", ">>" };
-	size_t start = from + strspn(text + from, SPACES), end = start + 1;
+	size_t start = from + spaces_span(text + from), end = start + 1;
 	char first = text[start];
 	if (!first)
 		return (Token){ TOKEN_END, start, start };
@@ -19,8 +27,7 @@ Token lexer_next(const char *text, size_t from)
 		                 : (Token){ TOKEN_OPEN_STRING, start, end };
 	}
 	if (!strchr(OPERATOR_CHARACTERS, first))
-		return (Token){ TOKEN_WORD, start,
-			        start + strcspn(text + start, SPACES OPERATOR_CHARACTERS "\"") };
+		return (Token){ TOKEN_WORD, start, word_end(text, start) };
 	for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)
 		end += g_str_has_prefix(text + start, pairs[i]);
 	return (Token){ TOKEN_OPERATOR, start, end };

@@ -194,6 +194,8 @@ static Node *parse_word(Parser *parser)
 	Node *node = new_node(
 	        parser, (Node){ NODE_CONSTANT, .start = parser->token.start, .end = parser->token.end });
 	g_autofree char *word = g_strndup(parser->text + node->start, node->end - node->start);
+	if (g_utf8_strchr("“”„‘’«", -1, g_utf8_get_char(word)))
+		return fail_at_token(parser, "this is a typographic quote; write a plain \" for it");
 	advance(parser);
 	if (*word == '$')
 		return read_builtin(parser, node, word);

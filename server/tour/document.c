@@ -100,7 +100,11 @@ static json_t *load(GBytes *bytes, GError **error)
 	size_t start = size >= mark && memcmp(text, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
 	json_error_t fault;
 	json_t *tour = json_loadb(size ? text + start : "", size - start, JSON_REJECT_DUPLICATES, &fault);
-	if (!tour)
+	if (!tour && size == start)
+		td_fail(error, TD_ERROR_INPUT, "it is empty; export the tour again");
+	else if (!tour && json_error_code(&fault) == json_error_null_character)
+		td_fail(error, TD_ERROR_INPUT, "line %d: a text may not hold \\u0000; remove it", fault.line);
+	else if (!tour)
 		td_fail(error, TD_ERROR_INPUT, "line %d: %s; a tour is JSON, saved as UTF-8", fault.line,
 		        fault.text);
 	return tour;

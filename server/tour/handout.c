@@ -28,7 +28,8 @@ typedef struct {
 	json_t *numbers; /* a text's place among them, by its digest */
 	size_t text_bytes;
 	unsigned without_source;
-	unsigned analysed; /* stops that show a timeline or a report */
+	unsigned analysed;    /* stops that show a timeline or a report */
+	GError *missing_view; /* the first that a stop names */
 } Handout;
 
 static void handout_clear(Handout *handout)
@@ -36,6 +37,7 @@ static void handout_clear(Handout *handout)
 	json_decref(handout->slides);
 	json_decref(handout->texts);
 	json_decref(handout->numbers);
+	g_clear_error(&handout->missing_view);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Handout, handout_clear)
 
@@ -94,8 +96,10 @@ static json_t *draw_all(Handout *handout, const Event *event, const char *chosen
 		if (!only_chosen || g_str_equal(view->id, chosen_id))
 			json_array_append_new(pictures, draw(handout, view, event));
 	}
+	GError **missing = handout->missing_view ? NULL : &handout->missing_view;
 	g_autoptr(View) chosen =
-	        chosen_id ? views_find(handout->tools.views, handout->store, chosen_id, NULL) : NULL;
+	        chosen_id && *chosen_id ? views_find(handout->tools.views, handout->store, chosen_id, missing)
+	                                : NULL;
 	if (chosen)
 		json_array_append_new(pictures, draw_held(handout, chosen, event));
 	return pictures;
@@ -347,6 +351,9 @@ static char *describe_faults(const Handout *handout, const char *trace_id, GStri
 		g_string_append_printf(omitted,
 		                       "%sonly the first %d stops that show a timeline or a report have it",
 		                       omitted->len ? ", and " : "", MAX_ANALYSED);
+	if (handout->missing_view)
+		g_string_append_printf(omitted, "%s%s", omitted->len ? ", and " : "",
+		                       handout->missing_view->message);
 	return omitted->len ? g_strdup_printf("the file is not complete: %s", omitted->str) : NULL;
 }
 
@@ -354,9 +361,12 @@ GBytes *handout_make(HandoutTools tools, const Store *store, const HandoutReques
                      GError **error)
 {
 	*warning = NULL;
-	g_auto(Handout) handout = {
-		tools, store, request, json_array(), json_array(), json_object(), 0, 0, 0
-	};
+	g_auto(Handout) handout = { .tools = tools,
+		                    .store = store,
+		                    .request = request,
+		                    .slides = json_array(),
+		                    .texts = json_array(),
+		                    .numbers = json_object() };
 	g_autoptr(GString) omitted = g_string_new(NULL);
 	g_autoptr(json_t) tour = NULL;
 	if (!choose_tour(store, request, &tour, error))

@@ -129,7 +129,7 @@ test('a bad tour is refused with its cause, and the saved one stays', async (t) 
   const { write, read, folder } = await library(t);
   const { revision } = await write('PUT', '/tea', tourOf([STOP]));
   for (const [tour, cause] of [
-    ['', /line 1/],
+    ['', /it is empty/],
     ['{\n"format": "tracedeck-tour",\n}', /line 3/],
     ['{"version": 1, "version": 1}', /duplicate/],
     [Buffer.from(`\ufeff${VERSION_1}`, 'utf16le'), /UTF-8/],

@@ -1,5 +1,7 @@
 #include "recorder/spec/lexer.h"
 
+#include "base/spaces.h"
+
 #include <errno.h>
 
 static size_t word_length(const char *text)
@@ -40,7 +42,7 @@ static void classify_word(Lexer *lexer)
 
 void lexer_advance(Lexer *lexer)
 {
-	const char *start = lexer->rest + strspn(lexer->rest, " \t\r\n");
+	const char *start = lexer->rest + spaces_span(lexer->rest);
 	const char *quote = *start == '"' || *start == '\'' ? strchr(start + 1, *start) : NULL;
 	bool is_word = g_ascii_isalnum(*start) || *start == '_' || *start == '$';
 	size_t length = quote     ? (size_t)(quote + 1 - start)

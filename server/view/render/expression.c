@@ -1,6 +1,7 @@
 #include "view/render/expression.h"
 
 #include "base/dom.h"
+#include "base/spaces.h"
 #include "base/xml.h"
 #include "view/render/functions.h"
 
@@ -111,6 +112,9 @@ bool expression_check(const xmlNode *element, const char *text, GError **error)
 	g_autofree char *code = without_literals(text);
 	if (compiles(text))
 		return check_calls(element, code, error);
+	if (strstr(code, NO_BREAK_SPACE))
+		return fail_at(error, element, "\"%s\" holds a no-break space; type a plain space for it",
+		               text);
 	g_autofree char *newer = find_newer_operator(code);
 	if (newer)
 		return fail_at(error, element,

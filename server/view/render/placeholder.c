@@ -1,5 +1,6 @@
 #include "view/render/placeholder.h"
 
+#include "base/spaces.h"
 #include "view/render/number.h"
 
 #include <string.h>
@@ -32,7 +33,7 @@ bool placeholder_find(const char *text, Placeholder *placeholder)
 		return false;
 	/* Editors with rich text save some spaces as no-break spaces. */
 	GString *inside = g_string_new_len(start + 2, close - start - 2);
-	g_string_replace(inside, "\u00a0", " ", 0);
+	g_string_replace(inside, NO_BREAK_SPACE, " ", 0);
 	*placeholder =
 	        (Placeholder){ start, close + 2, g_strstrip(g_string_free(inside, false)), NULL, false };
 

@@ -90,6 +90,20 @@ static void accept_document_paths(xmlNode *element, xmlAttr *attribute)
 	xmlSetNsProp(element, attribute->ns, attribute->name, BAD_CAST value);
 }
 
+char *stylesheet_uri_of(const char *name)
+{
+	return g_uri_escape_string(name, G_URI_RESERVED_CHARS_ALLOWED_IN_PATH "%#", false);
+}
+
+static void accept_file_name(xmlNode *element)
+{
+	const char *href = dom_get(element, "href");
+	if (!href || !dom_in(element->ns, XSL_NAMESPACE))
+		return;
+	g_autofree char *uri = stylesheet_uri_of(href);
+	dom_set(element, "href", uri);
+}
+
 static void declare_extension_prefix(xmlNode *root)
 {
 	const xmlNs *ns = xmlSearchNsByHref(root->doc, root, BAD_CAST TD_NAMESPACE);
@@ -111,6 +125,7 @@ bool stylesheet_prepare(xmlDoc *doc, GError **error)
 	for (xmlNode *element = root; element; element = dom_next(element, root)) {
 		if (!check_element(element, error))
 			return false;
+		accept_file_name(element);
 		for (xmlAttr *attribute = element->properties; attribute; attribute = attribute->next) {
 			if (!check_attribute(element, attribute, error))
 				return false;

@@ -1,5 +1,6 @@
 #include "view/render/template.h"
 
+#include "base/spaces.h"
 #include "base/xml.h"
 #include "view/render/condition.h"
 #include "view/render/expression.h"
@@ -215,7 +216,10 @@ static bool read_label(Template *template, xmlNode *element, GError **error)
 		return true;
 	Commands *commands = g_new0(Commands, 1);
 	g_hash_table_insert(template->commands, element, commands);
-	g_auto(GStrv) parts = g_regex_split_simple("(?:\"[^\"]*\"|'[^']*')(*SKIP)(*FAIL)|;", label, 0, 0);
+	g_autoptr(GString) plain = g_string_new(label);
+	g_string_replace(plain, NO_BREAK_SPACE, " ", 0);
+	g_auto(GStrv) parts =
+	        g_regex_split_simple("(?:\"[^\"]*\"|'[^']*')(*SKIP)(*FAIL)|;", plain->str, 0, 0);
 	for (char **part = parts; *part; part++)
 		if (*g_strstrip(*part) && !parse_command(template, element, *part, commands, error))
 			return false;

@@ -8,7 +8,9 @@
 #include "view/render/stylesheet.h"
 
 #include <libexslt/exslt.h>
+#include <libxml/xpathInternals.h>
 #include <libxslt/documents.h>
+#include <libxslt/functions.h>
 #include <libxslt/security.h>
 #include <libxslt/transform.h>
 #include <libxslt/xsltutils.h>
@@ -20,6 +22,7 @@
 struct Transform {
 	Template *template;
 	xsltStylesheet *stylesheet;
+	char *name; /* of its file */
 	bool knows_previous;
 };
 
@@ -48,6 +51,11 @@ static void log_error(void *context, xmlError *cause)
 	log_text(context, "%s", cause->message ? cause->message : "");
 }
 
+static char *file_name_of(const char *uri)
+{
+	return g_uri_unescape_string(uri, NULL) ?: g_strdup(uri);
+}
+
 /* libxslt logs a line that says where, then a line that says what. XPath's own line comes before both. */
 static char *logged_cause(char **place)
 {
@@ -61,8 +69,9 @@ static char *logged_cause(char **place)
 		return g_utf8_substring(last ? last + 1 : log, 0,
 		                        MIN(300, g_utf8_strlen(last ? last + 1 : log, -1)));
 	}
-	if (*parts[2])
-		*place = g_strdup_printf("%s:%s", parts[2], parts[3]);
+	g_autofree char *name = file_name_of(parts[2]);
+	if (*name)
+		*place = g_strdup_printf("%s:%s", name, parts[3]);
 	if (strstr(parts[4], "recursion"))
 		return g_strdup(
 		        "templates or functions call each other too deeply; look for an endless loop");
@@ -105,10 +114,10 @@ static xmlDoc *read_xml(const char *name, GError **error)
 
 static xmlDoc *read_document(const char *uri, GError **error)
 {
-	g_autofree char *name = g_uri_unescape_string(uri, NULL);
+	g_autofree char *name = file_name_of(uri);
 	g_autofree char *scheme = g_uri_parse_scheme(uri);
 	if (!scheme || g_str_has_prefix(uri, LIBRARY_SCHEME))
-		return read_xml(name ? name : uri, error);
+		return read_xml(name, error);
 	td_fail(error, TD_ERROR_INPUT,
 	        "%s is outside the view's folder, and a view may read only its own files", uri);
 	return NULL;
@@ -188,6 +197,7 @@ Transform *transform_compile(const char *template_name, const char *stylesheet_n
 		return NULL;
 
 	const char *name = *stylesheet_name ? stylesheet_name : LIBRARY_URI;
+	transform->name = g_strdup(name);
 	xmlDoc *text = load(BAD_CAST name, NULL, 0, NULL, XSLT_LOAD_START);
 	transform->stylesheet = text ? xsltParseStylesheetDoc(text) : NULL;
 	transform->knows_previous = job.knows_previous;
@@ -205,7 +215,21 @@ void transform_free(Transform *transform)
 		return;
 	template_free(transform->template);
 	xsltFreeStylesheet(transform->stylesheet);
+	g_free(transform->name);
 	g_free(transform);
+}
+
+/* libxslt's own finds nothing, and says nothing, if the name is no URI. */
+static void call_document(xmlXPathParserContext *parser, int count)
+{
+	xmlXPathObject *name =
+	        count > 0 && count <= parser->valueNr ? parser->valueTab[parser->valueNr - count] : NULL;
+	if (name && name->type == XPATH_STRING) {
+		g_autofree char *uri = stylesheet_uri_of((const char *)name->stringval);
+		xmlFree(name->stringval);
+		name->stringval = xmlStrdup(BAD_CAST uri);
+	}
+	xsltDocumentFunction(parser, count);
 }
 
 static xmlDoc *apply(const Transform *transform, xmlNode *data, GError **error)
@@ -220,6 +244,8 @@ static xmlDoc *apply(const Transform *transform, xmlNode *data, GError **error)
 		        .frame = &outermost,
 		        .compiled = compiled };
 	scope.xslt->_private = &scope;
+	xmlXPathRegisterFunc(scope.xslt->xpathCtxt, BAD_CAST "document", NULL);
+	xmlXPathRegisterFunc(scope.xslt->xpathCtxt, BAD_CAST "document", call_document);
 	xsltSetCtxtSecurityPrefs(job.security, scope.xslt);
 	srand(0); /* NOLINT(cert-msc32-c): math:random() must give the same picture every time */
 
@@ -228,7 +254,7 @@ static xmlDoc *apply(const Transform *transform, xmlNode *data, GError **error)
 	        xsltApplyStylesheetUser(transform->stylesheet, drawing, parameters, NULL, NULL, scope.xslt);
 	if (!result || scope.xslt->state != XSLT_STATE_OK || job.load_error) {
 		g_clear_pointer(&result, xmlFreeDoc);
-		fail_from_log(scope.error, (const char *)transform->stylesheet->doc->URL, error);
+		fail_from_log(scope.error, transform->name, error);
 	}
 	g_clear_error(&scope.error);
 	xsltFreeTransformContext(scope.xslt);
@@ -253,6 +279,6 @@ xmlDoc *transform_run(const Transform *transform, const char *data, GError **err
 		return g_steal_pointer(&result);
 	td_fail(error, TD_ERROR_INPUT,
 	        "%s: the result has no <svg> root; start with <xsl:import href=\"" LIBRARY_URI "\"/>",
-	        transform->stylesheet->doc->URL);
+	        transform->name);
 	return NULL;
 }
