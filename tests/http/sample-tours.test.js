@@ -116,7 +116,7 @@ const CLAIMS = {
 };
 
 /** For the stops that show a report or the timeline: the threads on the critical path of that time, largest share first. */
-const PATHS = { 'client-server': [101, [103, 101]], 'priority-inversion': [94, [95]] };
+const PATHS = { 'client-server': [101, [103, 101]], 'pipe-ring': [101, [102]], 'priority-inversion': [94, [95]] };
 
 function checkPath(name, state) {
   const [begin, end] = (state.selection ?? state.range).split('_');

@@ -22,18 +22,18 @@
 
   <xsl:template match="id('slot')">
     <td:draw repeat="str:tokenize(str:padding($places, 'x'), '')" key="position()"
-             move-x="round(150 * math:sin($turn * (position() - 1)))" move-y="round(-150 * math:cos($turn * (position() - 1)))"/>
+             move-x="round(138 * math:sin($turn * (position() - 1)))" move-y="round(-138 * math:cos($turn * (position() - 1)))"/>
   </xsl:template>
   <xsl:template match="id('page')"><td:draw class="{td:choose(ring:slot(), 'td-blue', '')}"/></xsl:template>
   <xsl:template match="id('length')"><td:draw item="ring:slot()" text="td:field('len')"/></xsl:template>
 
   <!-- An empty ring and a full one have both at one slot. -->
   <xsl:template match="id('head')">
-    <td:draw hide="count($slots) &gt; $places" move-x="round(100 * math:sin($turn * $head))"
-             move-y="round(-100 * math:cos($turn * $head)) - 8 * ($head = $tail)"/>
+    <td:draw hide="count($slots) &gt; $places" move-x="round(86 * math:sin($turn * $head))"
+             move-y="round(-88 * math:cos($turn * $head)) - 8 * ($head = $tail)"/>
   </xsl:template>
   <xsl:template match="id('tail')">
-    <td:draw move-x="round(100 * math:sin($turn * $tail))" move-y="round(-100 * math:cos($turn * $tail)) + 8 * ($head = $tail)"/>
+    <td:draw move-x="round(86 * math:sin($turn * $tail))" move-y="round(-88 * math:cos($turn * $tail)) + 8 * ($head = $tail)"/>
   </xsl:template>
 
   <xsl:template match="id('write-box')"><td:draw highlight="not($reads)"/></xsl:template>
