@@ -105,13 +105,15 @@ function sourceButton() {
 function mountControls() {
   const position = make('output', { ariaLive: 'off', className: 'wide-only' });
   mountPosition(position);
+  const pace = paceChooser(true);
+  pace.classList.add('wide-only');
   const controls = byId('projector-controls');
   fill(
     controls,
     iconButton('left', 'Previous event (←)', () => stepView(-1)),
     playButton(),
     iconButton('right', 'Next event (→)', () => stepView(1)),
-    paceChooser(true),
+    pace,
     subjectChooser(),
     position,
     make('span', 'grow'),

@@ -107,7 +107,7 @@ function threadChooser() {
 }
 
 function sourceChooser() {
-  const options = [option('', 'Best source'), option('calls', 'From calls'), option('samples', 'From samples')];
+  const options = [option('', 'Auto'), option('calls', 'Calls'), option('samples', 'Samples')];
   const select = make('select', { ariaLabel: 'What the profile is made from' }, ...options);
   select.onchange = () => update({ profileFrom: select.value || null, row: null, frame: null });
   state.watch(({ report, profileFrom }) => Object.assign(select, { hidden: report !== 'profile', value: profileFrom ?? '' }));
