@@ -758,7 +758,7 @@ components:
       type: object
       required: [reader, warnings, streams, environments, classes, losses, clocks]
       properties:
-        reader: { type: [string, 'null'], description: Which of those in readers.md read it. }
+        reader: { type: [string, 'null'], description: Which of those in traces.md read it. }
         warnings: { $ref: '#/components/schemas/Sentences' }
         streams: { type: integer }
         environments: { type: array, items: { type: object }, description: Each CTF trace's `env` block. }

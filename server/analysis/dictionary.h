@@ -1,6 +1,6 @@
 /*
  * What events and fields mean: descriptions, enumerations and flag names laid over a trace, and its symbols.
- * docs/dictionary.md gives the format. Immutable once made, so any thread.
+ * docs/traces.md gives the format. Immutable once made, so any thread.
  */
 #pragma once
 

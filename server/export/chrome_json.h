@@ -1,4 +1,4 @@
-/* A trace in the Trace Event Format, which Perfetto and Chrome open. docs/sharing.md describes its tracks. */
+/* A trace in the Trace Event Format, which Perfetto and Chrome open. docs/teaching.md lists its tracks. */
 #pragma once
 
 #include "query/filter.h"

@@ -28,7 +28,7 @@ typedef struct {
 } SourceRequest;
 
 /*
- * The object that docs/source.md describes. Without request.wait it may instead be
+ * The object that docs/openapi.yaml describes. Without request.wait it may instead be
  * {"state": "scanning", "progress": 0..1, "message"}: ask again. The error is TD_ERROR_USAGE for an unknown
  * part, and TD_ERROR_NOT_FOUND when there is no such source.
  */

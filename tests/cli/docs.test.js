@@ -1,11 +1,10 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
+import { manual, pages } from '../support/manual.js';
 import { root } from '../support/tracedeck.js';
 
-const manual = readdirSync(join(root, 'docs')).filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`);
-const pages = ['README.md', ...manual, ...readdirSync(join(root, 'samples')).map((name) => `samples/${name}/README.md`)];
 const prose = (path) => readFileSync(path, 'utf8').replace(/^```[^]*?^```/gm, '');
 const anchorOf = (heading) => heading.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-');
 

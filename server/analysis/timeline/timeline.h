@@ -1,4 +1,4 @@
-/* The lanes of a trace, what they show in a range, and what lies at a point, as docs/lanes.md specifies. Any
+/* The lanes of a trace, what they show in a range, and what lies at a point, as in docs/openapi.yaml. Any
  * thread. */
 #pragma once
 
