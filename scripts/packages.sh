@@ -6,7 +6,7 @@ build_packages=(gcc libc6-dev meson ninja-build pkgconf libglib2.0-dev libbabelt
 	liblzma-dev libzstd-dev zlib1g-dev libseccomp-dev node-prismjs)
 run_packages=(linux-source linux-headers-amd64 make qemu-system-x86 busybox-static kmod xz-utils)
 sanitizer_packages=(clang libclang-rt-dev llvm)
-test_packages=(liblttng-ust1 lttng-tools zstd babeltrace2 chromium-headless-shell firefox-esr fonts-dejavu-core nodejs openssl python3 zbar-tools)
+test_packages=(liblttng-ust1 lttng-tools zstd babeltrace2 chromium-headless-shell curl firefox-esr fonts-dejavu-core nodejs openssl python3 zbar-tools)
 bench_packages=(wrk)
 lint_packages=(clang-format clang-tidy flake8 git nodejs shellcheck sparse)
 

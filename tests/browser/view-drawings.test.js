@@ -9,6 +9,7 @@ import test from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { clickInPicture, launch, newPage, settled } from '../support/browser.js';
 import { string, writeTrace } from '../support/ctf.js';
+import { consoleCommands } from '../support/manual.js';
 import { buildFolder, environment, needsShared, output, root, sample, scratch, serve, shared } from '../support/tracedeck.js';
 import { svg, writeView, xsl } from '../support/views.js';
 
@@ -37,8 +38,7 @@ test('the tutorial works as it is written, and the open page follows each saved 
 
   async function runCommand(command, expected) {
     if (!command.startsWith('tracedeck serve')) {
-      const pattern = expected.trim().split('...').map((part) => part.replace(/[^\w\s]/g, '\\$&')).join('.*');
-      return assert.match(execFileSync('sh', ['-c', command], { cwd: folder, env, encoding: 'utf8' }), new RegExp(`^${pattern}`, 's'));
+      return assert.match(execFileSync('sh', ['-c', command], { cwd: folder, env, encoding: 'utf8' }), expected);
     }
     const args = command.split(' ').slice(2).map((word) => (word.startsWith('-') ? word : join(folder, word)));
     await page.goto(`${(await startServer(t, args)).explorer}?e=6814`);
@@ -53,7 +53,7 @@ test('the tutorial works as it is written, and the open page follows each saved 
   for (const [, name, before, body] of tutorial.matchAll(/^```\w+(?: file=(\S+))?(?: before=(\S+))?\n(.*?)^```/gms)) {
     const path = name && join(folder, name);
     if (name) writeFileSync(path, before ? readFileSync(path, 'utf8').replace(before, () => body + before) : body);
-    else for (const [, command, expected] of body.matchAll(/^\$ (.*)\n((?:[^$].*\n)*)/gm)) await runCommand(command, expected);
+    else for (const { command, expected } of consoleCommands(body)) await runCommand(command, expected);
   }
 
   await pictureIn(page).locator('.td-highlight #bar-163[width="1"]').waitFor();
