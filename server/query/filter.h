@@ -40,7 +40,7 @@ bool matcher_is_empty(const Matcher *matcher);
 /* Writes the positions of the block's matching events to hits, in order, and returns their number. */
 uint32_t matcher_scan_block(const Matcher *matcher, const Block *block, uint16_t hits[BLOCK_MAX_EVENTS]);
 
-/* The same in two steps: the events that no column rules out, and the test of one of those. */
+/* The same in two steps: the events that are not quickly ruled out, and the test of one of those. */
 uint32_t matcher_select_candidates(const Matcher *matcher, const Block *block,
                                    uint16_t hits[BLOCK_MAX_EVENTS]);
 bool matcher_test_candidate(const Matcher *matcher, const Block *block, uint32_t position);

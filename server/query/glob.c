@@ -1,5 +1,6 @@
 #include "query/glob.h"
 
+#include <stdint.h>
 #include <string.h>
 
 struct Glob {
@@ -44,7 +45,7 @@ static inline char lower(char c)
 	return c >= 'A' && c <= 'Z' ? (char)(c | 0x20) : c;
 }
 
-static const char *find_any_case(const char *text, const char *end, const char *piece, size_t length)
+static const char *find_bytewise(const char *text, const char *end, const char *piece, size_t length)
 {
 	for (; (size_t)(end - text) >= length; text++) {
 		if (length && (*text | 0x20) != (*piece | 0x20))
@@ -56,6 +57,30 @@ static const char *find_any_case(const char *text, const char *end, const char *
 			return text;
 	}
 	return NULL;
+}
+
+typedef char Chunk __attribute__((vector_size(16), aligned(1), may_alias));
+typedef uint64_t ChunkWords __attribute__((vector_size(sizeof(Chunk))));
+
+/* Of the places in a chunk at text, those where the piece's byte at offset may fit. */
+static inline ChunkWords places_of(const char *text, const char *piece, size_t offset)
+{
+	return (ChunkWords)((*(const Chunk *)(text + offset) | 0x20) == (char)(piece[offset] | 0x20));
+}
+
+/* Looks closer only at the chunks in which its first, middle and last bytes fit at one place. */
+static const char *find_any_case(const char *text, const char *end, const char *piece, size_t length)
+{
+	for (size_t reach = sizeof(Chunk) + length - 1; length && (size_t)(end - text) >= reach;
+	     text += sizeof(Chunk)) {
+		ChunkWords places = places_of(text, piece, 0) & places_of(text, piece, length / 2) &
+		                    places_of(text, piece, length - 1);
+		const char *found =
+		        places[0] | places[1] ? find_bytewise(text, text + reach, piece, length) : NULL;
+		if (found)
+			return found;
+	}
+	return find_bytewise(text, end, piece, length);
 }
 
 /* Taking each piece at its first place never rules out a match. */

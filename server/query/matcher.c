@@ -2,6 +2,9 @@
 
 #include "query/gate.h"
 
+/* To test fewer one by one is quicker than to search all of a block's bytes. */
+#define MIN_SEARCHED_CANDIDATES 256
+
 typedef enum {
 	VERDICT_NEVER,
 	VERDICT_ALWAYS,
@@ -18,6 +21,7 @@ struct Matcher {
 	const EventClass **classes;
 	bool *found_threads; /* if the filter is a search: whether it finds each thread's name */
 	uint32_t thread_count;
+	const Glob *text; /* if the search can find a value only where the packed bytes hold this */
 	GPtrArray *allocations;
 };
 
@@ -27,6 +31,15 @@ static void search_threads(Matcher *matcher, const Node *search)
 	matcher->found_threads = g_new(bool, matcher->thread_count);
 	for (uint32_t i = 0; i < matcher->thread_count; i++)
 		matcher->found_threads[i] = search_finds_thread(search, store_thread(matcher->store, i));
+}
+
+static bool searches_only_strings(const Matcher *matcher)
+{
+	for (uint32_t i = 0; i < matcher->class_count; i++)
+		if (matcher->verdicts[i] == VERDICT_DEPENDS &&
+		    MAX(matcher->trees[i]->scopes.fields, matcher->trees[i]->scopes.context) > SEARCH_STRINGS)
+			return false;
+	return true;
 }
 
 /* Takes over the allocations. */
@@ -53,6 +66,8 @@ static Matcher *matcher_of_tree(Node *root, GPtrArray *allocations, const Store 
 		                       : !tree || node_holds(tree, NULL)   ? VERDICT_ALWAYS
 		                                                           : VERDICT_NEVER;
 	}
+	if (rest && rest->kind == NODE_SEARCH && searches_only_strings(matcher))
+		matcher->text = rest->literal->glob;
 	matcher->class_sieve = sieve_make(matcher->verdicts, count);
 	return matcher;
 }
@@ -142,6 +157,12 @@ static Census take_census(const Matcher *matcher, const Block *block)
 	return census;
 }
 
+static inline bool finds_thread_at(const Matcher *matcher, const Block *block, uint32_t i)
+{
+	uint64_t thread = column_at(block->threads, i);
+	return thread < matcher->thread_count && matcher->found_threads[thread];
+}
+
 /* For a candidate. The two commonest tests read only the columns that they need. */
 static inline bool test_at(const Matcher *matcher, const Block *block, uint32_t i)
 {
@@ -158,12 +179,28 @@ static inline bool test_at(const Matcher *matcher, const Block *block, uint32_t 
 	event_class_unpack(matcher->classes[class], block_payload(block, i), &context, &fields);
 	if (tree->kind == NODE_WITHIN)
 		return within_holds(tree, fields);
-	uint64_t thread = column_at(block->threads, i);
-	return (thread < matcher->thread_count && matcher->found_threads[thread]) ||
-	       search_finds_values(tree, &context, &fields);
+	return finds_thread_at(matcher, block, i) || search_finds_values(tree, &context, &fields);
 }
 
-/* The events that neither a gate nor their class rules out. */
+static bool lacks_text(const Matcher *matcher, const Block *block)
+{
+	return matcher->text && !glob_matches(matcher->text, (const char *)block->payloads.at,
+	                                      block->payloads.end - block->payloads.at);
+}
+
+/* The candidates that a search finds by the names of their class or thread. */
+static uint32_t keep_named(const Matcher *matcher, const Block *block, uint16_t *hits, uint32_t candidates)
+{
+	uint32_t count = 0;
+	for (uint32_t i = 0; i < candidates; i++) {
+		uint32_t at = hits[count] = hits[i];
+		count += verdict_of(matcher, column_at(block->classes, at)) == VERDICT_ALWAYS ||
+		         finds_thread_at(matcher, block, at);
+	}
+	return count;
+}
+
+/* The events that are not ruled out by a gate, their class or the lack of the text that is searched for. */
 static uint32_t select_candidates(const Matcher *matcher, const Block *block, Census census, uint16_t *hits)
 {
 	if (!census.events[VERDICT_ALWAYS] && !census.events[VERDICT_DEPENDS])
@@ -173,6 +210,8 @@ static uint32_t select_candidates(const Matcher *matcher, const Block *block, Ce
 	gates_sift(&matcher->gates, block, &selection);
 	if (census.events[VERDICT_NEVER] || selection.is_whole)
 		selection_sift(&selection, block->classes, &matcher->class_sieve);
+	if (selection.count >= MIN_SEARCHED_CANDIDATES && lacks_text(matcher, block))
+		return keep_named(matcher, block, hits, selection.count);
 	return selection.count;
 }
 

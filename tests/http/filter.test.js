@@ -35,10 +35,22 @@ const many = Array.from({ length: 10_000 }, (_, rank) => ({
 }));
 const randomTrace = writeTrace({ classes: { p: { i: s64, s: string }, q: { s: string, u: u64, i: s64 } }, events: many });
 
-let server, exampleApi, randomApi;
+// Long texts, and a rare word in only some of the blocks. A space and a NUL, or [ and {, differ as the cases of a letter do.
+const RARE = ['Needle[1]', 'nEEDLE[1]', 'needle{1}', 'needle[1', 'x'];
+const filler = () => Array.from({ length: random(40) }, () => pick([...'ndl[]e '])).join('');
+const texts = Array.from({ length: 12_000 }, (_, rank) => ({
+  name: random(900) ? 'text' : 'marked',
+  time: rank,
+  context: { vtid: 1 + (rank % 1500 ? 0 : 1), procname: rank % 1500 ? 'main' : 'marker' },
+  fields: { s: filler() + (rank % 6000 < 600 && rank % 9 === 0 ? pick(RARE) : '') + filler(), state: random(700) ? 0 : 1 },
+}));
+const textFields = { s: string, state: enumeration({ OFF: 0, WORKING: 1 }) };
+const textTrace = writeTrace({ env: { domain: 'kernel' }, context: { vtid: s32, procname: string }, classes: { text: textFields, marked: textFields }, events: texts });
+
+let server, exampleApi, randomApi, textApi;
 before(async () => {
-  server = await serve([examples, randomTrace]);
-  [exampleApi, randomApi] = (await server.indexed()).map(({ id }) => `/api/traces/${id}/events`);
+  server = await serve([examples, randomTrace, textTrace]);
+  [exampleApi, randomApi, textApi] = (await server.indexed()).map(({ id }) => `/api/traces/${id}/events`);
 });
 after(() => server.stop());
 
@@ -188,5 +200,16 @@ test('random filters page as a plain scan does', async () => {
       `${filter} ${JSON.stringify(start)}`,
     );
     if (page.complete) assert.equal(page.total, ranks.length, filter);
+  }
+});
+
+test('a search that passes over whole blocks finds what a look at each event does', async () => {
+  for (const text of ['needle[1]', 'NEEDLE{1}', 'nee*1]', 'e[1', '{', 'mark', 'working', texts[7000].fields.s.slice(0, 25)]) {
+    const pattern = new RegExp(text.replace(/[[\]{}]/g, '\\$&').replace('*', '.*'), 'i');
+    const holds = ({ name, context, fields }) => [name, context.procname, fields.s, fields.state ? 'WORKING' : 'OFF'].some((part) => pattern.test(part));
+    const ranks = texts.flatMap((event, rank) => (holds(event) ? [rank] : []));
+    const page = await server.json(textApi + query({ filter: JSON.stringify(text), limit: 10_000 }));
+    assert.ok(ranks.length, text);
+    assert.deepEqual(page.events.map((event) => event.rank), ranks, text);
   }
 });
