@@ -3,7 +3,7 @@
 #include "analysis/plain.h"
 
 /* Raise it when the tables, the tracks or the State change their layout, or events their meaning. */
-#define CHRONICLE_VERSION 7
+#define CHRONICLE_VERSION 8
 #define CHRONICLE_FILE "model"
 
 static const unsigned item_bytes[TABLE_COUNT] = {

@@ -52,15 +52,19 @@ static void finish_bucket(Painter *painter)
 		group->ns = group->longest_ns = group->value = group->piece = 0;
 }
 
+/* Without a branch, since no processor could foresee which is the longest. */
+static inline void add_to_group(Group *group, uint32_t value, uint64_t ns, uint32_t piece)
+{
+	uint32_t if_longest = -(uint32_t)(ns > group->longest_ns);
+	group->ns += ns;
+	group->longest_ns = MAX(group->longest_ns, ns);
+	group->value ^= (group->value ^ value) & if_longest;
+	group->piece ^= (group->piece ^ piece) & if_longest;
+}
+
 static inline void weigh(Painter *painter, uint32_t value, uint64_t ns, uint32_t piece)
 {
-	Group *group = &painter->groups[value % TRACK_GROUPS];
-	group->ns += ns;
-	if (ns <= group->longest_ns)
-		return;
-	group->longest_ns = ns;
-	group->value = value;
-	group->piece = piece;
+	add_to_group(&painter->groups[value % TRACK_GROUPS], value, ns, piece);
 }
 
 /* Moves to the bucket at the offset, and returns the offset at which it ends. */
@@ -116,9 +120,8 @@ static inline void weigh_summary(Painter *painter, const Summary *summary, float
 {
 #pragma GCC unroll 4
 	for (unsigned group = 0; group < TRACK_GROUPS; group++)
-		if (summary->ns[group] > 0)
-			weigh(painter, summary->values[group], MAX((int64_t)(summary->ns[group] * share), 1),
-			      0);
+		add_to_group(&painter->groups[group], summary->values[group],
+		             MAX((int64_t)(summary->ns[group] * share), summary->ns[group] > 0), 0);
 }
 
 static void paint_summary(const Summary *summary, int64_t begin_ns, int64_t until_ns, void *data)

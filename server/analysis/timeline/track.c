@@ -1,5 +1,5 @@
 /*
- * Every 32 changes make a leaf, and every 16 nodes of one level a node of the next. So the nodes that have no
+ * Every 32 changes make a leaf, and every 8 nodes of one level a node of the next. So the nodes that have no
  * parent yet, the roots, follow from the digits of the number of leaves. After them comes the tail: the leaf
  * that is still being filled.
  */
@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-#define FANOUT_BITS 4
+#define FANOUT_BITS 3
 #define FANOUT (1U << FANOUT_BITS)
 
 /* Enough for a thread's usual turn on a CPU. */
