@@ -23,20 +23,20 @@ static inline bool progress_note(Progress *progress, uint64_t done, uint64_t tot
 	return !progress->is_stopped;
 }
 
-#define PACE_EVENTS 65536
+#define PASS_NOTE_EVENTS 65536
 
 /* The progress of one thread through the events before end_rank. */
 typedef struct {
 	Progress *progress;
 	uint64_t begin_rank, end_rank;
 	uint64_t next_rank;
-} Pace;
+} Pass;
 
 /* progress_note(), but cheap enough for each event. */
-static inline bool pace_note(Pace *pace, uint64_t rank)
+static inline bool pass_note(Pass *pass, uint64_t rank)
 {
-	if (G_LIKELY(rank < pace->next_rank))
+	if (G_LIKELY(rank < pass->next_rank))
 		return true;
-	pace->next_rank = rank + PACE_EVENTS;
-	return progress_note(pace->progress, rank - pace->begin_rank, pace->end_rank - pace->begin_rank);
+	pass->next_rank = rank + PASS_NOTE_EVENTS;
+	return progress_note(pass->progress, rank - pass->begin_rank, pass->end_rank - pass->begin_rank);
 }

@@ -17,6 +17,7 @@ Shelf *shelf_new(SourceFinder *finder, ShelfReport report)
 	shelf->finder = finder;
 	shelf->report = report;
 	shelf->indexers = g_thread_pool_new(shelf_index, NULL, INDEXING_THREADS, false, NULL);
+	shelf->preparer = g_thread_pool_new(shelf_prepare, shelf, 1, true, NULL);
 	shelf->traces = g_ptr_array_new_with_free_func((GDestroyNotify)served_trace_free);
 	g_mutex_init(&shelf->lock);
 	g_cond_init(&shelf->changed);
@@ -44,6 +45,7 @@ void shelf_free(Shelf *shelf)
 		if (trace->follower && trace->store)
 			ingest_discard_followed(trace->store);
 	}
+	g_thread_pool_free(shelf->preparer, false, true);
 	g_ptr_array_unref(shelf->traces);
 	g_mutex_clear(&shelf->lock);
 	g_cond_clear(&shelf->changed);

@@ -38,7 +38,7 @@ struct Shelf {
 	SourceFinder *finder;
 	ShelfReport report;
 	ShelfOptions options;
-	GThreadPool *indexers;
+	GThreadPool *indexers, *preparer;
 	atomic_bool is_closing;
 
 	GMutex lock;
@@ -64,3 +64,6 @@ void shelf_begin_work(ServedTrace *trace);
 
 /* The body of the shelf's indexers; data is a ServedTrace. */
 void shelf_index(void *data, void *unused);
+
+/* The body of its preparer, which takes over a complete Store and derives what views will need. */
+void shelf_prepare(void *store, void *shelf);

@@ -1,11 +1,17 @@
+#include "analysis/files/checkpoints.h"
 #include "http/shelf_private.h"
 #include "ingest/cache.h"
 #include "ingest/offsets.h"
 #include "ingest/relay.h"
 
 #include <poll.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #define WAIT_POLL_US 50000
+
+/* At the very lowest, a busy machine would keep a server that stops waiting for its preparer. */
+#define PREPARER_NICENESS 10
 
 /* Takes over the store and the failure, of which one is NULL. */
 static void update(ServedTrace *trace, Store *store, double progress, GError *failure)
@@ -29,7 +35,18 @@ static void finish(ServedTrace *trace, Store *store, GError *failure)
 	for (const char *const *warning = store ? store_warnings(store) : NULL; warning && *warning;
 	     warning++)
 		trace->shelf->report(trace->name, *warning);
+	if (store && !trace->is_live)
+		g_thread_pool_push(trace->shelf->preparer, store_ref(store), NULL);
 	update(trace, store, 1, failure);
+}
+
+void shelf_prepare(void *store, void *shelf)
+{
+	const atomic_bool *is_closing = &((Shelf *)shelf)->is_closing;
+	setpriority(PRIO_PROCESS, gettid(), PREPARER_NICENESS);
+	if (!*is_closing)
+		file_checkpoints_prepare(store, is_closing);
+	store_unref(store);
 }
 
 static bool show_unpacking(double fraction, void *data)

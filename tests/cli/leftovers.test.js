@@ -1,7 +1,7 @@
 // A signal, a killed worker or a client that vanishes leaves no process and no temporary file.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { connect } from 'node:net';
 import { join } from 'node:path';
@@ -85,7 +85,7 @@ test('a signal or a killed worker in the middle of a render leaves nothing', asy
   await assertClean();
 });
 
-/** A server with a render worker. It has no source, which it would start to scan. */
+/** A server with a render worker and no work in the background. It has no source, which it would start to scan. */
 async function started() {
   const own = place();
   const server = await serve([long, '--views', endless], { env: { ...own.env, TRACEDECK_SYSROOT: scratch() } });
@@ -93,6 +93,8 @@ async function started() {
   const [{ rank }] = (await server.json(`${api}/events?filter=sched_switch&limit=1`)).events;
   const draw = () => server.get(`${api}/events/${rank}/views/context-switch.svg`);
   assert.equal((await draw()).status, 200);
+  const indexes = join(own.env.XDG_CACHE_HOME, 'tracedeck/index');
+  await eventually(() => readdirSync(indexes).some((name) => existsSync(join(indexes, name, 'derived/descriptors'))));
   await eventually(() => own.files().length === 0);
 
   function beginUpload() {

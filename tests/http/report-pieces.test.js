@@ -1,10 +1,11 @@
 // Reports and descriptor tables that are made in pieces on all cores, against those of one plain pass.
 import assert from 'node:assert/strict';
-import { readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { list, s32, s64, string, writeTrace } from '../support/ctf.js';
 import { generate } from '../support/generate.js';
+import { eventually } from '../support/intake.js';
 import { events, output, scratch, seeded, serve } from '../support/tracedeck.js';
 import { elements } from '../support/views.js';
 
@@ -116,19 +117,37 @@ test('nor the descriptor tables, whether they come from a checkpoint or not', as
   }
 });
 
+function renderLastWrite(env) {
+  const rank = (story.findLastIndex(({ name }) => name === 'syscall_exit_write') + 1) * SPREAD - 1;
+  return output(['render', spreadTrace, '--view', 'fd-tables', '--event', rank], { env });
+}
+
+function checkpointsIn(env) {
+  const indexes = join(env.XDG_CACHE_HOME, 'tracedeck/index');
+  return join(indexes, readdirSync(indexes).find((name) => !name.includes('.')), 'derived/descriptors');
+}
+
 test('the checkpoints are kept in the index, and made again when they are damaged', () => {
   const env = { XDG_CACHE_HOME: scratch() };
-  const rank = (story.findLastIndex(({ name }) => name === 'syscall_exit_write') + 1) * SPREAD - 1;
-  const render = () => output(['render', spreadTrace, '--view', 'fd-tables', '--event', rank], { env });
+  const render = () => renderLastWrite(env);
   const picture = render();
-  const indexes = join(env.XDG_CACHE_HOME, 'tracedeck/index');
-  const path = join(indexes, readdirSync(indexes).find((name) => !name.includes('.')), 'derived/descriptors');
+  const path = checkpointsIn(env);
   const [kept, { ino }] = [readFileSync(path), statSync(path)];
   assert.deepEqual([render(), statSync(path).ino], [picture, ino]);
   for (const damaged of [kept.subarray(0, 100), Buffer.from(kept).fill(0xff, 0, kept.length - 32)]) {
     writeFileSync(path, damaged);
     assert.deepEqual([render(), readFileSync(path).subarray(0, -32)], [picture, kept.subarray(0, -32)]);
   }
+});
+
+test('a server makes those of a large trace unasked, and they draw what a first request would', async (t) => {
+  const [env, otherEnv] = [{ XDG_CACHE_HOME: scratch() }, { XDG_CACHE_HOME: scratch() }];
+  const eager = await serve([spreadTrace, '--source', scratch()], { env });
+  t.after(eager.stop);
+  await eager.indexed();
+  await eventually(() => existsSync(checkpointsIn(env)), 'the checkpoints');
+  const { ino } = statSync(checkpointsIn(env));
+  assert.deepEqual([renderLastWrite(env), statSync(checkpointsIn(env)).ino], [renderLastWrite(otherEnv), ino]);
 });
 
 test('with more cases than stay in memory, percentiles are still exact', async () => {

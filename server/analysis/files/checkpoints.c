@@ -1,8 +1,9 @@
 #include "analysis/files/checkpoints.h"
 
 #include "analysis/files/packing.h"
-#include "analysis/model.h"
 #include "analysis/plain.h"
+#include "analysis/timeline/heap.h"
+#include "base/cache.h"
 
 /* Raise it when the packing or the list of operations changes, or what any event does to the tables. */
 #define CHECKPOINTS_VERSION 1
@@ -15,6 +16,11 @@
 
 /* A request within the first of so many parts of a trace does not wait for the rest. */
 #define NEAR_PARTS 16
+
+/* For fewer, making them on first need takes no time to speak of. */
+#define MIN_PREPARED_EVENTS 250000
+
+#define TRACES_KEPT 16
 
 /* The tables before the event at rank. */
 typedef struct {
@@ -95,14 +101,17 @@ static uint64_t rank_of_next(const FileReplay *replay)
 	       replay->tables->descriptor_count * EVENTS_PER_DESCRIPTOR;
 }
 
-/* Replays from the last one up to end_rank, and adds more on the way. */
-static void extend(Checkpoints *checkpoints, FileReplay *replay, uint64_t end_rank)
+/* Replays from the last one up to end_rank, and adds more on the way. is_stopped may be NULL. */
+static bool extend(Checkpoints *checkpoints, FileReplay *replay, uint64_t end_rank,
+                   const atomic_bool *is_stopped)
 {
 	g_autoptr(GString) packed = g_string_new(NULL);
 	file_replay_aim(replay, end_rank);
 	for (uint64_t next_rank = rank_of_next(replay); file_replay_next(replay);) {
 		if (G_LIKELY(replay->next_rank < next_rank))
 			continue;
+		if (is_stopped && *is_stopped)
+			return false;
 		file_replay_settle(replay);
 		tables_pack(replay->tables, g_string_truncate(packed, 0));
 		FileCheckpoint checkpoint = { replay->next_rank, replay->gaps,
@@ -111,16 +120,25 @@ static void extend(Checkpoints *checkpoints, FileReplay *replay, uint64_t end_ra
 		g_array_append_val(checkpoints->list, checkpoint);
 		next_rank = rank_of_next(replay);
 	}
+	return true;
 }
 
-static Checkpoints *make_whole(const Store *store, const FileRules *rules)
+static Checkpoints *make_whole(const Store *store, const FileRules *rules, const atomic_bool *is_stopped)
 {
 	Checkpoints *checkpoints = checkpoints_in(heap_new(store_derived_folder(store)));
 	g_auto(FileReplay) replay = file_replay_new(store, rules);
-	extend(checkpoints, &replay, store_event_count(store));
-	save(checkpoints, store);
-	checkpoints->is_whole = true;
+	checkpoints->is_whole = extend(checkpoints, &replay, store_event_count(store), is_stopped);
+	if (checkpoints->is_whole)
+		save(checkpoints, store);
 	return checkpoints;
+}
+
+void file_checkpoints_prepare(const Store *store, const atomic_bool *is_stopped)
+{
+	if (store_event_count(store) < MIN_PREPARED_EVENTS || !file_rules_cover(store, ACTION_TRANSFER))
+		return;
+	g_auto(FileRules) rules = file_rules_make(store);
+	checkpoints_free(load(store) ?: make_whole(store, &rules, is_stopped));
 }
 
 static bool is_far(const Checkpoints *known, const Store *store, uint64_t rank)
@@ -130,11 +148,11 @@ static bool is_far(const Checkpoints *known, const Store *store, uint64_t rank)
 }
 
 /* Those of a trace that grows, or of its start alone, last only as long as the process. */
-static Checkpoints *prepare(CacheSlot *slot, const Store *store, const FileRules *rules, uint64_t rank)
+static Checkpoints *best_known(CacheSlot *slot, const Store *store, const FileRules *rules, uint64_t rank)
 {
 	Checkpoints *known = slot->value, *better = NULL;
 	if (store_is_complete(store) && !(known && known->is_whole))
-		better = load(store) ?: is_far(known, store, rank) ? make_whole(store, rules) : NULL;
+		better = load(store) ?: is_far(known, store, rank) ? make_whole(store, rules, NULL) : NULL;
 	if (!known && !better)
 		better = checkpoints_in(heap_new_unnamed(store_derived_folder(store)));
 	if (better) {
@@ -159,14 +177,21 @@ static const FileCheckpoint *resume(FileReplay *replay, const Checkpoints *check
 	return checkpoint;
 }
 
+static CacheSlot *hold_slot(const Store *store)
+{
+	static Cache *by_index;
+	if (g_once_init_enter(&by_index))
+		g_once_init_leave(&by_index, cache_new(TRACES_KEPT));
+	return cache_hold(by_index, store_generation(store));
+}
+
 FileReplay file_checkpoints_seek(const Store *store, const FileRules *rules, uint64_t rank)
 {
 	FileReplay replay = file_replay_new(store, rules);
-	g_autoptr(Model) model = model_open_by(store, 0);
-	CacheSlot *slot = cache_hold(model_cache(model), "descriptor tables");
-	Checkpoints *checkpoints = prepare(slot, store, rules, rank);
+	CacheSlot *slot = hold_slot(store);
+	Checkpoints *checkpoints = best_known(slot, store, rules, rank);
 	if (resume(&replay, checkpoints, rank) == last_of(checkpoints) && !checkpoints->is_whole)
-		extend(checkpoints, &replay, rank);
+		extend(checkpoints, &replay, rank, NULL);
 	cache_release(slot);
 	file_replay_aim(&replay, rank);
 	while (file_replay_next(&replay))

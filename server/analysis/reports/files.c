@@ -274,9 +274,9 @@ static bool fill(const Store *store, const ReportRequest *request, Table *table,
 	g_auto(FileReplay) replay = file_replay_new(store, &rules);
 	Ledger ledger = { store, &rules, by_name, .accounts = accounts };
 	courier_start(&ledger.charges, sizeof(Charge), apply_charges, &ledger);
-	Pace pace = request_pace(request, 0, store_event_count(store));
-	for (file_replay_aim(&replay, pace.end_rank);
-	     file_replay_next(&replay) && pace_note(&pace, replay.next_rank);)
+	Pass pass = request_pass(request, 0, store_event_count(store));
+	for (file_replay_aim(&replay, pass.end_rank);
+	     file_replay_next(&replay) && pass_note(&pass, replay.next_rank);)
 		if (replay.has_ended && replay.user->call.entry_rank != replay.next_rank - 1 &&
 		    request_takes_time(request, replay.user->call.entry_ns) &&
 		    request_takes_thread(request, replay.user->tid))

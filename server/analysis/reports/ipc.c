@@ -235,9 +235,9 @@ static void forget(Watch *watch)
 static void follow(Watch *watch)
 {
 	FileReplay *replay = watch->replay;
-	Pace pace = request_pace(watch->request, 0, store_event_count(watch->store));
-	file_replay_aim(replay, pace.end_rank);
-	for (uint64_t known_from = 0; file_replay_next(replay) && pace_note(&pace, replay->next_rank);
+	Pass pass = request_pass(watch->request, 0, store_event_count(watch->store));
+	file_replay_aim(replay, pass.end_rank);
+	for (uint64_t known_from = 0; file_replay_next(replay) && pass_note(&pass, replay->next_rank);
 	     known_from = replay->gaps.known_from) {
 		if (replay->gaps.known_from != known_from)
 			forget(watch);

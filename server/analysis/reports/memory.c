@@ -177,17 +177,17 @@ static void follow(const Tally *tally)
 	g_autofree bool *wanted = g_new0(bool, store_class_count(store) + 1);
 	for (uint32_t i = 0; i < store_class_count(store); i++)
 		wanted[i] = allocation_pool(store_class(store, i)) != POOL_NONE;
-	Pace pace = request_pace(tally->request, store_rank_at(store, tally->begin_ns),
+	Pass pass = request_pass(tally->request, store_rank_at(store, tally->begin_ns),
 	                         request_end_rank(tally->request, store));
 	Gaps gaps = { 0 };
 	Walk walk;
-	walk_start(&walk, store, wanted, pace.begin_rank, pace.end_rank);
-	for (const Event *event; (event = walk_next(&walk)) && pace_note(&pace, event->rank);) {
+	walk_start(&walk, store, wanted, pass.begin_rank, pass.end_rank);
+	for (const Event *event; (event = walk_next(&walk)) && pass_note(&pass, event->rank);) {
 		if (gaps_reach(&gaps, store, event->rank + 1))
 			forget(tally);
 		note_event(tally, event);
 	}
-	if (gaps_reach(&gaps, store, pace.end_rank))
+	if (gaps_reach(&gaps, store, pass.end_rank))
 		forget(tally);
 	for (unsigned i = 0; i < tally->in_order[POOLS]->len; i++)
 		end_step(tally, tally->in_order[POOLS]->pdata[i]);

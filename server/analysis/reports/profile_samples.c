@@ -153,11 +153,11 @@ CallTree *profile_samples(const Store *store, const ReportRequest *request)
 	g_autoptr(Names) names = names_new();
 	g_autoptr(GHashTable) by_place = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	Sampler sampler = { store, call_tree_new(), names, by_place };
-	Pace pace =
-	        request_pace(request, request_begin_rank(request, store), request_end_rank(request, store));
+	Pass pass =
+	        request_pass(request, request_begin_rank(request, store), request_end_rank(request, store));
 	Walk walk;
-	walk_start(&walk, store, wanted, pace.begin_rank, pace.end_rank);
-	for (const Event *event; (event = walk_next(&walk)) && pace_note(&pace, event->rank);)
+	walk_start(&walk, store, wanted, pass.begin_rank, pass.end_rank);
+	for (const Event *event; (event = walk_next(&walk)) && pass_note(&pass, event->rank);)
 		if (request_takes_thread(request, event->thread->tid))
 			add_sample(&sampler, event, period_ns);
 	return sampler.tree;

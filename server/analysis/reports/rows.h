@@ -53,9 +53,9 @@ uint64_t request_begin_rank(const ReportRequest *request, const Store *store);
 uint64_t request_end_rank(const ReportRequest *request, const Store *store);
 
 /* For a pass over the events from rank to end_rank. */
-static inline Pace request_pace(const ReportRequest *request, uint64_t rank, uint64_t end_rank)
+static inline Pass request_pass(const ReportRequest *request, uint64_t rank, uint64_t end_rank)
 {
-	return (Pace){ request->progress, rank, end_rank, rank };
+	return (Pass){ request->progress, rank, end_rank, rank };
 }
 
 /* Adds to a total that no trace can make overflow. */
