@@ -5,7 +5,9 @@
 #include "cli/cli.h"
 #include "cli/trace.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -166,7 +168,9 @@ bool serving_catch_signals(GError **error)
 	return true;
 }
 
+/* Not with read(), during which Clang 14's ThreadSanitizer holds a handler back for ever. */
 void serving_wait_for_signal(void)
 {
-	fd_read_all(stop_pipe[0], &(char){ 0 }, 1);
+	while (poll(&(struct pollfd){ stop_pipe[0], POLLIN, 0 }, 1, -1) < 0 && errno == EINTR)
+		;
 }
