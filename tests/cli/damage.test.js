@@ -7,7 +7,7 @@ import { test } from 'node:test';
 import { string, u32, u64, u8 } from '../support/ctf.js';
 import { writeFiles } from '../support/files.js';
 import { ctf2 } from '../support/random-ctf.js';
-import { environment, events, info, program, refuses, scratch } from '../support/tracedeck.js';
+import { environment, events, info, isSanitized, program, refuses, scratch } from '../support/tracedeck.js';
 
 const HEADER_BYTES = 48;
 const EVENT_BYTES = 9;
@@ -235,6 +235,6 @@ test('past a limit, the refusal takes little memory', () => {
   for (const [text, message, s = packets(0, 1)] of [...bombs, ...streams]) {
     const done = spawnSync('python3', ['-c', peakKilobytes, program, 'info', writeFiles({ metadata: text, s })], { env: environment(), encoding: 'utf8' });
     assert.match(done.stderr, message);
-    assert.ok(Number(done.stdout) < 200_000, `${message}: ${done.stdout}`);
+    if (!isSanitized) assert.ok(Number(done.stdout) < 200_000, `${message}: ${done.stdout}`);
   }
 });

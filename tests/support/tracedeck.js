@@ -12,6 +12,8 @@ import { fileURLToPath } from 'node:url';
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 export const buildFolder = process.env.TRACEDECK_BUILD ?? join(root, 'build');
 export const program = join(buildFolder, 'tracedeck');
+/** A sanitizer holds much memory of its own, so that ours cannot be measured. */
+export const isSanitized = Boolean(process.env.TRACEDECK_SANITIZER);
 export const sample = (name) => join(root, 'samples', name);
 
 export const shared = (path = '') => join(root, '../shared', path);
