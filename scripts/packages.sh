@@ -4,7 +4,9 @@
 build_packages=(gcc libc6-dev meson ninja-build pkgconf libglib2.0-dev libbabeltrace2-dev libmicrohttpd-dev
 	libjansson-dev libxml2-dev libxslt1-dev libbpf-dev libdw-dev libarchive-dev libqrencode-dev
 	liblzma-dev libzstd-dev zlib1g-dev libseccomp-dev node-prismjs)
-run_packages=(linux-source linux-headers-amd64 make qemu-system-x86 busybox-static kmod xz-utils)
+run_packages=(linux-source make qemu-system-x86 busybox-static kmod xz-utils)
+# From Debian 13 on the headers depend on a kernel image. A guest does without: its headers can go into the cache.
+! grep -qs '^12\.' /etc/debian_version || run_packages+=(linux-headers-amd64)
 sanitizer_packages=(clang libclang-rt-dev llvm)
 test_packages=(liblttng-ust1 lttng-tools zstd babeltrace2 chromium-headless-shell curl firefox-esr fonts-dejavu-core nodejs openssl python3 zbar-tools)
 bench_packages=(wrk)
@@ -12,6 +14,10 @@ lint_packages=(clang-format clang-tidy flake8 git nodejs shellcheck sparse)
 
 is_installed() {
 	[[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+}
+
+as_root() {
+	if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
 need_packages() {
@@ -27,15 +33,12 @@ need_packages() {
 
 	echo "Installing the missing Debian packages: ${missing[*]}" >&2
 	local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=300)
-	if ((EUID != 0)); then
-		if ! command -v sudo >/dev/null; then
-			echo "There is no sudo here. As root, run: apt-get install --no-install-recommends ${missing[*]}" >&2
-			exit 1
-		fi
-		apt=(sudo "${apt[@]}")
+	if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+		echo "There is no sudo here. As root, run: apt-get install --no-install-recommends ${missing[*]}" >&2
+		exit 1
 	fi
-	"${apt[@]}" update >&2
-	"${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2
+	as_root "${apt[@]}" update >&2
+	as_root "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2
 }
 
 need_node_modules() {

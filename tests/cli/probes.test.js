@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { output, refuses, root, run, scratch } from '../support/tracedeck.js';
 
-const guest = ['--vm', '--vm-kernel', '6.1'];
+const guest = ['--vm'];
 const check = (...files) => ['probes', 'check', ...guest, ...files];
 const eventsOf = (...files) => JSON.parse(output([...check(...files), '--format', 'json'])).events;
 

@@ -16,7 +16,7 @@ test('0.1: a recording keeps its ID, ranks, times and fields', () => {
 });
 
 test('0.1: a probe file gives the same events', () => {
-  const plan = JSON.parse(output(['probes', 'check', '--vm', '--vm-kernel', '6.1', frozen('probes.xml'), '--format', 'json']));
+  const plan = JSON.parse(output(['probes', 'check', '--vm', frozen('probes.xml'), '--format', 'json']));
   assert.deepEqual(plan.events, ['do_sys_openat2_entry', 'do_sys_openat2_reread', 'do_sys_openat2_return', 'sched_switch']);
 });
 

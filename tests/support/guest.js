@@ -1,10 +1,12 @@
 // Runs shell scripts as root in an emulated guest, where `tracedeck` is on the PATH.
 import assert from 'node:assert/strict';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { run, scratch } from './tracedeck.js';
 
-export const kernels = ['6.1', '6.12'];
+const isDebian12 = existsSync('/etc/debian_version') && readFileSync('/etc/debian_version', 'utf8').startsWith('12.');
+/** Those that this Debian release offers, its default first. */
+export const kernels = isDebian12 ? ['6.1', '6.12'] : ['6.12'];
 
 /** The module that `record` would load, for scripts that load it themselves. */
 export const recorderModule = '/run/tracedeck-guest/tracedeck.ko';

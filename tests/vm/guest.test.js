@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { inGuest } from '../support/guest.js';
+import { inGuest, kernels } from '../support/guest.js';
 import { environment, events, program, refuses, root, run, scratch, seeded } from '../support/tracedeck.js';
 
 const cache = join(environment().XDG_CACHE_HOME, 'tracedeck');
@@ -243,7 +243,7 @@ test('a wrong choice is refused before any boot', () => {
   refuses(guest('--vm-module', notModule), 1, /is not a kernel module/);
   refuses(guest('--vm-module', driver('int broken = ;')), 1, /does not build .*demo.c:2:14: error: expected expression/);
   const other = shell(`find '${cache}/kernels/${defaultRelease()}' -name 'dummy.ko*'`).trim();
-  refuses(guest('--vm-kernel', '6.12', '--vm-module', other), 1, /was built for Linux 6\.1\..*, not the guest's 6\.12/);
+  if (kernels.length > 1) refuses(guest('--vm-kernel', '6.12', '--vm-module', other), 1, /was built for Linux 6\.1\..*, not the guest's 6\.12/);
   refuses(guest('--vm-device', 'no-such-device'), 1, /QEMU stopped .*not a valid device model name/);
   refuses(guest('--vm-qmp', notModule), 2, /exists and is not a socket/);
   refuses(guest('--vm-cpus', '65'), 2, /from 1 to 64/);
