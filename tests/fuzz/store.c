@@ -1,7 +1,9 @@
 /*
  * An input is a list of Edits to the files of an index, made as a failing disk would: their times stay. The
  * catalog's checksums are then mended. Whatever opens must be readable, and a changed model must not load.
+ * The last byte also chooses a report.
  */
+#include "analysis/reports/report.h"
 #include "analysis/rewind.h"
 #include "analysis/timeline/timeline.h"
 #include "base/cleanup.h"
@@ -139,7 +141,20 @@ static void read_lanes(const Store *store, const Filter *filter)
 		                           NULL));
 }
 
-static void read_index(void)
+static void make_report(const Store *store, unsigned choice)
+{
+	g_autoptr(GPtrArray) reports = g_ptr_array_new();
+	for (const Report *const *kind = report_kinds; *kind; kind++)
+		for (const Report *report = *kind; report->name; report++)
+			g_ptr_array_add(reports, (void *)report);
+	ReportRequest request = { INT64_MIN + 1, INT64_MAX, .tid = choice & 128 ? 7 : ID_NONE,
+		                  .start = "filename present", .stop = "ret present" };
+	GError *error = NULL;
+	g_autoptr(Table) table = report_make(reports->pdata[choice % reports->len], store, &request, &error);
+	fuzz_outcome(table, &error);
+}
+
+static void read_index(unsigned report)
 {
 	g_autofree char *index = fuzz_path("index"), *trace = fuzz_path("trace");
 	GError *error = NULL;
@@ -149,6 +164,7 @@ static void read_index(void)
 	g_autoptr(Filter) filter = filter_parse("$cpu == 0 && $tid == 7 && (ret < 0 || tty)", NULL, NULL);
 	read_events(store, filter);
 	read_lanes(store, filter);
+	make_report(store, report);
 	if (store_event_count(store))
 		g_array_unref(model_calls_at(store, store_event_count(store) / 2, &(Context){ 0 }));
 }
@@ -178,6 +194,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 	set_generation(blocks, generation);
 	save(FILE_CATALOG, catalog);
 	save(FILE_BLOCKS, blocks);
-	read_index();
+	read_index(size ? bytes[size - 1] : 0);
 	return 0;
 }

@@ -18,10 +18,12 @@ static bool block_has_scope(const Model *model, const Block *block, uint32_t ind
 	for (uint32_t i = 0; i < count; i++)
 		if (streams[i].stream == scope.number)
 			return true;
-	for (uint32_t i = 0; scope.kind == SCOPE_NAME && i < block->class_count; i++)
-		if (g_str_equal(store_class(block->store, block->class_counts[i].class_index)->name,
-		                scope.name))
+	for (uint32_t i = 0; scope.kind == SCOPE_NAME && i < block->class_count; i++) {
+		uint32_t class = block->class_counts[i].class_index;
+		if (class < store_class_count(block->store) &&
+		    g_str_equal(store_class(block->store, class)->name, scope.name))
 			return true;
+	}
 	return scope.kind == SCOPE_ALL;
 }
 
