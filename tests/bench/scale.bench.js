@@ -177,7 +177,7 @@ async function measureReports(bench, known) {
     latency: ['--start', '$name == "syscall_entry_read"', '--stop', '$name == "syscall_exit_read"', '--key', '$tid'],
     'critical-path': ['--tid', known.thread.tid],
   };
-  for (const kind of ['events', 'cpu', 'syscalls', 'irq', 'wakeup', 'latency', 'blocking', 'critical-path', 'ipc', 'files']) {
+  for (const kind of ['events', 'cpu', 'syscalls', 'irq', 'wakeup', 'latency', 'blocking', 'critical-path', 'ipc', 'profile', 'files']) {
     const value = await commandMs(program, ['report', kind, known.trace, ...(options[kind] ?? [])], known.cache);
     bench.row({ what: `report ${kind}`, value, unit: 'ms', target: '< 2000' });
   }
