@@ -7,7 +7,7 @@ import { buildFolder, environment, root, scratch } from './tracedeck.js';
 /** `./dev test --sanitize` builds each into the folder of its name. */
 export const sanitizers = {
   asan: /^tests\/(unit|cli|http)\//,
-  tsan: /^tests\/(cli\/(readers|source)|http\/(filter|follow|live|reports|scale|server|timeline|view-state))\.test\.js$/,
+  tsan: /^tests\/(cli\/(index|index-interrupted|source)|http\/(fd-tables|filter|follow|live|report-pieces|reports|scale|server|timeline|view-state))\.test\.js$/,
 };
 
 /** Clang 14's runtimes crash at random where the kernel spreads mappings over 32 bits. */
