@@ -68,6 +68,13 @@ static Reply reply_csv(const Report *report, const Table *table)
 	return reply_as_download(reply_bytes("text/csv; charset=utf-8", g_string_free_to_bytes(out)), name);
 }
 
+static ReportJob *get_job(const Subject *subject, const Report *report, const ReportRequest *request,
+                          bool takes_earlier)
+{
+	ReportAsker asker = { subject->request->visitor == VISITOR_GUEST, takes_earlier };
+	return report_job_get(report, subject->store, request, asker);
+}
+
 /* NULL if the client has hung up, or if so many wait that other requests might find no thread. */
 static ReportJob *wait_for(const Subject *subject, const Report *report, const ReportRequest *request)
 {
@@ -77,7 +84,7 @@ static ReportJob *wait_for(const Subject *subject, const Report *report, const R
 	do {
 		if (job && report_job_has_stopped(job))
 			g_clear_pointer(&job, report_job_unref);
-		job = job ?: report_job_get(report, subject->store, request, false);
+		job = job ?: get_job(subject, report, request, false);
 		report_job_renew(job, LAST_CHANCE_US);
 		is_done = report_job_wait(job, ROUND_US);
 	} while (!is_done && may_wait && !request_is_abandoned(subject->request));
@@ -97,7 +104,7 @@ static Reply reply_result(ReportJob *job, const Report *report, bool is_csv)
 static Reply reply_soon(const Subject *subject, const Report *report, const ReportRequest *request,
                         bool is_csv)
 {
-	g_autoptr(ReportJob) job = report_job_get(report, subject->store, request, true);
+	g_autoptr(ReportJob) job = get_job(subject, report, request, true);
 	report_job_renew(job, NEXT_REQUEST_US);
 	if (report_job_wait(job, ROUND_US))
 		return reply_result(job, report, is_csv);

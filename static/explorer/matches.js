@@ -1,4 +1,4 @@
-import { ApiError, getJson, ignoreAbort, refusal } from '../lib/api.js';
+import { ApiError, getJson, ignoreAbort, pollRound, refusal } from '../lib/api.js';
 import { clamp } from '../lib/clamp.js';
 import { Signal } from '../lib/signal.js';
 
@@ -56,7 +56,7 @@ export class Matches {
   async #count() {
     const growthBefore = growth.value;
     const again = () => void this.#count().catch(ignoreAbort);
-    const answer = await this.#ask({ limit: 0, wait: 0 }).catch(refusal);
+    const answer = await pollRound(this.#ask({ limit: 0, wait: 0 }), ({ progress }) => !(progress < 1)).catch(refusal);
     if (answer instanceof ApiError) {
       this.error = answer;
       this.known = true;

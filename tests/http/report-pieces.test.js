@@ -183,6 +183,18 @@ test('with wait=0 a slow report tells how far it is, and another is made meanwhi
   assert.equal(answer.rows[0].count, known.names.syscall_exit_read);
 });
 
+test('a class that polls for more different reports than are kept gets them all', async () => {
+  const start = `$comm matches "(.*)*x{9}" && $rank > 0 || ${READS.start}`;
+  async function poll(limit) {
+    for (;;) {
+      const { rows } = await (await server.get(`${large}/reports/latency?${new URLSearchParams({ ...READS, start, limit, wait: 0 })}`)).json();
+      if (rows) return rows[0].count;
+    }
+  }
+  const counts = await Promise.all(Array.from({ length: 24 }, (_, i) => poll(i + 1)));
+  assert.deepEqual(counts, Array(24).fill(known.names.syscall_exit_read));
+});
+
 test("files and ipc read perf's bare lists of arguments", () => {
   const raw = { 'raw_syscalls:sys_enter': { perf_tid: s32, id: s64, args: list(s64) }, 'raw_syscalls:sys_exit': { perf_tid: s32, id: s64, ret: s64 }, 'sched:sched_wakeup': { perf_tid: s32, pid: s32 } };
   const enter = (perf_tid, id, ...args) => ['raw_syscalls:sys_enter', { perf_tid, id, args }];

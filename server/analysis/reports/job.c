@@ -1,8 +1,6 @@
 #include "analysis/reports/job.h"
 
-#include "base/cache.h"
-
-#define JOBS_KEPT 16
+#define JOBS_KEPT 16 /* besides those that somebody waits for */
 #define ROWS_KEPT 2000
 
 /* Each uses every core, but a quick one should not have to wait for a slow one. */
@@ -15,6 +13,7 @@ struct ReportJob {
 	ReportRequest request;
 	GStringChunk *texts; /* of the request */
 	Progress progress;
+	bool is_for_guest;
 	atomic_bool is_collected;
 	GMutex lock; /* for all below */
 	GCond ended;
@@ -50,17 +49,11 @@ static void run(void *data, G_GNUC_UNUSED void *pool_data)
 	g_cond_broadcast(&job->ended);
 }
 
-static GThreadPool *workers;
-
-static Cache *jobs(void)
-{
-	static Cache *cache;
-	if (g_once_init_enter(&cache)) {
-		workers = g_thread_pool_new(run, NULL, JOBS_AT_ONCE, false, NULL);
-		g_once_init_leave(&cache, cache_new(JOBS_KEPT));
-	}
-	return cache;
-}
+static struct {
+	GMutex lock;
+	GQueue jobs;             /* the last one asked for comes first */
+	GThreadPool *workers[2]; /* by is_for_guest */
+} desk;
 
 /* Has the request's texts kept by the job, and names the job after all that decides its rows. */
 static void adopt_request(ReportJob *job)
@@ -96,26 +89,68 @@ static ReportJob *job_new(const Report *report, const Store *store, const Report
 	return job;
 }
 
-static bool will_do(const ReportJob *job, const Store *store, bool takes_earlier)
+static bool is_awaited(const ReportJob *job)
+{
+	return !job->is_collected && g_get_monotonic_time() < job->progress.expires_us;
+}
+
+static bool will_do(const ReportJob *job, const Store *store, ReportAsker asker)
 {
 	bool is_current =
 	        store_is_complete(job->store) ||
 	        (!store_is_complete(store) && store_event_count(job->store) == store_event_count(store));
-	bool is_awaited = !job->is_collected && g_get_monotonic_time() < job->progress.expires_us;
-	return !job->progress.is_stopped && (is_current || (takes_earlier && is_awaited));
+	bool is_behind_guests = job->is_for_guest && !asker.is_guest && !job->is_collected;
+	return !job->progress.is_stopped && !is_behind_guests &&
+	       (is_current || (asker.takes_earlier && is_awaited(job)));
+}
+
+static int compare_name(const void *job, const void *name)
+{
+	return strcmp(((const ReportJob *)job)->name, name);
+}
+
+static ReportJob *take_from_desk(const char *name)
+{
+	GList *link = g_queue_find_custom(&desk.jobs, name, compare_name);
+	if (!link)
+		return NULL;
+	ReportJob *job = link->data;
+	g_queue_delete_link(&desk.jobs, link);
+	return job;
+}
+
+static void tidy_desk(void)
+{
+	unsigned kept = 0;
+	for (GList *link = desk.jobs.head, *next; link; link = next) {
+		next = link->next;
+		if (!is_awaited(link->data) && ++kept > JOBS_KEPT) {
+			report_job_unref(link->data);
+			g_queue_delete_link(&desk.jobs, link);
+		}
+	}
+}
+
+static void start(ReportJob *job)
+{
+	GThreadPool **workers = &desk.workers[job->is_for_guest];
+	*workers = *workers ?: g_thread_pool_new(run, NULL, JOBS_AT_ONCE, false, NULL);
+	g_thread_pool_push(*workers, g_atomic_rc_box_acquire(job), NULL);
 }
 
 ReportJob *report_job_get(const Report *report, const Store *store, const ReportRequest *request,
-                          bool takes_earlier)
+                          ReportAsker asker)
 {
 	g_autoptr(ReportJob) fresh = job_new(report, store, request);
-	g_autoptr(CacheSlot) slot = cache_hold(jobs(), fresh->name);
-	if (!slot->value || !will_do(slot->value, store, takes_earlier)) {
-		g_clear_pointer(&slot->value, report_job_unref);
-		*slot = (CacheSlot){ g_atomic_rc_box_acquire(fresh), (GDestroyNotify)report_job_unref };
-		g_thread_pool_push(workers, g_atomic_rc_box_acquire(fresh), NULL);
-	}
-	return g_atomic_rc_box_acquire(slot->value);
+	fresh->is_for_guest = asker.is_guest;
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&desk.lock);
+	g_autoptr(ReportJob) earlier = take_from_desk(fresh->name);
+	ReportJob *job = earlier && will_do(earlier, store, asker) ? earlier : fresh;
+	if (job == fresh)
+		start(job);
+	g_queue_push_head(&desk.jobs, g_atomic_rc_box_acquire(job));
+	tidy_desk();
+	return g_atomic_rc_box_acquire(job);
 }
 
 void report_job_renew(ReportJob *job, int64_t duration_us)
@@ -152,9 +187,9 @@ const Table *report_job_collect(ReportJob *job, GError **error)
 	job->is_collected = true;
 	if (job->table && table_row_count(job->table) <= ROWS_KEPT)
 		return job->table;
-	g_autoptr(CacheSlot) slot = cache_hold(jobs(), job->name);
-	if (slot->value == job)
-		g_clear_pointer(&slot->value, report_job_unref);
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&desk.lock);
+	if (g_queue_remove(&desk.jobs, job))
+		report_job_unref(job);
 	if (job->error)
 		g_propagate_error(error, g_error_copy(job->error));
 	return job->table;

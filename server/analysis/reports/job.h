@@ -8,12 +8,17 @@
 
 typedef struct ReportJob ReportJob;
 
-/*
- * Copies the request. With takes_earlier, a job on an earlier snapshot will do until it has been collected,
- * so that asking again and again for a trace that grows comes to an end.
- */
+typedef struct {
+	/* Guests' jobs have threads of their own, so that the owner never queues behind them. */
+	bool is_guest;
+	/* A job on an earlier snapshot will do until it is collected, so that polling a growing trace ends.
+	 */
+	bool takes_earlier;
+} ReportAsker;
+
+/* Copies the request. */
 ReportJob *report_job_get(const Report *report, const Store *store, const ReportRequest *request,
-                          bool takes_earlier);
+                          ReportAsker asker);
 void report_job_unref(ReportJob *job);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ReportJob, report_job_unref)
 

@@ -1,5 +1,5 @@
 // Asks the server for what the state names.
-import { getJson } from '../../lib/api.js';
+import { getJson, pollRound } from '../../lib/api.js';
 import { tracePath } from '../model.js';
 import { state } from '../store.js';
 import { isAmount } from './cells.js';
@@ -50,7 +50,8 @@ export function orderQuery(answer) {
  */
 export async function fetchReport(name, query, signal, onProgress) {
   for (let round = 1; ; round++) {
-    const answer = await getJson(`${reportsPath}/${name}`, { limit: ROWS, ...query, wait: 0 }, signal);
+    const asked = getJson(`${reportsPath}/${name}`, { limit: ROWS, ...query, wait: 0 }, signal);
+    const answer = await pollRound(asked, ({ rows }) => Boolean(rows));
     if (answer.rows) return answer;
     if (round >= QUIET_ROUNDS) onProgress?.(answer.progress);
   }
