@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <glib.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -29,7 +30,7 @@ static void remove_from_handler(const char *path)
 		waitpid(remover, NULL, 0);
 }
 
-static void sweep_and_end(int number)
+static void sweep(void)
 {
 	is_ending = true;
 	for (size_t i = 0; i < MAX_PATHS; i++) {
@@ -37,17 +38,35 @@ static void sweep_and_end(int number)
 		if (path)
 			remove_from_handler(path);
 	}
+}
+
+static void sweep_and_end(int number)
+{
+	sweep();
 	(void)raise(number);
+}
+
+static void forget_parents(void)
+{
+	for (size_t i = 0; i < MAX_PATHS; i++)
+		paths[i] = NULL;
+}
+
+/* Threads that work in the background are not waited for. */
+static void catch_exit(void)
+{
+	(void)atexit(sweep);
+	pthread_atfork(NULL, NULL, forget_parents);
 }
 
 static void catch_signals(void)
 {
-	struct sigaction sweep = { .sa_handler = sweep_and_end, .sa_flags = SA_RESETHAND };
-	sigfillset(&sweep.sa_mask);
+	struct sigaction action = { .sa_handler = sweep_and_end, .sa_flags = SA_RESETHAND };
+	sigfillset(&action.sa_mask);
 	for (size_t i = 0; i < G_N_ELEMENTS(fatal_signals); i++) {
 		struct sigaction present;
 		if (sigaction(fatal_signals[i], NULL, &present) == 0 && present.sa_handler == SIG_DFL)
-			sigaction(fatal_signals[i], &sweep, NULL);
+			sigaction(fatal_signals[i], &action, NULL);
 	}
 }
 
@@ -56,13 +75,15 @@ static void replace(const char *old, const char *new)
 	for (size_t i = 0; i < MAX_PATHS; i++)
 		if (atomic_compare_exchange_strong(&paths[i], &(const char *){ old }, new))
 			break;
-	/* The handler, on another thread, may be reading the old text or have passed the new one. */
+	/* The sweep, on another thread, may be reading the old text or have passed the new one. */
 	while (is_ending)
 		pause();
 }
 
 void litter_add(const char *path)
 {
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	pthread_once(&once, catch_exit);
 	catch_signals();
 	replace(NULL, path);
 }

@@ -1,6 +1,6 @@
 /*
- * Temporary files and folders that must not stay if a signal ends the process. A signal that is ignored or
- * that has a handler already is left alone. Any thread.
+ * Temporary files and folders that must not stay when the process exits or a signal ends it. A signal that is
+ * ignored or that has a handler already is left alone. Any thread.
  */
 #pragma once
 

@@ -1,16 +1,17 @@
 // A signal, a killed worker or a client that vanishes leaves no process and no temporary file.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { setImmediate } from 'node:timers/promises';
 import { generate } from '../support/generate.js';
 import { eventually, pack } from '../support/intake.js';
 import { ofProcess, place, stateOf } from '../support/leftovers.js';
 import { follow } from '../support/sharing.js';
-import { sample, scratch, serve } from '../support/tracedeck.js';
+import { output, sample, scratch, serve } from '../support/tracedeck.js';
 import { writeView, xsl } from '../support/views.js';
 
 const { trace: long } = generate(400_000);
@@ -59,6 +60,24 @@ test('a signal leaves no draft, no reader and no part of the model', async () =>
   await assertEndsCleanly(['pack', long, '-o', 'out.tar.xz'], hasFile(/^out/), 'SIGHUP');
   await assertEndsCleanly(['report', 'cpu', long, ...SLOWLY], isIndexing, 'SIGINT');
   await assertEndsCleanly(['serve', long, '--port', 0, ...SLOWLY], isIndexing, 'SIGTERM', 0);
+});
+
+test('a server that stops while it rebuilds the model leaves no part of it', async () => {
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const { env, files, assertClean } = place();
+    output(['report', 'cpu', long], { env });
+    const indexes = join(env.XDG_CACHE_HOME, 'tracedeck/index');
+    rmSync(join(indexes, readdirSync(indexes).find((name) => !name.includes('.')), 'derived/model'));
+    const server = await serve([long], { env: { ...env, TRACEDECK_SYSROOT: scratch() } });
+    let [isAnswered, isBuilding] = [false, false];
+    const asked = server.indexed().then(([{ id }]) => server.get(`/api/traces/${id}/reports/cpu`)).catch(() => {}).finally(() => (isAnswered = true));
+    while (!isAnswered && !(isBuilding = files().length > 0)) await setImmediate();
+    assert.equal(await server.stop(), 0);
+    await asked;
+    await assertClean();
+    if (isBuilding) return;
+  }
+  assert.fail('never caught the server at it');
 });
 
 test('a signal leaves no half of an unpacked archive or of a scanned source tree', async () => {
