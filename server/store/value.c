@@ -86,6 +86,7 @@ bool value_member(Value parent, const char *name, Value *member)
 bool value_integer_member(Value parent, const char *name, uint64_t *bits)
 {
 	Value member;
+	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every member has a type. */
 	if (!value_member(parent, name, &member) || member.type->kind != TYPE_INTEGER)
 		return false;
 	*bits = value_bits(member);

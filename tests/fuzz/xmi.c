@@ -1,8 +1,8 @@
 /* An input is an XMI file. The view that is made of it must load. */
 #include "base/dom.h"
 #include "base/paths.h"
-#include "view/folder.h"
 #include "fuzz.h"
+#include "view/folder.h"
 #include "view/render/template.h"
 #include "view/uml/uml.h"
 

@@ -14,6 +14,7 @@ static const char *const names[] = {
 	"q\"'\\,;*`%s{$x}\" onclick=\"alert(1)",
 	"=1+2|cmd!A0",
 	"\033[31m\r\nX:1\a\xc2\x9b\033]0;title\a",
+	/* NOLINTNEXTLINE(misc-misleading-bidirectional): misleading is what this name is for. */
 	"b\xff\xc3(\xef\xbf\xbe\xe2\x80\xaezyx\xe2\x82\xac",
 };
 

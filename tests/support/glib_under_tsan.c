@@ -8,28 +8,30 @@
 #include <stdlib.h>
 
 /* Relaxed, or every call would order the threads that make it, and hide their races. */
-#define REAL(name)                                                           \
-	({                                                                   \
-		static void *kept;                                           \
-		void *real = __atomic_load_n(&kept, __ATOMIC_RELAXED);       \
-		if (!real) {                                                 \
-			real = dlsym(RTLD_NEXT, #name);                      \
-			__atomic_store_n(&kept, real, __ATOMIC_RELAXED);     \
-		}                                                            \
-		(__typeof__(name) *)real;                                    \
+#define REAL(name)                                                                                           \
+	({                                                                                                   \
+		static void *kept;                                                                           \
+		void *real = __atomic_load_n(&kept, __ATOMIC_RELAXED);                                       \
+		if (!real) {                                                                                 \
+			real = dlsym(RTLD_NEXT, #name);                                                      \
+			__atomic_store_n(&kept, real, __ATOMIC_RELAXED);                                     \
+		}                                                                                            \
+		(__typeof__(name) *)real;                                                                    \
 	})
 
-#define LOCKING(take, give, Lock)      \
-	void take(Lock *lock)          \
-	{                              \
-		REAL(take)(lock);      \
-		__tsan_acquire(lock);  \
-	}                              \
-	void give(Lock *lock)          \
-	{                              \
-		__tsan_release(lock);  \
-		REAL(give)(lock);      \
+/* NOLINTBEGIN(bugprone-macro-parentheses): Lock is a type. */
+#define LOCKING(take, give, Lock)                                                                            \
+	void take(Lock *lock)                                                                                \
+	{                                                                                                    \
+		REAL(take)(lock);                                                                            \
+		__tsan_acquire(lock);                                                                        \
+	}                                                                                                    \
+	void give(Lock *lock)                                                                                \
+	{                                                                                                    \
+		__tsan_release(lock);                                                                        \
+		REAL(give)(lock);                                                                            \
 	}
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 LOCKING(g_mutex_lock, g_mutex_unlock, GMutex)
 LOCKING(g_rw_lock_reader_lock, g_rw_lock_reader_unlock, GRWLock)

@@ -64,6 +64,7 @@ static void sort_batch(Decoder *restrict decoder, const Event *event, const Even
 	decoder->next_arrival = arrival;
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.NullDereference): the analyzer does not see memset() clear the counts. */
 G_ALWAYS_INLINE static inline void read_calls(const Decoder *decoder, Step sort)
 {
 	for (uint32_t i = 0, count = decoder->counts[sort]; i < count; i++) {
@@ -91,6 +92,7 @@ static void read_others(Decoder *decoder)
 		*decoder->next_event++ = *event;
 	}
 }
+/* NOLINTEND(clang-analyzer-core.NullDereference) */
 
 static void decode_piece(uint32_t number, uint32_t slot, void *data)
 {

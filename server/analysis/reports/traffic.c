@@ -54,6 +54,7 @@ static void enqueue(Queue *queue, const Message *message)
 		dequeue(queue);
 	if (queue->count == queue->room)
 		widen(queue);
+	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a queue with room has messages. */
 	queue->messages[(queue->first + queue->count++) & (queue->room - 1)] = *message;
 }
 
