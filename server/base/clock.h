@@ -4,9 +4,11 @@
 #include <stdint.h>
 #include <time.h>
 
+#define NS_PER_SECOND 1000000000
+
 static inline int64_t timespec_ns(struct timespec time)
 {
-	return time.tv_sec * 1000000000LL + time.tv_nsec;
+	return (int64_t)time.tv_sec * NS_PER_SECOND + time.tv_nsec;
 }
 
 /* This thread's processor time: a clock for limits, which other work on the machine does not use up. */

@@ -37,7 +37,3 @@ int paths_lock(const char *path, GError **error);
 
 /* A descriptor with flock(operation) on a folder; -1 if that fails or the folder has gone meanwhile. */
 int paths_lock_folder(const char *folder, int operation);
-
-/* Whole transfers. On failure errno tells why; it is 0 after a read that met the end of the file. */
-bool fd_write_all(int fd, const void *data, size_t size);
-bool fd_read_all(int fd, void *data, size_t size);

@@ -1,7 +1,7 @@
 #include "base/worker.h"
 
 #include "base/cleanup.h"
-#include "base/paths.h"
+#include "base/fd.h"
 
 #include <errno.h>
 #include <fcntl.h>

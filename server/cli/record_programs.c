@@ -2,9 +2,9 @@
 
 #include "base/litter.h"
 #include "base/paths.h"
+#include "base/sudo.h"
 #include "cli/cli.h"
 #include "ingest/ingest.h"
-#include "recorder/session/sudo.h"
 #include "source/programs.h"
 
 /* Asked of the metadata, so that other recordings are spared the indexing. */

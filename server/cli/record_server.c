@@ -1,8 +1,8 @@
 #include "cli/record_server.h"
 
-#include "base/paths.h"
+#include "base/fd.h"
+#include "base/sudo.h"
 #include "cli/cli.h"
-#include "recorder/session/sudo.h"
 
 #include <libxml/parser.h>
 #include <pwd.h>

@@ -1,6 +1,6 @@
 #include "cli/serving.h"
 
-#include "base/paths.h"
+#include "base/fd.h"
 #include "base/worker.h"
 #include "cli/cli.h"
 #include "cli/trace.h"

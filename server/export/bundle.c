@@ -1,7 +1,7 @@
 #include "export/bundle.h"
 
 #include "base/cleanup.h"
-#include "base/paths.h"
+#include "base/fd.h"
 #include "export/zstd_sink.h"
 
 #include <archive.h>

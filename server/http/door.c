@@ -1,5 +1,7 @@
 #include "http/door.h"
 
+#include "base/sudo.h"
+
 #include <unistd.h>
 
 int door_open(Access *access, GError **error)
@@ -13,10 +15,10 @@ int door_open(Access *access, GError **error)
 
 static bool is_own_user(int socket)
 {
-	uid_t user;
-	const char *invoker = getuid() == 0 ? g_getenv("SUDO_UID") : NULL;
+	uid_t user, invoker;
+	gid_t group;
 	return sockets_find_peer_user(socket, &user) &&
-	       (user == getuid() || (invoker && user == g_ascii_strtoull(invoker, NULL, 10)));
+	       (user == getuid() || (sudo_user(&invoker, &group) && user == invoker));
 }
 
 Reply door_answer(const Access *access, const Request *request)

@@ -1,5 +1,6 @@
 #include "http/request.h"
 
+#include "base/fd.h"
 #include "base/paths.h"
 
 #include <fcntl.h>

@@ -1,6 +1,7 @@
 #include "ingest/unpack.h"
 
 #include "base/cleanup.h"
+#include "base/fd.h"
 #include "base/litter.h"
 #include "base/paths.h"
 #include "ingest/cache.h"

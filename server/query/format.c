@@ -1,12 +1,12 @@
 #include "query/format.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 #define JSON_EXACT_LIMIT (1ULL << 53)
-#define NS_PER_SECOND 1000000000
 
 static void append_decimal(GString *out, const Type *type, uint64_t bits)
 {

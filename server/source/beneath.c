@@ -1,7 +1,7 @@
 #include "source/beneath.h"
 
 #include "base/cleanup.h"
-#include "base/paths.h"
+#include "base/fd.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,8 +1,8 @@
 #include "source/index_writer.h"
 
+#include "base/fd.h"
 #include "base/litter.h"
 #include "base/order.h"
-#include "base/paths.h"
 #include "source/beneath.h"
 
 #include <errno.h>

@@ -1,5 +1,6 @@
 #include "store/writer.h"
 
+#include "base/fd.h"
 #include "base/memory.h"
 #include "base/paths.h"
 #include "store/layout.h"

@@ -1,5 +1,6 @@
 #include "view/folder.h"
 
+#include "base/fd.h"
 #include "base/paths.h"
 
 #include <errno.h>

@@ -1,18 +1,10 @@
 // Traces, source and views for the browser tests, and ways to read the explorer.
 import assert from 'node:assert/strict';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { launch, newPage, settled } from '../support/browser.js';
 import { s32, string, u32, writeTrace } from '../support/ctf.js';
+import { writeFiles } from '../support/files.js';
 import { scratch, serve } from '../support/tracedeck.js';
-
-export function writeFiles(files, folder = scratch()) {
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), text);
-  }
-  return folder;
-}
 
 /** Event i is at i milliseconds. Every third is a pour_entry with its rank as n; the others are idle. */
 export function kitchenTrace(count = 3000) {

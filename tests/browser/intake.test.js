@@ -3,10 +3,11 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { formatOffset, idWithOffsets, parseOffset } from '../../static/explorer/events/offset.js';
+import { writeFiles } from '../support/files.js';
 import { counting, pack, regrow, twoClocks } from '../support/intake.js';
 import { moveTo, share } from '../support/sharing.js';
 import { info, seeded } from '../support/tracedeck.js';
-import { enter, isSelected, press, writeFiles } from './fixtures.js';
+import { enter, isSelected, press } from './fixtures.js';
 import { fileSession } from './one-page.js';
 
 const { server, traces, open } = await fileSession([twoClocks()]);

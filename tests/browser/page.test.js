@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { settled } from '../support/browser.js';
+import { writeFiles } from '../support/files.js';
 import { sample, serve } from '../support/tracedeck.js';
 import {
   enter,
@@ -12,8 +13,7 @@ import {
   press,
   query,
   session,
-  viewFiles,
-  writeFiles,
+  viewFiles
 } from './fixtures.js';
 
 /** What a reader would notice. */

@@ -1,8 +1,9 @@
 // Projector mode: the sentence, the clicker, and playing.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { writeFiles } from '../support/files.js';
 import { sample } from '../support/tracedeck.js';
-import { kitchenTrace, picture, press, query, reaches, viewFiles, writeFiles } from './fixtures.js';
+import { kitchenTrace, picture, press, query, reaches, viewFiles } from './fixtures.js';
 import { fileSession, restate } from './one-page.js';
 
 const PROJECTOR = { width: 1024, height: 768, reducedMotion: 'reduce' };

@@ -5,8 +5,9 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { settled } from '../support/browser.js';
 import { list, s32, string, struct, u32, u8, writeTrace } from '../support/ctf.js';
+import { writeFiles } from '../support/files.js';
 import { scratch } from '../support/tracedeck.js';
-import { enter, isSelected, kitchenTrace, press, query, session, writeFiles } from './fixtures.js';
+import { enter, isSelected, kitchenTrace, press, query, session } from './fixtures.js';
 
 const ranks = async (page) => (await page.locator('#table-rows .rank').allTextContents()).map(Number);
 

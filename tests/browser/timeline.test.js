@@ -3,10 +3,11 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { settled } from '../support/browser.js';
 import { u32, writeTrace } from '../support/ctf.js';
+import { writeFiles } from '../support/files.js';
 import { counting, listedWhen, regrow } from '../support/intake.js';
 import { switchTo, write } from '../support/system.js';
 import { sample } from '../support/tracedeck.js';
-import { enter, isSelected, kitchenTrace, press, query, reaches, session, writeFiles } from './fixtures.js';
+import { enter, isSelected, kitchenTrace, press, query, reaches, session } from './fixtures.js';
 
 const lane = (page, name) => page.getByRole('treeitem', { name, exact: true }).first();
 const status = (page) => page.locator('#timeline-status');

@@ -5,9 +5,10 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { settled } from '../support/browser.js';
+import { writeFiles } from '../support/files.js';
 import { ownData, tourOf } from '../support/tours.js';
 import { output, scratch } from '../support/tracedeck.js';
-import { kitchenTrace, markedLine, picture, press, reaches, viewFiles, writeFiles } from './fixtures.js';
+import { kitchenTrace, markedLine, picture, press, reaches, viewFiles } from './fixtures.js';
 import { fileSession, restate } from './one-page.js';
 
 const STILL = { reducedMotion: 'reduce' };

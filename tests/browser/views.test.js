@@ -5,8 +5,9 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { test } from 'node:test';
 import { clickInPicture, settled } from '../support/browser.js';
+import { writeFiles } from '../support/files.js';
 import { sample } from '../support/tracedeck.js';
-import { isSelected, kitchenTrace, picture, press, query, session, viewFiles, writeFiles } from './fixtures.js';
+import { isSelected, kitchenTrace, picture, press, query, session, viewFiles } from './fixtures.js';
 
 const CUP = `<style>rect { fill: rgb(255, 0, 0) }</style>
   <g id="tray" transform="translate({$n * 20} 0) scale(2)"><rect id="cup" y="20" width="20" height="20"/></g>

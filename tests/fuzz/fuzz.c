@@ -1,6 +1,7 @@
 #include "fuzz.h"
 
 #include "base/cleanup.h"
+#include "base/fd.h"
 #include "base/paths.h"
 #include "ingest/ctf/metadata.h"
 #include "recorder/session/metadata.h"

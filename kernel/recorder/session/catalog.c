@@ -1,6 +1,6 @@
 #include "recorder/session/catalog.h"
 
-#include "base/paths.h"
+#include "base/fd.h"
 #include "base/text.h"
 #include "recorder/markers/markers.h"
 #include "recorder/session/metadata.h"

@@ -12,7 +12,6 @@ library_sources += files(
   'session.c',
   'status.c',
   'stream.c',
-  'sudo.c',
   'summary.c',
   'symbol_file.c',
 )

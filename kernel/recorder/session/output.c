@@ -1,8 +1,9 @@
 #include "recorder/session/output.h"
 
 #include "base/cleanup.h"
+#include "base/fd.h"
 #include "base/paths.h"
-#include "recorder/session/sudo.h"
+#include "base/sudo.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "recorder/session/stream.h"
 
-#include "base/paths.h"
+#include "base/fd.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 #include "recorder/vm/init.h"
 
 #include "base/cleanup.h"
-#include "base/paths.h"
+#include "base/fd.h"
 
 #include <fcntl.h>
 #include <glob.h>

@@ -1,6 +1,6 @@
 #include "recorder/vm/job.h"
 
-#include "base/paths.h"
+#include "base/fd.h"
 
 enum {
 	MAX_FRAME_BYTES = 16 << 20

@@ -1,9 +1,9 @@
 #include "analysis/timeline/heap.h"
 
 #include "base/cleanup.h"
+#include "base/fd.h"
 #include "base/litter.h"
 #include "base/memory.h"
-#include "base/paths.h"
 #include "base/word.h"
 
 #include <fcntl.h>

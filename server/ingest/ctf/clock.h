@@ -1,11 +1,12 @@
 /* From a clock's cycles to nanoseconds. Both readers use this, so that they round alike. */
 #pragma once
 
+#include "base/clock.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-#define NS_PER_SECOND 1000000000
 #define CTF_LATEST_NS (INT64_MAX - 1) /* what a time that does not fit becomes */
 
 typedef struct {

@@ -51,7 +51,7 @@ static const char *last_part(const char *name)
 	return start;
 }
 
-const char *xmi_tag(const xmlNode *element)
+static const char *xmi_tag(const xmlNode *element)
 {
 	return element ? last_part(dom_name(element)) : NULL;
 }

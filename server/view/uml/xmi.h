@@ -20,8 +20,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Xmi, xmi_clear)
 
 /* These take NULL for an element, and then give NULL, false or 0. Text lives as long as the document. */
 
-/* The element's tag, without a prefix or the class of XMI 1: "sender" for <UML:Message.sender>. */
-const char *xmi_tag(const xmlNode *element);
+/* A tag is without its prefix or the class of XMI 1: "sender" for <UML:Message.sender>. */
 bool xmi_is(const xmlNode *element, const char *tag);
 xmlNode *xmi_child(const xmlNode *element, const char *tag);
 

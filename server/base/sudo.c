@@ -1,4 +1,4 @@
-#include "recorder/session/sudo.h"
+#include "base/sudo.h"
 
 #include <grp.h>
 #include <pwd.h>
