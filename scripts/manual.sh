@@ -45,6 +45,12 @@ cat <<EOF
 .TP
 .B TRACEDECK_ACCEL
 With the value tcg, guests are emulated even where KVM works.
+.TP
+.B TRACEDECK_CACHE_SIZE
+How much indexes and unpacked archives may take, such as 500M or 100G.
+.TP
+.BR TRACEDECK_GUEST_TOKEN ", " TRACEDECK_OWNER_SECRET
+Used instead of random ones, so that a server's links outlast a restart.
 .SH FILES
 .TP
 .I \$XDG_CACHE_HOME/tracedeck

@@ -115,7 +115,7 @@ static char *check_kprobes(GError **error)
 {
 	g_autofree char *path = paths_system("sys/bus/event_source/devices/kprobe");
 	return require(path,
-	               "boot a kernel with CONFIG_KPROBES, such as the one from 'sudo apt install "
+	               "boot a kernel with CONFIG_KPROBE_EVENTS, such as the one from 'sudo apt install "
 	               "linux-image-amd64'",
 	               error);
 }
@@ -138,8 +138,9 @@ static char *check_lockdown(GError **error)
 	g_autofree char *source = paths_data("kernel");
 	if (lockdown == LOCKDOWN_INTEGRITY)
 		td_fail(error, TD_ERROR_SYSTEM,
-		        "Secure Boot takes only signed modules; run 'sudo dkms install %s' and 'sudo mokutil "
-		        "--import /var/lib/dkms/mok.pub', then reboot",
+		        "Secure Boot takes only signed modules; run 'sudo apt install dkms', "
+		        "'sudo dkms install %s' and 'sudo mokutil --import /var/lib/dkms/mok.pub', then "
+		        "reboot",
 		        source);
 	else
 		td_fail(error, TD_ERROR_SYSTEM,
@@ -201,7 +202,7 @@ int cli_doctor(int argc, char **argv)
 		G_OPTION_ENTRY_NULL,
 	};
 	const CliSyntax syntax = {
-		"", "Says what works on this machine, and how to mend each lack. Changes nothing.",
+		"", "Says what works on this machine, and how to mend each lack. Installs nothing.",
 		"tracedeck doctor", entries
 	};
 	g_autoptr(GError) error = NULL;

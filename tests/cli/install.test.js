@@ -47,6 +47,9 @@ test('bash completes commands, options and kinds of report', () => {
   assert.equal(complete('events', 'trace', '--fi'), '--filter');
   assert.equal(complete('record', '--', 'ls', '--f'), '');
   assert.equal(complete('report', 'c'), 'cpu critical-path');
+  assert.equal(complete('--v'), '--version');
+  assert.equal(complete('cache', ''), 'show clear');
+  assert.equal(complete('record', 'control', ''), 'status flush stop add-pid remove-pid enable disable');
 });
 
 function diagnose(files, env = {}) {
