@@ -8,69 +8,8 @@ import { cutIntoChunks } from '../../static/explorer/source/chunks.js';
 import { DEFAULT_STATE, queryFromState, stateFromQuery } from '../../static/explorer/url.js';
 import { zoomed } from '../../static/explorer/views/camera.js';
 import { formatDuration, formatSeconds } from '../../static/lib/format.js';
+import { RELEASED_URLS } from '../released/urls.js';
 import { seeded } from '../support/tracedeck.js';
-
-// People have these links in their mail and their slides. Add to the list; change none.
-const RELEASED_URLS = {
-  '': {},
-  '?e=7502': { event: 7502 },
-  '?e=0&view=call&filter=ret%20%3C%200': { event: 0, view: 'call', filter: 'ret < 0' },
-  '?e=12&filter=%24name+%3D%3D+%22a%2Bb%22+%26%26+x&v=1': { event: 12, filter: '$name == "a+b" && x' },
-  '?e=3&view=a&zoom=1.5,200,-10&view2=b&zoom2=0.25,1,2&v=1': {
-    event: 3,
-    view: 'a',
-    zoom: { scale: 1.5, x: 200, y: -10 },
-    beside: 'b',
-    besideZoom: { scale: 0.25, x: 1, y: 2 },
-  },
-  '?e=9&data=1&part=user&candidate=2&candidate2=1&max=source&panes=30,62.5,50&v=1': {
-    event: 9,
-    data: true,
-    part: 'user',
-    candidate: 2,
-    userCandidate: 1,
-    maximised: 'source',
-    splits: [30, 62.5, 50],
-  },
-  '?timeline=0&report=cpu&panes2=30&max=reports&v=1': { timeline: 0, report: 'cpu', reportSplit: 30, maximised: 'reports' },
-  '?timeline=60&range=1798190169632405811_1798190169632406811&selection=-5_7&item=3&marks=1_2,9&v=1': {
-    timeline: 60,
-    range: { begin: '1798190169632405811', end: '1798190169632406811' },
-    selection: { begin: '-5', end: '7' },
-    item: { begin: '3', end: '3' },
-    marks: [
-      { begin: '1', end: '2' },
-      { begin: '9', end: '9' },
-    ],
-  },
-  '?lane=k7&depth=2&top=t1&pins=c0,f:read:ret&folds=cpus,types&lanes=sort,+gzip&v=1': {
-    lane: 'k7',
-    depth: 2,
-    topLane: 't1',
-    pins: ['c0', 'f:read:ret'],
-    folds: ['cpus', 'types'],
-    laneSearch: 'sort, gzip',
-  },
-  '?e=4&present=1&source=1&pace=100x&tour=first-look&stop=3&ask=1&v=1': {
-    event: 4,
-    presenting: true,
-    withSource: true,
-    pace: '100x',
-    tour: 'first-look',
-    stop: 3,
-    asking: true,
-  },
-  '?report=latency&tid=7&whole=1&by=thread&sort=-max&row=a&starts=n+%3E+1&stops=ret+present&key=fd&key2=%24tid&v=1': {
-    report: 'latency',
-    tid: 7,
-    wholeTrace: true,
-    by: 'thread',
-    sort: '-max',
-    row: 'a',
-    latency: { start: 'n > 1', stop: 'ret present', key: 'fd', stop_key: '$tid' },
-  },
-  '?report=profile&profile=samples&frame=main%3Bwork&v=1': { report: 'profile', profileFrom: 'samples', frame: 'main;work' },
-};
 
 test('every part of the state is in a released URL', () => {
   const released = Object.assign({}, ...Object.values(RELEASED_URLS));

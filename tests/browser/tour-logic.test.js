@@ -6,7 +6,7 @@ import { arrivingAt, placeAfter, savedState, stateAt } from '../../static/explor
 import { DEFAULT_STATE } from '../../static/explorer/url.js';
 
 // Teachers have such files in their courses. Change neither it nor what it shows.
-const { stops } = JSON.parse(readFileSync(new URL('tour-version-1.json', import.meta.url)));
+const { stops } = JSON.parse(readFileSync(new URL('../released/0.1/tour.json', import.meta.url)));
 
 const PICTURE = { event: 421, view: 'context-switch', zoom: { scale: 1.5, x: 200, y: -10 }, withSource: true, part: 'kernel' };
 const SPAN = { begin: '1798209484178279157', end: '1798209484279990228' };

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { events, info, output, root, serve } from '../support/tracedeck.js';
+import { events, info, output, root, sample, serve } from '../support/tracedeck.js';
 
 const frozen = (name) => join(root, 'tests/released/0.1', name);
 
@@ -34,4 +34,9 @@ test('0.1: a lane file gives the same lanes', async () => {
   const group = lanes.find(({ title }) => title === 'Ring traffic');
   assert.deepEqual(lanes.filter(({ parent }) => parent === group.id).map(({ title }) => title).sort(), ['reader', 'writer']);
   assert.deepEqual(problems, []);
+});
+
+test('0.1: a tour is exported with all its stops', () => {
+  const page = output(['export', sample('client-server'), '--format', 'html', '--tour', frozen('tour.json'), '-o', '-']);
+  for (const title of ['A view and its source', 'Who runs meanwhile?', 'A report, written by hand']) assert.ok(page.includes(title), title);
 });
