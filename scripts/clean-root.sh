@@ -22,6 +22,7 @@ bootstrap() {
 	echo "Making a root of Debian $suite" >&2
 	debootstrap --variant=minbase --include=ca-certificates,curl,git,sudo "$suite" "$root" "$mirror" >"$work/log" 2>&1 ||
 		{ tail "$work/log" >&2 && return 1; }
+	echo "deb $mirror-security $suite-security main" >>"$root/etc/apt/sources.list"
 	chroot "$root" useradd --create-home --shell /bin/bash user
 	echo 'user ALL=(ALL) NOPASSWD: ALL' >"$root/etc/sudoers.d/user"
 	echo force-unsafe-io >"$root/etc/dpkg/dpkg.cfg.d/throwaway"

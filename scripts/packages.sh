@@ -5,12 +5,18 @@ build_packages=(gcc libc6-dev meson ninja-build pkgconf libglib2.0-dev libbabelt
 	libjansson-dev libxml2-dev libxslt1-dev libbpf-dev libdw-dev libarchive-dev libqrencode-dev
 	liblzma-dev libzstd-dev zlib1g-dev libseccomp-dev node-prismjs)
 run_packages=(linux-source make qemu-system-x86 busybox-static kmod xz-utils)
-# From Debian 13 on the headers depend on a kernel image. A guest does without: its headers can go into the cache.
-! grep -qs '^12\.' /etc/debian_version || run_packages+=(linux-headers-amd64)
 sanitizer_packages=(clang libclang-rt-dev llvm)
-test_packages=(liblttng-ust1 lttng-tools zstd babeltrace2 chromium-headless-shell curl firefox-esr fonts-dejavu-core nodejs openssl python3 zbar-tools)
+test_packages=(lttng-tools zstd babeltrace2 chromium-headless-shell curl firefox-esr fonts-dejavu-core nodejs openssl python3 sparse zbar-tools)
 bench_packages=(wrk)
-lint_packages=(clang-format clang-tidy flake8 git nodejs shellcheck sparse)
+lint_packages=(clang-format clang-tidy flake8 git nodejs shellcheck)
+
+# From Debian 13 on the headers depend on a kernel image. A guest does without: its headers can go into the cache.
+if grep -qs '^12\.' /etc/debian_version; then
+	run_packages+=(linux-headers-amd64)
+	test_packages+=(liblttng-ust1)
+else
+	test_packages+=(liblttng-ust1t64)
+fi
 
 is_installed() {
 	[[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
