@@ -4,8 +4,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { gunzipSync } from 'node:zlib';
 import { launch, newPage, settled } from '../support/browser.js';
+import { handoutContent } from '../support/files.js';
 import { tourOf } from '../support/tours.js';
 import { output, refuses, run, sample, scratch } from '../support/tracedeck.js';
 
@@ -31,7 +31,7 @@ async function open(path) {
 }
 
 const rows = () => page.locator('#report-rows tbody td:first-child').allInnerTexts();
-const content = (path) => String(gunzipSync(Buffer.from(readFileSync(path, 'utf8').match(/data-content="(.*?)"/)[1], 'base64')));
+const content = (path) => handoutContent(readFileSync(path, 'utf8'));
 
 /** Whether the canvas has the colour of this tone in the lane of this name. */
 const paints = (name, tone) =>

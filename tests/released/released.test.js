@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { handoutContent } from '../support/files.js';
 import { events, info, output, root, sample, serve } from '../support/tracedeck.js';
 
 const frozen = (name) => join(root, 'tests/released/0.1', name);
@@ -38,5 +39,5 @@ test('0.1: a lane file gives the same lanes', async () => {
 
 test('0.1: a tour is exported with all its stops', () => {
   const page = output(['export', sample('client-server'), '--format', 'html', '--tour', frozen('tour.json'), '-o', '-']);
-  for (const title of ['A view and its source', 'Who runs meanwhile?', 'A report, written by hand']) assert.ok(page.includes(title), title);
+  for (const title of ['A view and its source', 'Who runs meanwhile?', 'A report, written by hand']) assert.ok(handoutContent(page).includes(title), title);
 });

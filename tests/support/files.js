@@ -1,6 +1,7 @@
-// Folders of small files for tests.
+// The files that tests write and read.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { scratch } from './tracedeck.js';
 
 /** A new folder that holds these files, given as { path: content }. */
@@ -11,3 +12,6 @@ export function writeFiles(files, folder = scratch()) {
   }
   return folder;
 }
+
+/** The JSON text that an exported page carries. */
+export const handoutContent = (html) => String(gunzipSync(Buffer.from(html.match(/data-content="(.*?)"/)[1], 'base64')));
