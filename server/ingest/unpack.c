@@ -30,6 +30,7 @@ typedef struct archive Archive;
 typedef struct {
 	const char *path;
 	Archive *archive;
+	bool is_open;
 	Compressed *compressed;       /* or NULL */
 	int64_t packed_bytes;         /* the file's size */
 	struct archive_entry *member; /* NULL past the last */
@@ -60,7 +61,8 @@ static bool unreadable(const Pass *pass, GError **error)
 {
 	const char *damage = pass->compressed ? compressed_damage(pass->compressed) : NULL;
 	const char *cause = damage ?: archive_error_string(pass->archive) ?: "it is damaged";
-	if (archive_read_has_encrypted_entries(pass->archive) > 0)
+	/* After a failed open, libarchive 3.6 would call a function of a format past its table's end. */
+	if (pass->is_open && archive_read_has_encrypted_entries(pass->archive) > 0)
 		return td_fail(error, TD_ERROR_INPUT, "the archive %s has a password; unpack it yourself",
 		               pass->path);
 	/* Such as Deflate64, which Windows chooses for large files. Only the text tells this from damage. */
@@ -140,7 +142,8 @@ static bool begin_pass(Pass *pass, GError **error)
 	int opened = pass->compressed
 	                     ? archive_read_open(archive, pass->compressed, NULL, compressed_read, NULL)
 	                     : archive_read_open_filename(archive, pass->path, READ_BYTES);
-	return opened == ARCHIVE_OK ? next_member(pass, error) : unreadable(pass, error);
+	pass->is_open = opened == ARCHIVE_OK;
+	return pass->is_open ? next_member(pass, error) : unreadable(pass, error);
 }
 
 /* How much of the file has been read. */
