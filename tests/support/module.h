@@ -50,7 +50,7 @@ static bool td_read(void *to, u64 address, u32 size)
 {
 	if (address < MEMORY_START || address - MEMORY_START > MEMORY_BYTES - size)
 		return false;
-	memcpy(to, memory + address - MEMORY_START, size);
+	memcpy(to, memory + (address - MEMORY_START), size);
 	return true;
 }
 

@@ -15,7 +15,8 @@ void cached_add_stamp(GChecksum *checksum, const char *path)
 {
 	struct stat status = { 0 };
 	(void)stat(path, &status);
-	g_autofree char *stamp = g_strdup_printf("%s %jd %jd.%ld\n", path, (intmax_t)status.st_size,
+	g_autofree char *real = realpath(path, NULL);
+	g_autofree char *stamp = g_strdup_printf("%s %jd %jd.%ld\n", real ?: path, (intmax_t)status.st_size,
 	                                         (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 	g_checksum_update(checksum, (const guchar *)stamp, -1);
 }
