@@ -17,5 +17,5 @@ typedef struct {
 	uint32_t after;
 } HistoryRange;
 
-/* The ranks, ascending. NULL if the deadline, in monotonic time, passed; what was learnt is kept. */
+/* The ranks, ascending. NULL if the deadline, by clock_thread_us(), passed; what was learnt is kept. */
 GArray *history_find(HistoryIndex *index, const Store *store, const HistoryRange *range, int64_t deadline_us);

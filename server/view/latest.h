@@ -23,7 +23,7 @@ void latest_index_free(LatestIndex *index);
 
 /*
  * The LatestEntry of each live key once the events below end_rank have happened, oldest `since` first.
- * NULL if the deadline, in monotonic time, passed; the checkpoints made so far are kept.
+ * NULL if the deadline, by clock_thread_us(), passed; the checkpoints made so far are kept.
  */
 GArray *latest_find(LatestIndex *index, const Query *query, const Store *store, uint64_t end_rank,
                     int64_t deadline_us);

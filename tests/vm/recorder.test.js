@@ -1,4 +1,4 @@
-// Runs every scenario of ./recorder/ in one boot of each kernel. TRACEDECK_SCENARIO picks some by name.
+// Runs the scenarios of ./recorder/ in one boot of each kernel. TRACEDECK_SCENARIO picks some by name.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
@@ -12,12 +12,15 @@ import safety from './recorder/safety.js';
 import { babeltrace, epilogue, here, preamble, thorough } from './recorder/scenario.js';
 
 const chosen = new RegExp(process.env.TRACEDECK_SCENARIO ?? '');
-const scenarios = [...points, ...filter, ...modes, ...safety].filter(({ name }) => chosen.test(name));
+const all = [...points, ...filter, ...modes, ...safety].filter(({ name }) => chosen.test(name));
+
+/** To keep CI short, a second kernel runs only what leans most on the kernel's own interfaces. */
+const scenariosOf = (kernel) => all.filter(({ onEveryKernel }) => onEveryKernel || thorough || kernel === kernels[0]);
 
 function boot(kernel) {
   const folder = scratch();
   execFileSync('gcc', ['-O1', '-o', join(folder, 'requests'), here('requests.c')]);
-  const scripts = Object.fromEntries(scenarios.map(({ name, script }) => [name, preamble + script + epilogue]));
+  const scripts = Object.fromEntries(scenariosOf(kernel).map(({ name, script }) => [name, preamble + script + epilogue]));
   const patience = thorough ? { stepSeconds: 1800, timeout: 3_600_000 } : { timeout: 1_200_000 };
   return guestSteps(scripts, { kernel, folder, modules: [here('workload')], ...patience });
 }
@@ -36,7 +39,7 @@ for (const kernel of kernels) {
   test(`${kernel}: the guest survives every scenario`, () => {
     steps = boot(kernel);
   });
-  for (const { name, check } of scenarios) {
+  for (const { name, check } of scenariosOf(kernel)) {
     test(`${kernel}: ${name}`, (t) => {
       const step = steps[name];
       // A busy host stalls the emulated CPUs, which the guest takes for a slow interrupt.

@@ -99,6 +99,7 @@ export default [
   },
   {
     name: 'on both CPUs at full rate, with interrupts nesting, recorded + lost = generated',
+    onEveryKernel: true,
     script: `
       cat /proc/workload >/dev/null
       record ${flood} --buffer-size 256K -- bash -c '

@@ -13,6 +13,7 @@ function symbolOf(step, address) {
 export default [
   {
     name: 'without --vm, records the running kernel and unloads the module again',
+    onEveryKernel: true,
     script: 'record --function do_sys_openat2 -- cat /etc/passwd >/dev/null',
     check(step) {
       const all = recorded(step);
@@ -47,6 +48,7 @@ export default [
   },
   {
     name: 'timers, offsets, tracepoints and the start and end each give events, in the right context',
+    onEveryKernel: true,
     script: `record --probes ${here('points.xml')} -- bash -c 'work step 4; work flood 2000; sleep 0.2'`,
     check(step) {
       const ticks = recorded(step, 'tick').map((event) => `${event.cpu} ${contextOf(event)}`);
@@ -62,6 +64,7 @@ export default [
   },
   {
     name: 'a call graph has callers, also across a tail call, and --min-duration leaves out short calls',
+    onEveryKernel: true,
     script: `record --call-graph 'workload:workload_nap*' --min-duration 400ms -- bash -c 'work naps 0; work naps 500'`,
     check(step) {
       const calls = recorded(step, 'workload_*');

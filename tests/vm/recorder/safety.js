@@ -12,6 +12,7 @@ const cycles = thorough ? 100 : 4;
 export default [
   {
     name: 'the module builds without a warning under W=1 and sparse',
+    onEveryKernel: true,
     script: 'readlink -f /lib/modules/$(uname -r)/build',
     check(step) {
       const folder = scratch();
@@ -26,6 +27,7 @@ export default [
   },
   {
     name: 'NULL and wild pointers give marked fields',
+    onEveryKernel: true,
     script: `record --probes ${here('pointers.xml')} -- bash -c 'work pointers 0'`,
     check(step) {
       const [good, ...wild] = recorded(step, 'workload_item_entry');
@@ -69,6 +71,7 @@ export default [
   },
   {
     name: 'a probed module is unloaded, and probed again from its first instruction when it returns',
+    onEveryKernel: true,
     script: `
       start --function workload:workload_step --probes ${here('flood.xml')}
       work step 1; work flood 1
@@ -126,6 +129,7 @@ export default [
   },
   {
     name: 'a CPU is offline at the start, comes online, and goes again',
+    onEveryKernel: true,
     script: `
       online() { echo $1 >/sys/devices/system/cpu/cpu1/online; }
       online 0
