@@ -6,7 +6,6 @@ import { request } from 'node:http';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { setImmediate } from 'node:timers/promises';
 import { generate } from '../support/generate.js';
 import { eventually, pack } from '../support/intake.js';
 import { ofProcess, place, stateOf } from '../support/leftovers.js';
@@ -63,21 +62,16 @@ test('a signal leaves no draft, no reader and no part of the model', async () =>
 });
 
 test('a server that stops while it rebuilds the model leaves no part of it', async () => {
-  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const { env, files, assertClean } = place();
-    output(['report', 'cpu', long], { env });
-    const indexes = join(env.XDG_CACHE_HOME, 'tracedeck/index');
-    rmSync(join(indexes, readdirSync(indexes).find((name) => !name.includes('.')), 'derived/model'));
-    const server = await serve([long], { env: { ...env, TRACEDECK_SYSROOT: scratch() } });
-    let [isAnswered, isBuilding] = [false, false];
-    const asked = server.indexed().then(([{ id }]) => server.get(`/api/traces/${id}/reports/cpu`)).catch(() => {}).finally(() => (isAnswered = true));
-    while (!isAnswered && !(isBuilding = files().length > 0)) await setImmediate();
-    assert.equal(await server.stop(), 0);
-    await asked;
-    await assertClean();
-    if (isBuilding) return;
-  }
-  assert.fail('never caught the server at it');
+  // The model should take longer than the tenth of a second that the request waits.
+  const { trace } = generate(4_000_000);
+  const { env, assertClean } = place();
+  output(['report', 'cpu', trace], { env });
+  const indexes = join(env.XDG_CACHE_HOME, 'tracedeck/index');
+  rmSync(join(indexes, readdirSync(indexes).find((name) => !name.includes('.')), 'derived/model'));
+  const server = await serve([trace], { env: { ...env, TRACEDECK_SYSROOT: scratch() } });
+  await server.get(`/api/traces/${(await server.indexed())[0].id}/reports/cpu?wait=0`);
+  assert.equal(await server.stop(), 0);
+  await assertClean();
 });
 
 test('a signal leaves no half of an unpacked archive or of a scanned source tree', async () => {

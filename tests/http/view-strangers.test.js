@@ -156,10 +156,11 @@ test('a filter that is slow on purpose is refused, and is not given to the page'
 });
 
 test('indexing a stranger’s state stops at its deadline', async (t) => {
-  const events = Array.from({ length: 4000 }, (_, time) => ({ name: 'a', time, fields: { text: 'a'.repeat(4000) } }));
+  const events = Array.from({ length: 4000 }, (_, time) => ({ name: 'a', time, fields: { text: 'É'.repeat(2000) } }));
   const slow = writeTrace({ classes: { a: { text: string } }, events });
   for (const id of ['history', 'latest']) {
-    const queries = [...'bcdefghijklmnopq'].map((last) => `<${id} name="${last}" filter="${'a'.repeat(31)}${last}"/>`);
+    // Text beyond ASCII is sought in a copy of each value with its case folded, which is slow.
+    const queries = [...'bcdefghijklmnopq'].map((name) => `<${id} name="${name}" filter='${Array(10).fill(`"é${name}"`).join(' or ')}'/>`);
     writeView({ id, parent: join(slow, 'views'), queries: queries.join('') });
   }
   const server = await serve([slow]);
