@@ -6,7 +6,7 @@ import { after, test } from 'node:test';
 import { list, s32, s64, string, writeTrace } from '../support/ctf.js';
 import { generate } from '../support/generate.js';
 import { eventually } from '../support/intake.js';
-import { events, output, scratch, seeded, serve } from '../support/tracedeck.js';
+import { events, isSanitized, output, scratch, seeded, serve } from '../support/tracedeck.js';
 import { elements } from '../support/views.js';
 
 const CALLS = {
@@ -184,7 +184,8 @@ test('with wait=0 a slow report tells how far it is, and another is made meanwhi
 });
 
 test('a class that polls for more different reports than are kept gets them all', async () => {
-  const start = `$comm matches "(.*)*x{9}" && $rank > 0 || ${READS.start}`;
+  // A sanitizer makes them slow enough as they are.
+  const start = isSanitized ? READS.start : `$comm matches "(.*)*x{9}" && $rank > 0 || ${READS.start}`;
   async function poll(limit) {
     for (;;) {
       const { rows } = await (await server.get(`${large}/reports/latency?${new URLSearchParams({ ...READS, start, limit, wait: 0 })}`)).json();
