@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { Agent, get } from 'node:http';
 import { serve } from '../support/tracedeck.js';
-import { milliseconds } from './measure.js';
+import { bringIntoMemory, milliseconds } from './measure.js';
 
 /** A server that has indexed the large trace and the kernel's source. Call server.stop() when done. */
 export async function serveLarge(bench) {
@@ -11,6 +11,7 @@ export async function serveLarge(bench) {
   const [{ id }] = await server.indexed();
   const api = `/api/traces/${id}`;
   await server.json(`${api}/events/${known.events >> 1}/source`);
+  bringIntoMemory(known.cache);
   return { server, id, api, known };
 }
 

@@ -7,6 +7,9 @@ export const median = (values) => [...values].sort((a, b) => a - b)[values.lengt
 export const percentile95 = (values) => [...values].sort((a, b) => a - b)[Math.floor(0.95 * values.length)];
 export const bytesIn = (folder) => parseInt(execFileSync('du', ['-sb', folder], { encoding: 'utf8' }));
 
+/** Figures are for files in the page cache, from which some machines drop whatever has lain unused for a minute. */
+export const bringIntoMemory = (folder) => execFileSync('find', [folder, '-type', 'f', '-exec', 'cat', '{}', '+'], { stdio: 'ignore' });
+
 export async function milliseconds(work) {
   const start = performance.now();
   await work();

@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { environment, program, scratch, seeded, serve } from '../support/tracedeck.js';
 import { requestMs, serveLarge } from './large.js';
-import { anonymousMegabytes, bytesIn, median, milliseconds, percentile95, processorMs } from './measure.js';
+import { anonymousMegabytes, bringIntoMemory, bytesIn, median, milliseconds, percentile95, processorMs } from './measure.js';
 
 const REQUESTS = 100;
 const seconds = (ms) => `${(ms / 1000).toFixed(2)} s`;
@@ -21,6 +21,7 @@ function commandMs(command, args, cache) {
 
 /** From the start of a server to its first page, and to the end of any indexing. It scans no kernel source. */
 async function open({ trace, events }, cache) {
+  for (const folder of [trace, cache]) bringIntoMemory(folder);
   const start = performance.now();
   const server = await serve([trace, '--source', scratch()], { env: { XDG_CACHE_HOME: cache } });
   const api = `/api/traces/${(await server.json('/api/traces')).traces[0].id}`;
@@ -43,6 +44,7 @@ async function open({ trace, events }, cache) {
 }
 
 async function measurePeer(large, small) {
+  for (const { trace } of [large, small]) bringIntoMemory(trace);
   const nearEnd = String(BigInt(large.end) - 20_000n).replace(/\d{9}$/, '.$&');
   return {
     textMs: await commandMs('babeltrace2', [small.trace]),
@@ -178,6 +180,7 @@ async function measureReports(bench, known) {
     'critical-path': ['--tid', known.thread.tid],
   };
   for (const kind of ['events', 'cpu', 'syscalls', 'irq', 'wakeup', 'latency', 'blocking', 'critical-path', 'ipc', 'profile', 'files']) {
+    bringIntoMemory(known.cache);
     const value = await commandMs(program, ['report', kind, known.trace, ...(options[kind] ?? [])], known.cache);
     bench.row({ what: `report ${kind}`, value, unit: 'ms', target: '< 2000' });
   }
@@ -189,6 +192,7 @@ export default async function (bench) {
   await measureIndexing(bench, known, small, peer);
   const { server, api } = await serveLarge(bench);
   for (const measure of [measurePaging, measureSource, measureFilters, measureScanning, measureTimeline, measureViews]) {
+    bringIntoMemory(known.cache);
     await measure(bench, { server, api, known, peer });
   }
   bench.row({ what: 'Anonymous memory after all those requests', value: anonymousMegabytes(server.pid), unit: 'MB', target: '< 400' });
