@@ -8,6 +8,8 @@ project(
 )
 
 add_project_arguments('-D_GNU_SOURCE', '-Wshadow', '-Wmissing-prototypes', '-Wformat=2', language: 'c')
+# The GLib of Debian 12: what later ones deprecate has no replacement there.
+add_project_arguments('-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74', language: 'c')
 if get_option('b_sanitize') != 'none'
   add_project_arguments('-DTD_SANITIZED', language: 'c')
 endif

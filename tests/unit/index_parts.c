@@ -30,7 +30,7 @@ static void test_counts(void)
 			expected[size++] = rest % 128 + (rest >= 128) * 128;
 		while (rest /= 128);
 		Cursor bytes = { packed, pack_count_at(packed, number) };
-		g_assert_cmpmem(packed, bytes.end - packed, expected, size);
+		g_assert_cmpmem(packed, (size_t)(bytes.end - packed), expected, size);
 		g_assert_cmpuint(unpack_count(&bytes), ==, number);
 		g_assert_true(bytes.at == bytes.end);
 	}

@@ -2,6 +2,8 @@
 
 #include "view/render/number.h"
 
+#include <stdint.h>
+
 #define DISPLAY_MAX_BYTES 2000
 #define BUILTINS "$name $rank $time $cpu $pid $tid $comm"
 

@@ -1,5 +1,7 @@
 #include "view/render/font.h"
 
+#include <stdint.h>
+
 #define MONO_EM 0.603
 #define BOLD_FACTOR 1.14
 
