@@ -1,5 +1,6 @@
-import { ApiError, getJson, ignoreAbort, pollRound, refusal } from '../lib/api.js';
+import { ApiError, getJson, ignoreAbort, refusal } from '../lib/api.js';
 import { clamp } from '../lib/clamp.js';
+import { pollRound } from '../lib/poll.js';
 import { Signal } from '../lib/signal.js';
 
 /** @typedef {import('../lib/types.js').Row} Row */

@@ -5,7 +5,6 @@ import { Signal, react } from './signal.js';
 
 export { ApiError, ignoreAbort, refusal } from './refusal.js';
 
-const POLL_ROUND_MS = 100;
 const RETRY_MS = 1000;
 const LONGEST_RETRY_MS = 8000;
 const FORBIDDEN = 403;
@@ -161,18 +160,6 @@ export async function send(method, path, { json, body = JSON.stringify(json), qu
 
 /** @param {string} path @param {Query} [query] @param {AbortSignal} [signal] */
 export const getJson = async (path, query, signal) => JSON.parse(await getText(path, query, signal));
-
-/**
- * One round of asking until an answer is whole. An unfinished answer takes a round's time, even a guest's,
- * which the server repeats at once from those that it keeps for the crowd.
- * @template T @param {Promise<T>} asked @param {(answer: T) => boolean} isFinished
- */
-export async function pollRound(asked, isFinished) {
-  const round = sleep(POLL_ROUND_MS);
-  const answer = await asked;
-  if (!isFinished(answer)) await round;
-  return answer;
-}
 
 export function mountOfflineBanner() {
   const text = 'The server is not answering. Is “tracedeck serve” still running? This page carries on when it is back.';

@@ -1,5 +1,6 @@
 // Asks the server for what the state names.
-import { getJson, pollRound } from '../../lib/api.js';
+import { getJson } from '../../lib/api.js';
+import { pollRound } from '../../lib/poll.js';
 import { tracePath } from '../model.js';
 import { state } from '../store.js';
 import { isAmount } from './cells.js';
