@@ -8,8 +8,26 @@ json_t *class_json_plain(const char *kind)
 	return json_pack("{ss}", "kind", kind);
 }
 
+static int compare_labels(const void *left, const void *right)
+{
+	const json_t *a = *(json_t *const *)left, *b = *(json_t *const *)right;
+	return strcmp(json_string_value(json_array_get(a, 0)), json_string_value(json_array_get(b, 0)));
+}
+
+/* libbabeltrace2 2.1 forgets the order of their declaration, so every reader gives them by name. */
+static void sort_labels(json_t *labels)
+{
+	g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+	for (size_t i = 0; i < json_array_size(labels); i++)
+		g_ptr_array_add(sorted, json_incref(json_array_get(labels, i)));
+	g_ptr_array_sort(sorted, compare_labels);
+	for (unsigned i = 0; i < sorted->len; i++)
+		json_array_set_new(labels, i, sorted->pdata[i]);
+}
+
 json_t *class_json_integer(bool is_signed, int bits, int base, json_t *labels)
 {
+	sort_labels(labels);
 	return json_pack("{ss sb si si so*}", "kind", "integer", "signed", is_signed, "bits", bits, "base",
 	                 base, "labels", labels);
 }

@@ -14,7 +14,7 @@
 #include "store/block.h"
 
 #define STORE_MAGIC "tdindex"
-#define STORE_VERSION 5
+#define STORE_VERSION 6
 #define STORE_CATALOG "catalog"
 #define STORE_BLOCKS "blocks"
 #define STORE_DERIVED "derived"

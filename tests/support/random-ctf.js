@@ -52,7 +52,7 @@ function enumeration(number, labels) {
   for (const [name, low, high] of labels) (mappings[name] ??= []).push([low, high]);
   function write(bits) {
     const value = number.write(bits);
-    return { value, labels: Object.keys(mappings).filter((name) => mappings[name].some(([low, high]) => value >= low && value <= high)) };
+    return { value, labels: Object.keys(mappings).sort().filter((name) => mappings[name].some(([low, high]) => value >= low && value <= high)) };
   }
   return { ...number, tsdl: (name) => `enum : ${number.text} { ${list} } ${name}`, json: { ...number.json, mappings }, write };
 }

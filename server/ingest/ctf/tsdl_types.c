@@ -165,26 +165,14 @@ static bool read_label(Tsdl *tsdl, CtfRange *label)
 	return ctf_count_part(tsdl->description, tsdl->line, tsdl->error);
 }
 
-/* Equal names are one pointer, since they come from tsdl_take_text(). */
-static int compare_first_places(const void *a, const void *b, void *places)
-{
-	return GPOINTER_TO_INT(g_hash_table_lookup(places, ((const CtfRange *)a)->name)) -
-	       GPOINTER_TO_INT(g_hash_table_lookup(places, ((const CtfRange *)b)->name));
-}
-
 static const CtfField *read_labels(Tsdl *tsdl, CtfField field)
 {
 	g_autoptr(GArray) labels = g_array_new(false, false, sizeof(CtfRange));
-	g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
 	for (CtfRange label = { .high = UINT64_MAX }; !tsdl_take(tsdl, "}");) {
 		if (!read_label(tsdl, &label) || (!tsdl_is(tsdl, "}") && !tsdl_expect(tsdl, ",")))
 			return NULL;
 		g_array_append_val(labels, label);
-		if (!g_hash_table_contains(places, label.name))
-			g_hash_table_insert(places, (char *)label.name, GINT_TO_POINTER(labels->len));
 	}
-	if (g_hash_table_size(places) < labels->len)
-		g_array_sort_with_data(labels, compare_first_places, places);
 	field.is_enum = true;
 	field.labels = (CtfRanges){ ctf_keep(tsdl->description, labels->data, labels->len * sizeof(CtfRange)),
 		                    labels->len };
