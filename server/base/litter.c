@@ -10,10 +10,13 @@
 #include <unistd.h>
 
 #define MAX_PATHS 64
+#define MAX_WRITERS 8
+#define REMOVAL_ATTEMPTS 3 /* a writer's own children may outlive it by a moment */
 
 static const int fatal_signals[] = { SIGHUP, SIGINT, SIGPIPE, SIGTERM };
 
 static const char *_Atomic paths[MAX_PATHS];
+static _Atomic pid_t writers[MAX_WRITERS];
 static atomic_bool is_ending;
 
 /* paths_remove_tree() allocates, which a signal handler may not. */
@@ -33,9 +36,14 @@ static void remove_from_handler(const char *path)
 static void sweep(void)
 {
 	is_ending = true;
+	for (size_t i = 0; i < MAX_WRITERS; i++) {
+		pid_t writer = writers[i];
+		if (writer && kill(writer, SIGTERM) == 0)
+			waitpid(writer, NULL, 0);
+	}
 	for (size_t i = 0; i < MAX_PATHS; i++) {
 		const char *path = paths[i];
-		if (path)
+		for (int attempt = 0; path && attempt < REMOVAL_ATTEMPTS; attempt++)
 			remove_from_handler(path);
 	}
 }
@@ -50,6 +58,8 @@ static void forget_parents(void)
 {
 	for (size_t i = 0; i < MAX_PATHS; i++)
 		paths[i] = NULL;
+	for (size_t i = 0; i < MAX_WRITERS; i++)
+		writers[i] = 0;
 }
 
 /* Threads that work in the background are not waited for. */
@@ -70,14 +80,19 @@ static void catch_signals(void)
 	}
 }
 
+/* The sweep, on another thread, may be reading the old entry or have passed the new one. */
+static void stay_if_ending(void)
+{
+	while (is_ending)
+		pause();
+}
+
 static void replace(const char *old, const char *new)
 {
 	for (size_t i = 0; i < MAX_PATHS; i++)
 		if (atomic_compare_exchange_strong(&paths[i], &(const char *){ old }, new))
 			break;
-	/* The sweep, on another thread, may be reading the old text or have passed the new one. */
-	while (is_ending)
-		pause();
+	stay_if_ending();
 }
 
 void litter_add(const char *path)
@@ -91,4 +106,21 @@ void litter_add(const char *path)
 void litter_forget(const char *path)
 {
 	replace(path, NULL);
+}
+
+static void replace_writer(pid_t old, pid_t new)
+{
+	for (size_t i = 0; i < MAX_WRITERS; i++)
+		if (atomic_compare_exchange_strong(&writers[i], &(pid_t){ old }, new))
+			break;
+	stay_if_ending();
+}
+
+int litter_wait_for_writer(pid_t child)
+{
+	int status = -1;
+	replace_writer(0, child);
+	TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+	replace_writer(child, 0);
+	return status;
 }

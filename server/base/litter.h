@@ -4,8 +4,13 @@
  */
 #pragma once
 
+#include <sys/types.h>
+
 /* The text is borrowed until litter_forget(). It may be a template that mkstemp() has yet to fill in. */
 void litter_add(const char *path);
 
 /* Takes the same pointer, or NULL. Removes nothing. */
 void litter_forget(const char *path);
+
+/* The wait status of a child that may be writing into such a folder. It is ended before they are removed. */
+int litter_wait_for_writer(pid_t child);
