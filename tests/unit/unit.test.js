@@ -8,7 +8,7 @@ import { buildFolder, environment, root } from '../support/tracedeck.js';
 
 for (const source of readdirSync(join(root, 'tests/unit')).filter((name) => name.endsWith('.c'))) {
   const program = join(buildFolder, 'tests/unit', source.slice(0, -2));
-  const cases = execFileSync(program, ['-l'], { encoding: 'utf8' }).match(/^\/\S+/gm);
+  const cases = execFileSync(program, ['-l'], { encoding: 'utf8' }).match(/(?<=^|^# )\/\S+/gm);
   for (const name of cases) {
     test(name, (t) => {
       const done = spawnSync(program, ['-p', name], { encoding: 'utf8', env: environment(), timeout: 300_000 });

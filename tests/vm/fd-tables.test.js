@@ -52,8 +52,10 @@ test('six processes of twenty descriptors are all drawn, and legibly', async (t)
   const [shared, separate] = [full[0], full.at(-1)];
   assert.deepEqual([shared.files.length, separate.files.length], [1 + 17, 1 + 6 * 17]);
   assertCountsAddUp(all.slice(0, all.findIndex((step) => step.call.startsWith('writev'))));
+  // A kernel thread may take a pid between two of theirs.
+  const pids = separate.tables.map((table) => Number(table.owners.split(' ')[1]));
   for (const [index, table] of separate.tables.entries()) {
-    const process = table.owners.split(' ')[1] - all[0].event.pid;
+    const process = pids.filter((pid) => pid < pids[index]).length;
     const { file, cloexec } = table.open[12];
     assert.deepEqual([file.name ?? file.path.split('/').at(-1), cloexec], [`${process}-12.log`, true], `table ${index}`);
   }
