@@ -112,6 +112,12 @@ test('of two guests at once, Ctrl-C ends the recording of one and kill -9 leaves
   assert.match(read(trace, 'metadata'), /emulated = 1;/);
 });
 
+test('a write to the working folder is kept, also through a mapping or while the file is watched', () => {
+  const folder = scratch();
+  execFileSync('gcc', ['-o', join(folder, 'write'), join(root, 'tests/vm/shared-folder.c')]);
+  assert.equal(inGuest('./write', { kernel: '6.12', folder }).stdout, '0 lost\n');
+});
+
 test('a panic is reported with its console, after the output that came before it', () => {
   const done = inGuest('echo before; sleep 0.5; echo c >/proc/sysrq-trigger', { kernel: '6.12' });
   assert.equal(done.stdout, 'before\n');

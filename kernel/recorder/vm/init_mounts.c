@@ -101,10 +101,12 @@ static bool mount_writable(const Job *job, GError **error)
 {
 	for (unsigned i = 0; job->writable[i]; i++) {
 		g_autofree char *tag = g_strdup_printf(GUEST_WRITABLE_TAG, i);
-		/* The output is written through at once, for a live viewer. Programs expect to map their own
-		 * files. */
+		/*
+		 * Programs expect to map their own files. Writes are never cached: a live viewer waits for
+		 * the output, and Linux 6.12 loses a cached write if the file is stat()ed meanwhile.
+		 */
 		bool working = g_str_equal(job->writable[i], job->working_folder);
-		const char *options = working ? GUEST_9P_OPTIONS ",cache=mmap" : GUEST_9P_OPTIONS;
+		const char *options = working ? GUEST_9P_OPTIONS ",cache=mmap,directio" : GUEST_9P_OPTIONS;
 		if (!mount_at(tag, job->writable[i], "9p", 0, options, error))
 			return false;
 	}
