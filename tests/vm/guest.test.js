@@ -69,7 +69,7 @@ test('a command sees our files read-only, has no network, and gets its streams a
     exec >&2
     sha256sum </tmp/copy
     id -u; nproc; pwd; echo "$1" "$GREETING"; cat mine '${neighbour}'; ls /sys/class/net
-    LIBMOUNT_FORCE_MOUNT2=always mount -o remount,rw /
+    mount --options-mode ignore -o remount,rw /
     for file in new mine /etc/tracedeck-guest-test; do
       touch "$file" 2>&1 | grep -c Read-only
     done
