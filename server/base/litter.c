@@ -16,6 +16,7 @@
 static const int fatal_signals[] = { SIGHUP, SIGINT, SIGPIPE, SIGTERM };
 
 static const char *_Atomic paths[MAX_PATHS];
+static const char *_Atomic unused_folder;
 static _Atomic pid_t writers[MAX_WRITERS];
 static atomic_bool is_ending;
 
@@ -46,6 +47,9 @@ static void sweep(void)
 		for (int attempt = 0; path && attempt < REMOVAL_ATTEMPTS; attempt++)
 			remove_from_handler(path);
 	}
+	const char *folder = unused_folder;
+	if (folder)
+		rmdir(folder);
 }
 
 static void sweep_and_end(int number)
@@ -60,6 +64,7 @@ static void forget_parents(void)
 		paths[i] = NULL;
 	for (size_t i = 0; i < MAX_WRITERS; i++)
 		writers[i] = 0;
+	unused_folder = NULL;
 }
 
 /* Threads that work in the background are not waited for. */
@@ -95,16 +100,29 @@ static void replace(const char *old, const char *new)
 	stay_if_ending();
 }
 
-void litter_add(const char *path)
+static void catch_endings(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	pthread_once(&once, catch_exit);
 	catch_signals();
+}
+
+void litter_add(const char *path)
+{
+	catch_endings();
 	replace(NULL, path);
+}
+
+void litter_add_if_empty(const char *folder)
+{
+	catch_endings();
+	unused_folder = folder;
+	stay_if_ending();
 }
 
 void litter_forget(const char *path)
 {
+	atomic_compare_exchange_strong(&unused_folder, &(const char *){ path }, NULL);
 	replace(path, NULL);
 }
 

@@ -9,6 +9,9 @@
 /* The text is borrowed until litter_forget(). It may be a template that mkstemp() has yet to fill in. */
 void litter_add(const char *path);
 
+/* The same for one folder at a time that stays if anything is in it. */
+void litter_add_if_empty(const char *folder);
+
 /* Takes the same pointer, or NULL. Removes nothing. */
 void litter_forget(const char *path);
 

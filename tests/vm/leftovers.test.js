@@ -1,6 +1,6 @@
 // A recording in a guest that is cut short leaves no process, mount or temporary file.
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -34,11 +34,11 @@ test('SIGTERM or a killed QEMU during the boot leaves no folder for the trace', 
 test('SIGTERM while a module is built leaves no compiler and no half of a build', async () => {
   const source = join(scratch(), 'unfinished.c');
   writeFileSync(source, `#include <linux/module.h>\nMODULE_LICENSE("GPL");\nMODULE_DESCRIPTION("${source}");\n`);
-  const { cwd, start, processes, assertClean } = place({ sharesCache: true });
+  const { start, processes, assertClean } = place({ sharesCache: true });
   const { child, ended } = start(record('--vm-module', source));
   const folder = await eventually(() => processes(/make/).map((pid) => ofProcess(pid, 'cmdline').match(/M=([^\0]*\.part)/)?.[1]).find(Boolean));
   child.kill('SIGTERM');
   await ended;
-  await assertClean(['t']);
-  assert.deepEqual([existsSync(folder), readdirSync(join(cwd, 't'))], [false, []]);
+  await assertClean();
+  assert.ok(!existsSync(folder));
 });

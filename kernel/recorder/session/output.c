@@ -2,6 +2,7 @@
 
 #include "base/cleanup.h"
 #include "base/fd.h"
+#include "base/litter.h"
 #include "base/paths.h"
 #include "base/sudo.h"
 
@@ -54,6 +55,8 @@ Output *output_open(const char *folder, GError **error)
 	output->made = g_ptr_array_new_with_free_func(g_free);
 	output->reserve = -1;
 	output->created = !g_file_test(folder, G_FILE_TEST_EXISTS);
+	if (output->created)
+		litter_add_if_empty(output->folder);
 	output->fd = make_folder(folder) ? open(folder, O_DIRECTORY | O_CLOEXEC) : -1;
 	if (output->fd < 0) {
 		td_fail(error, TD_ERROR_SYSTEM, "cannot create the folder %s (%s); choose another with -o",
@@ -102,6 +105,7 @@ void output_free(Output *output)
 	if (output->fd >= 0)
 		close(output->fd);
 	g_ptr_array_unref(output->made);
+	litter_forget(output->folder);
 	g_free(output->folder);
 	g_free(output);
 }
