@@ -47,7 +47,7 @@ static void print_rows(const GArray *rows, bool as_json)
 			                                      is_set ? "description" : "prototype",
 			                                      text_to_json(row->text)));
 		else if (is_set)
-			cli_print("%-10s  %-8s  %s", row->kind, row->name, row->text);
+			cli_print("%-10s  %-13s  %s", row->kind, row->name, row->text);
 		else if (colon)
 			cli_print("%-10s  %s [%.*s]", row->kind, row->text, (int)(colon - row->name),
 			          row->name);

@@ -96,8 +96,8 @@ int cli_report(int argc, char **argv)
 		  "events: name, cpu or thread. cpu: thread or process. profile: function or stack. memory: "
 		  "time or caller",
 		  "WHAT" },
-		{ "sort", 0, 0, G_OPTION_ARG_STRING, &options.sort, "Sort by this column, as CSV names it",
-		  "COLUMN" },
+		{ "sort", 0, 0, G_OPTION_ARG_STRING, &options.sort,
+		  "Sort by this column, as CSV or JSON names it", "COLUMN" },
 		{ "reverse", 0, 0, G_OPTION_ARG_NONE, &options.is_reversed, "Sort the other way", NULL },
 		{ "limit", 0, 0, G_OPTION_ARG_STRING, &options.limit,
 		  "Only the first so many rows; 0 is all. Text has 1000 by default", "N" },
