@@ -98,8 +98,12 @@ export async function screenshots(shots) {
 
 /** Clicks an element of a view. Playwright's own click would wait for ever on a timer that the frame does not run. */
 export async function clickInPicture(page, locator) {
-  await locator.waitFor();
-  await settled(page);
-  const { x, y, width, height } = await locator.boundingBox();
-  await page.mouse.click(x + width / 2, y + height / 2);
+  let box = null;
+  // A view whose file was just saved may be drawn again, which replaces the element.
+  while (!box) {
+    await locator.waitFor();
+    await settled(page);
+    box = await locator.boundingBox();
+  }
+  await page.mouse.click(box.x + box.width / 2, box.y + box.height / 2);
 }

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { createInterface } from 'node:readline';
+import { PassThrough } from 'node:stream';
 import { serve } from './tracedeck.js';
 
 export const share = (args, options) => serve([...args, '--share', '--listen', '127.0.0.1'], options);
@@ -25,16 +26,17 @@ export const moveTo = (server, trace, query) => server.asOwner('/api/presenter',
 export async function follow(server) {
   const asking = request(`${server.url}/api/presenter/moves`, { agent: false, headers: { authorization: `Bearer ${server.token}` } }).end();
   const [response] = await once(asking, 'response');
-  const reader = createInterface(response);
-  const lines = reader[Symbol.asyncIterator]();
+  // A broken stream just ends. Node 18's reader would throw its error where nothing can catch it.
+  const text = response.pipe(new PassThrough());
+  for (const each of [asking, response]) each.on('error', () => text.end());
+  const lines = createInterface(text)[Symbol.asyncIterator]();
   async function next() {
     for (;;) {
-      const { value, done } = await lines.next().catch(() => ({ done: true }));
+      const { value, done } = await lines.next();
       if (done) return undefined;
       if (value.startsWith('data: ')) return JSON.parse(value.slice('data: '.length));
     }
   }
-  for (const stream of [response, reader]) stream.on('error', () => reader.close());
   return { next, leave: () => asking.destroy() };
 }
 
