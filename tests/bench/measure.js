@@ -1,5 +1,5 @@
 // What the benchmarks measure with.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 
 export const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
@@ -8,7 +8,7 @@ export const percentile95 = (values) => [...values].sort((a, b) => a - b)[Math.f
 export const bytesIn = (folder) => parseInt(execFileSync('du', ['-sb', folder], { encoding: 'utf8' }));
 
 /** Figures are for files in the page cache, from which some machines drop whatever has lain unused for a minute. */
-export const bringIntoMemory = (folder) => execFileSync('find', [folder, '-type', 'f', '-exec', 'cat', '{}', '+'], { stdio: 'ignore' });
+export const bringIntoMemory = (folder) => spawnSync('find', [folder, '-type', 'f', '-exec', 'cat', '{}', '+'], { stdio: 'ignore' });
 
 export async function milliseconds(work) {
   const start = performance.now();
