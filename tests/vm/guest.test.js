@@ -274,12 +274,15 @@ test('KVM is tried first where the user may use it, unless emulation is asked fo
   assert.deepEqual(tried('tcg'), ['tcg']);
 });
 
-test('a boot that locks up is tried once more', () => {
-  const log = join(scratch(), 'log');
-  const lines = '[ 30.1] watchdog: BUG: soft lockup - CPU#0\\n[ 30.2] Kernel panic - not syncing: softlockup\\n';
-  const PATH = pathWith({ 'qemu-system-x86_64': `echo boot >>'${log}'; printf '${lines}' >&4` });
-  refuses(['guest'], 1, /^tracedeck: the guest's kernel panicked \(.*softlockup\).*\n$/, { env: { PATH } });
-  assert.equal(read(log), 'boot\nboot\n');
+test('the kernel survives patching code that another CPU is running', () => {
+  // With a thread for each emulated CPU, the guest hangs after some dozens of rounds.
+  const script = `
+    taskset -c 1 sh -c 'yes | dd bs=1 | cat >/dev/null' &
+    taskset -pc 0 $$ >/dev/null
+    for ((round = 0; round < 400; round++)); do echo $((round % 2)) >/proc/sys/kernel/sched_schedstats || exit; done
+    echo $round`;
+  const done = inGuest(script, { timeout: 180_000 });
+  assert.deepEqual([done.stdout, done.status], ['400\n', 0], done.stderr);
 });
 
 test('a changed trace is indexed again where the cache is on an overlay', () => {

@@ -12,30 +12,22 @@ enum {
 	EMULATED_BOOT_TIMEOUT_S = 300
 };
 
-typedef struct {
-	RelayEnd end;
-	int status;
-	bool raced_booting;
-} Outcome;
-
-static Outcome boot(const QemuSetup *setup, Job *job, bool with_input, GError **error)
+static RelayEnd boot(const QemuSetup *setup, Job *job, bool with_input, int *status, GError **error)
 {
-	Outcome outcome = { .end = RELAY_FAILED };
 	g_autoptr(Qemu) qemu = qemu_start(setup, error);
 	if (!qemu)
-		return outcome;
+		return RELAY_FAILED;
 	int timeout_s = setup->kvm ? KVM_BOOT_TIMEOUT_S : EMULATED_BOOT_TIMEOUT_S;
-	outcome.end = relay_run(qemu->port, job, with_input, timeout_s, &outcome.status, error);
-	outcome.raced_booting = outcome.end == RELAY_UNBORN && qemu_lost_a_race(qemu);
-	g_autofree char *oops = outcome.raced_booting ? NULL : qemu_find_oops(qemu);
+	RelayEnd end = relay_run(qemu->port, job, with_input, timeout_s, status, error);
+	g_autofree char *oops = qemu_find_oops(qemu);
 	if (oops)
 		setup->options->warn("%s", oops);
-	if (outcome.end == RELAY_SILENT)
+	if (end == RELAY_SILENT)
 		td_fail(error, TD_ERROR_SYSTEM, "the guest did not boot within %d s; try another --vm-kernel",
 		        timeout_s);
-	else if (outcome.end == RELAY_UNBORN || outcome.end == RELAY_LOST)
+	else if (end == RELAY_UNBORN || end == RELAY_LOST)
 		qemu_explain_end(qemu, error);
-	return outcome;
+	return end;
 }
 
 int guest_boot(const GuestPlan *plan, Job *job, bool with_input, GError **error)
@@ -47,16 +39,17 @@ int guest_boot(const GuestPlan *plan, Job *job, bool with_input, GError **error)
 		return -1;
 	bool kvm = g_strcmp0(g_getenv("TRACEDECK_ACCEL"), "tcg") != 0 && access("/dev/kvm", R_OK | W_OK) == 0;
 	QemuSetup setup = { plan->options, plan->kernel, qemu, job->writable, initramfs, kvm };
-	Outcome outcome = boot(&setup, job, with_input, error);
-	if (kvm && outcome.end == RELAY_SILENT)
-		plan->options->warn("KVM does not work here, so the guest is emulated; set "
-		                    "TRACEDECK_ACCEL=tcg to skip the "
-		                    "wait");
-	/* The command has not begun in any of these cases. */
-	if (outcome.raced_booting || (kvm && (outcome.end == RELAY_SILENT || outcome.end == RELAY_UNBORN))) {
+	int status = -1;
+	RelayEnd end = boot(&setup, job, with_input, &status, error);
+	if (kvm && end == RELAY_SILENT)
+		plan->options->warn(
+		        "KVM does not work here, so the guest is emulated; set TRACEDECK_ACCEL=tcg "
+		        "to skip the wait");
+	/* The command has not begun in either case. */
+	if (kvm && (end == RELAY_SILENT || end == RELAY_UNBORN)) {
 		g_clear_error(error);
 		setup.kvm = false;
-		outcome = boot(&setup, job, with_input, error);
+		end = boot(&setup, job, with_input, &status, error);
 	}
-	return outcome.end == RELAY_EXITED ? outcome.status : -1;
+	return end == RELAY_EXITED ? status : -1;
 }

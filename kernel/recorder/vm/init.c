@@ -45,15 +45,13 @@ static void set(const char *path, const char *value)
 	fd_write_all(fd, value, strlen(value));
 }
 
-/* Undoes what the kernel's parameters asked for the boot alone. */
-static void finish_boot(void)
+static void start_other_cpus(void)
 {
 	glob_t found;
 	glob("/sys/devices/system/cpu/cpu[1-9]*/online", 0, NULL, &found);
 	for (size_t i = 0; i < found.gl_pathc; i++)
 		set(found.gl_pathv[i], "1");
 	globfree(&found);
-	set("/proc/sys/kernel/softlockup_panic", "0");
 }
 
 static int run_job(int port, const Job *job, GError **error)
@@ -79,7 +77,7 @@ void init_run(GError **error)
 	g_auto(Fd) port = init_mount_kernel_folders(error) ? open_port(error) : -1;
 	if (port < 0)
 		return;
-	finish_boot();
+	start_other_cpus();
 	g_auto(Job) job = { 0 };
 	if (frame_send(port, FRAME_BOOTED, 0, NULL, 0) && job_receive(port, &job)) {
 		g_autoptr(GError) cause = NULL;

@@ -78,7 +78,11 @@ static void add_machine(GStrvBuilder *argv, const QemuSetup *setup)
 	g_strv_builder_add_many(argv, "-nodefaults", "-no-user-config", "-no-reboot", "-display", "none",
 	                        "-nic", "none", NULL);
 	add(argv, "-machine", ARCH_MACHINE);
-	add(argv, "-accel", "%s", setup->kvm ? "kvm" : "tcg,thread=multi");
+	/*
+	 * With a thread for each CPU, QEMU may keep the translation of code that another CPU has just
+	 * changed. Every probe is patched in by way of a breakpoint, and a stale one traps for ever.
+	 */
+	add(argv, "-accel", "%s", setup->kvm ? "kvm" : "tcg,thread=single");
 	add(argv, "-cpu", "%s", setup->kvm ? "host" : ARCH_EMULATED_CPU);
 	add(argv, "-smp", "%d", options->cpus ? options->cpus : DEFAULT_CPUS);
 	add(argv, "-m", "%d", options->memory_mb ? options->memory_mb : DEFAULT_MEMORY_MB);
@@ -86,12 +90,9 @@ static void add_machine(GStrvBuilder *argv, const QemuSetup *setup)
 	g_autofree char *emulation = setup->kvm ? g_strdup("") : arch_emulation_parameters();
 	add(argv, "-kernel", "%s", setup->kernel->image);
 	add(argv, "-initrd", "/proc/self/fd/%d", INITRAMFS_FD);
-	/*
-	 * The first process starts the other CPUs, and takes back the panic on a lockup. Emulated CPUs that
-	 * wait for each other make a boot slow on a busy host, and now and then endless.
+	/* The first process starts the other CPUs. Emulated CPUs that wait for each other make a boot slow.
 	 */
-	add(argv, "-append",
-	    ARCH_PARAMETERS " loglevel=5 panic=-1 cryptomgr.notests maxcpus=1 softlockup_panic=1 %s",
+	add(argv, "-append", ARCH_PARAMETERS " loglevel=5 panic=-1 cryptomgr.notests maxcpus=1 %s",
 	    emulation);
 }
 
@@ -197,12 +198,6 @@ char *qemu_find_oops(const Qemu *qemu)
 	g_autofree char *console = read_log(qemu->console);
 	g_autofree char *line = tool_find_line(console, oops_signs);
 	return line ? describe_console("the guest's kernel reported a bug", line, console) : NULL;
-}
-
-bool qemu_lost_a_race(const Qemu *qemu)
-{
-	g_autofree char *console = read_log(qemu->console);
-	return strstr(console, "BUG: soft lockup") || strstr(console, "int3: ");
 }
 
 /* QEMU's last words, passing over its warnings. */

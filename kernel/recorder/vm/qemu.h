@@ -33,8 +33,5 @@ void qemu_explain_end(const Qemu *qemu, GError **error);
 /* A sentence about an oops that the guest survived, or NULL. */
 char *qemu_find_oops(const Qemu *qemu);
 
-/* Whether the kernel got stuck or met a stale breakpoint, as it may when emulated CPUs race to patch code. */
-bool qemu_lost_a_race(const Qemu *qemu);
-
 /* How many of these --vm-device values plug into a USB port. */
 unsigned qemu_count_usb_devices(char *const *devices);
