@@ -141,6 +141,7 @@ static void obey_host(Command *command)
 		bool keyboard = frame.value == SIGINT || frame.value == SIGQUIT;
 		if (!keyboard || kill(-command->pid, frame.value) != 0)
 			kill(command->pid, frame.value);
+		frame_send(command->port, FRAME_HEARD, 0, NULL, 0);
 	}
 }
 

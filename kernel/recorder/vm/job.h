@@ -29,6 +29,7 @@ typedef enum {
 	FRAME_STARTED,
 	FRAME_OUTPUT,     /* value: 1 or 2; bytes */
 	FRAME_WANT_INPUT, /* One chunk of input at a time, so that a signal never queues behind it. */
+	FRAME_HEARD,      /* the answer to FRAME_SIGNAL */
 	FRAME_EXITED,     /* value: the exit status */
 	FRAME_FAILED,     /* bytes: a sentence */
 	/* From the host. */

@@ -14,6 +14,12 @@ enum {
 	ESCAPE_KEY = ']' & 0x1f
 };
 
+/* A command may take its time to stop, but the guest's first process answers at once unless the kernel hangs.
+ */
+enum {
+	ANSWER_TIMEOUT_S = 15
+};
+
 static const int relayed_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGWINCH };
 
 /* A read from a terminal by a job in the background then fails, rather than stopping the recording. */
@@ -28,6 +34,7 @@ typedef struct {
 	int port;
 	Job *job;
 	bool booted, started;
+	bool awaits_answer;
 	bool input_open, input_wanted;
 	int escapes;
 	bool ended;
@@ -85,6 +92,7 @@ static void relay_signal(Relay *relay)
 		if (asks_to_stop(number))
 			finish(relay, RELAY_EXITED, STATUS_SIGNALLED + number);
 	} else if (number != SIGWINCH) {
+		relay->awaits_answer |= asks_to_stop(number);
 		frame_send(relay->port, FRAME_SIGNAL, number, NULL, 0);
 	} else if (terminal_is_raw && ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0) {
 		frame_send(relay->port, FRAME_WINDOW, 0, &window, sizeof window);
@@ -169,6 +177,9 @@ static void relay_frame(Relay *relay, GError **error)
 		if (!relay->input_open)
 			relay_input(relay);
 		break;
+	case FRAME_HEARD:
+		relay->awaits_answer = false;
+		break;
 	case FRAME_EXITED:
 		finish(relay, RELAY_EXITED, frame.value & 0xff);
 		break;
@@ -176,6 +187,15 @@ static void relay_frame(Relay *relay, GError **error)
 		td_fail(error, TD_ERROR_SYSTEM, "%s", data);
 		finish(relay, RELAY_FAILED, 0);
 	}
+}
+
+static void give_up(Relay *relay, GError **error)
+{
+	if (relay->booted)
+		td_fail(error, TD_ERROR_SYSTEM,
+		        "the guest hangs: it did not answer the signal within %d s, and was ended",
+		        ANSWER_TIMEOUT_S);
+	finish(relay, relay->booted ? RELAY_FAILED : RELAY_SILENT, 0);
 }
 
 static void relay_until_end(Relay *relay, int boot_timeout_s, GError **error)
@@ -188,8 +208,10 @@ static void relay_until_end(Relay *relay, int boot_timeout_s, GError **error)
 			{ signal_pipe[0], POLLIN, 0 },
 			{ reading ? STDIN_FILENO : -1, POLLIN, 0 },
 		};
-		if (poll(ready, G_N_ELEMENTS(ready), relay->booted ? -1 : boot_timeout_s * 1000) == 0)
-			finish(relay, RELAY_SILENT, 0);
+		int timeout_s = relay->booted ? ANSWER_TIMEOUT_S : boot_timeout_s;
+		bool is_due = !relay->booted || relay->awaits_answer;
+		if (poll(ready, G_N_ELEMENTS(ready), is_due ? timeout_s * 1000 : -1) == 0)
+			give_up(relay, error);
 		if (ready[0].revents)
 			relay_frame(relay, error);
 		if (ready[1].revents && !relay->ended)
