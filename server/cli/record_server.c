@@ -4,6 +4,7 @@
 #include "base/sudo.h"
 #include "cli/cli.h"
 
+#include <errno.h>
 #include <libxml/parser.h>
 #include <pwd.h>
 #include <signal.h>
@@ -88,9 +89,15 @@ static void await_signal(const RecordServer *server)
 	}
 }
 
+/* Its one SIGHUP has then been spent on ending the recording. */
+static bool terminal_was_closed(void)
+{
+	return !isatty(STDERR_FILENO) && errno == EIO;
+}
+
 void record_server_finish(RecordServer *server, bool has_trace)
 {
-	if (has_trace)
+	if (has_trace && !terminal_was_closed())
 		await_signal(server);
 	kill(server->pid, SIGTERM);
 	reap(server);

@@ -32,6 +32,14 @@ test('what is typed in the guest changes the descriptor tables, and the trace st
   assert.deepEqual(page.problems, []);
 });
 
+test('closing the terminal ends the recording and its server', async () => {
+  const shell = await recordShell();
+  await shell.prompted();
+  shell.kill();
+  await eventually(() => fetch(shell.url).then((response) => response.body.cancel(), () => true), 'the server to end');
+  assert.equal(events(shell.folder, '--filter', '$name == "tracedeck_stop"').length, 1);
+});
+
 test('a mistake in the options for serving ends record before it begins', () => {
   const record = ['record', '--vm', '-o', join(scratch(), 't')];
   refuses([...record, '--port', '0', '--', 'true'], 2, /the options for serving need --serve/);
