@@ -1,15 +1,17 @@
 // Runs every *.test.js below tests/, or those whose path holds one of the arguments, a file on each core.
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { basename, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { sanitized, sanitizers } from './support/sanitizers.js';
 import { root } from './support/tracedeck.js';
+import { watch } from './support/watchdog.js';
 
 /** The slow files start first, so that no core idles at the end. */
 const ORDER = ['tests/vm/recorder', 'tests/vm/', 'tests/browser/', 'tests/'];
+/** The slowest file takes a quarter of this. */
+const FILE_MINUTES = Number(process.env.TRACEDECK_TEST_MINUTES ?? (process.env.TRACEDECK_THOROUGH ? 180 : 15));
 const PLAIN = { prefix: [], env: {}, reports: () => [] };
 
 const totals = { passed: 0, skipped: 0, failures: [] };
@@ -41,8 +43,10 @@ async function runFile({ file, sanitizer }) {
     hasFailed ||= Boolean(result.failure);
     tally(title, result);
   });
-  const [status, signal] = await once(child, 'close');
-  if (status !== 0 && !hasFailed) tally(title, { name: 'the file runs to its end', failure: `It ended with ${signal ?? status}.` });
+  const killed = await watch(child, FILE_MINUTES * 60);
+  const name = 'the file runs to its end';
+  if (killed.length > 0) tally(title, { name, failure: [`After ${FILE_MINUTES} minutes, ${file} was still running:`, ...killed].join('\n') });
+  else if (child.exitCode !== 0 && !hasFailed) tally(title, { name, failure: `It ended with ${child.signalCode ?? child.exitCode}.` });
   const found = reports();
   if (found.length > 0) tally(title, { name: 'the sanitizer finds nothing', failure: found.slice(0, 3).join('\n') });
 }
