@@ -21,6 +21,9 @@ export function inGuest(script, { kernel, modules = [], args = [], folder = scra
   return { ...run(command, { cwd: folder, ...options }), folder };
 }
 
+/** An emulated CPU stalls while it waits for its turn, which the guest takes for a slow interrupt. */
+const HARMLESS = /^.*((taints|tainting) kernel\.?|hrtimer: interrupt took.*)\n/gm;
+
 /**
  * Boots once and runs each of { name: script } in turn, in a folder of its own and for at most stepSeconds.
  * Returns { name: { status, stdout, stderr, kernelLog, folder } }; kernelLog has the step's warnings and worse.
@@ -46,7 +49,7 @@ export function guestSteps(steps, { stepSeconds = 240, folder = scratch(), ...op
     status: Number(read(`${index}.status`)),
     stdout: read(`${index}.stdout`),
     stderr: read(`${index}.stderr`),
-    kernelLog: read(`${index}.log`).replace(/^.*(taints|tainting) kernel\.?\n/gm, ''),
+    kernelLog: read(`${index}.log`).replace(HARMLESS, ''),
     folder: join(folder, `${index}`),
   });
   return Object.fromEntries(names.map((name, index) => [name, result(index)]));

@@ -69,7 +69,7 @@ function record(kernel) {
   const steps = {
     shapes: `tracedeck record -o t --probes ${fixtures}/shapes.xml --probes ${starter} --probes ${offset} -- sh ${trigger}`,
     system: `tracedeck record -o t --probes ${fixtures}/system.xml -- ${workload()}`,
-    sets: `tracedeck record -o t --probes default --probes memory --function do_sys_openat2 -- sh -c '${workload()}; :'`,
+    sets: `tracedeck record -o t --probes default --probes memory --function do_sys_openat2 -- sh -c '${workload()}; sleep 0.5'`,
     late: `cp ${recorderModule} shapes.ko
       tracedeck probes new --debug-info shapes.ko note@shapes.c
       rmmod shapes && tracedeck record -o t --function shapes:shapes_fill -- \\

@@ -42,8 +42,7 @@ for (const kernel of kernels) {
   for (const { name, check } of scenariosOf(kernel)) {
     test(`${kernel}: ${name}`, (t) => {
       const step = steps[name];
-      // A busy host stalls the emulated CPUs, which the guest takes for a slow interrupt.
-      assert.equal(step.kernelLog.replace(/^.*hrtimer: interrupt took.*\n/gm, ''), '');
+      assert.equal(step.kernelLog, '');
       assert.equal(step.status, 0, step.stdout + step.stderr);
       check(step, t);
     });

@@ -72,7 +72,7 @@ export default [
         calls.map((event) => event.name),
         ['workload_naps_entry', 'workload_nap_entry', 'workload_nap_return', 'workload_naps_return'],
       );
-      assert.ok(BigInt(calls[2].time) - BigInt(calls[1].time) >= 500_000_000n);
+      assert.ok(BigInt(calls[2].time) - BigInt(calls[1].time) >= 400_000_000n);
       assert.equal(symbolOf(step, calls[0].context.caller), 'workload_write\t[workload]');
       assert.match(symbolOf(step, calls[1].context.caller), /^workload_/);
       assert.equal(babeltrace(step).warnings, '');

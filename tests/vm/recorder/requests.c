@@ -97,7 +97,7 @@ static void send_bad_points(void)
 	ATTACH(EINVAL, .kind = TD_POINT_TRACEPOINT, .symbol = "sched_switch", .input_count = 13);
 	ATTACH(ENOENT, .kind = TD_POINT_SYSCALL, .syscall = 100000);
 	ATTACH(ERANGE, .kind = TD_POINT_TIMER, .period_ns = TD_MIN_PERIOD_NS - 1);
-	ATTACH(0, .id = TD_MAX_POINTS - 1, .kind = TD_POINT_TIMER, .period_ns = TD_MIN_PERIOD_NS);
+	ATTACH(0, .id = TD_MAX_POINTS - 1, .kind = TD_POINT_TIMER, .period_ns = 1000 * TD_MIN_PERIOD_NS);
 	ATTACH(EBUSY, .id = TD_MAX_POINTS - 1, .kind = TD_POINT_ONCE);
 }
 
@@ -206,6 +206,8 @@ int main(int argc, char **argv)
 	send_bad_setups();
 	send_bad_points();
 	send_other_bad_requests();
+	/* Last, since so fast a timer leaves an emulated CPU little time for anything else. */
+	ATTACH(0, .kind = TD_POINT_TIMER, .period_ns = TD_MIN_PERIOD_NS);
 	close(device);
 
 	for (long rounds = argc > 1 ? strtol(argv[1], NULL, 10) : 0; rounds > 0; rounds--) {
