@@ -34,7 +34,7 @@ typedef struct {
 	int port;
 	Job *job;
 	bool booted, started;
-	bool awaits_answer;
+	bool is_stopping, awaits_answer;
 	bool input_open, input_wanted;
 	int escapes;
 	bool ended;
@@ -82,6 +82,12 @@ static void finish(Relay *relay, RelayEnd end, int status)
 	relay->status = status;
 }
 
+static void send_signal(Relay *relay, int number)
+{
+	relay->awaits_answer = true;
+	frame_send(relay->port, FRAME_SIGNAL, number, NULL, 0);
+}
+
 static void relay_signal(Relay *relay)
 {
 	unsigned char number;
@@ -92,8 +98,8 @@ static void relay_signal(Relay *relay)
 		if (asks_to_stop(number))
 			finish(relay, RELAY_EXITED, STATUS_SIGNALLED + number);
 	} else if (number != SIGWINCH) {
-		relay->awaits_answer |= asks_to_stop(number);
-		frame_send(relay->port, FRAME_SIGNAL, number, NULL, 0);
+		relay->is_stopping |= asks_to_stop(number);
+		send_signal(relay, number);
 	} else if (terminal_is_raw && ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0) {
 		frame_send(relay->port, FRAME_WINDOW, 0, &window, sizeof window);
 	}
@@ -189,13 +195,18 @@ static void relay_frame(Relay *relay, GError **error)
 	}
 }
 
-static void give_up(Relay *relay, GError **error)
+static void on_silence(Relay *relay, GError **error)
 {
-	if (relay->booted)
+	if (!relay->booted) {
+		finish(relay, RELAY_SILENT, 0);
+	} else if (!relay->awaits_answer) {
+		/* The kernel may yet hang while the command stops. Signal 0 only asks for an answer. */
+		send_signal(relay, 0);
+	} else {
 		td_fail(error, TD_ERROR_SYSTEM,
-		        "the guest hangs: it did not answer the signal within %d s, and was ended",
-		        ANSWER_TIMEOUT_S);
-	finish(relay, relay->booted ? RELAY_FAILED : RELAY_SILENT, 0);
+		        "the guest hangs: it did not answer within %d s, and was ended", ANSWER_TIMEOUT_S);
+		finish(relay, RELAY_FAILED, 0);
+	}
 }
 
 static void relay_until_end(Relay *relay, int boot_timeout_s, GError **error)
@@ -209,9 +220,9 @@ static void relay_until_end(Relay *relay, int boot_timeout_s, GError **error)
 			{ reading ? STDIN_FILENO : -1, POLLIN, 0 },
 		};
 		int timeout_s = relay->booted ? ANSWER_TIMEOUT_S : boot_timeout_s;
-		bool is_due = !relay->booted || relay->awaits_answer;
+		bool is_due = !relay->booted || relay->is_stopping;
 		if (poll(ready, G_N_ELEMENTS(ready), is_due ? timeout_s * 1000 : -1) == 0)
-			give_up(relay, error);
+			on_silence(relay, error);
 		if (ready[0].revents)
 			relay_frame(relay, error);
 		if (ready[1].revents && !relay->ended)
