@@ -92,7 +92,10 @@ static void await_signal(const RecordServer *server)
 /* Its one SIGHUP has then been spent on ending the recording. */
 static bool terminal_was_closed(void)
 {
-	return !isatty(STDERR_FILENO) && errno == EIO;
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (!isatty(fd) && errno == EIO)
+			return true;
+	return false;
 }
 
 void record_server_finish(RecordServer *server, bool has_trace)
