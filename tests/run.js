@@ -10,8 +10,8 @@ import { watch } from './support/watchdog.js';
 
 /** The slow files start first, so that no core idles at the end. */
 const ORDER = ['tests/vm/recorder', 'tests/vm/', 'tests/browser/', 'tests/'];
-/** The slowest file takes a quarter of this. */
-const FILE_MINUTES = Number(process.env.TRACEDECK_TEST_MINUTES ?? (process.env.TRACEDECK_THOROUGH ? 180 : 15));
+/** Longer than any timeout within a test, which can tell more. */
+const FILE_MINUTES = Number(process.env.TRACEDECK_TEST_MINUTES ?? (process.env.TRACEDECK_THOROUGH ? 180 : 25));
 const PLAIN = { prefix: [], env: {}, reports: () => [] };
 
 const totals = { passed: 0, skipped: 0, failures: [] };

@@ -5,7 +5,7 @@ import { recordShell } from '../support/live.js';
 import { median, milliseconds } from './measure.js';
 
 export default async function (bench) {
-  const [shell, browser] = await Promise.all([recordShell(), launch()]);
+  const [shell, browser] = await Promise.all([recordShell((end) => process.on('exit', end)), launch()]);
   try {
     const page = await newPage(browser);
     await page.goto(`${shell.url}t/pending-1?present=1`);

@@ -7,11 +7,13 @@ import { environment, program, scratch } from './tracedeck.js';
 
 const ON_TERMINAL = 'import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))';
 
-export async function recordShell() {
+/** `after` is given the function that ends it all. */
+export async function recordShell(after) {
   const cwd = scratch();
   const args = ['record', '--vm', '--vm-shell', '--probes', 'fd-tables', '-o', 't', '--serve', '--port', '0'];
   const env = environment({ SHELL: '/bin/sh', PS1: '# ', ENV: '' });
   const child = spawn('python3', ['-c', ON_TERMINAL, program, ...args], { cwd, env });
+  after(() => child.kill());
   const exited = once(child, 'exit');
   let screen = '';
   child.stdout.on('data', (text) => (screen += text));

@@ -8,8 +8,9 @@ import { recordShell } from '../support/live.js';
 import { events, refuses, scratch } from '../support/tracedeck.js';
 
 test('what is typed in the guest changes the descriptor tables, and the trace stays on show', async (t) => {
-  const [shell, browser] = await Promise.all([recordShell(), launch()]);
-  t.after(() => Promise.all([shell.kill(), browser.close()]));
+  const browser = await launch();
+  t.after(() => browser.close());
+  const shell = await recordShell((end) => t.after(end));
   const page = await newPage(browser, { width: 1024, height: 768, reducedMotion: 'reduce' });
   const json = async (path) => (await fetch(`${shell.url}api/traces${path}`)).json();
   const shows = (text) => page.frameLocator('#view-main iframe').getByText(text).first().waitFor();
@@ -32,8 +33,8 @@ test('what is typed in the guest changes the descriptor tables, and the trace st
   assert.deepEqual(page.problems, []);
 });
 
-test('closing the terminal ends the recording and its server', async () => {
-  const shell = await recordShell();
+test('closing the terminal ends the recording and its server', async (t) => {
+  const shell = await recordShell((end) => t.after(end));
   await shell.prompted();
   shell.kill();
   await eventually(() => fetch(shell.url).then((response) => response.body.cancel(), () => true), 'the server to end');
