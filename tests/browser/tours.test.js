@@ -109,6 +109,7 @@ test('a second tab neither overwrites nor loses anything, and a failed save reco
   t.after(() => second.close());
   await restate(first, '?e=3&tour=lesson');
   for (const page of [first, second]) await press(page, 'e');
+  await settled(second);
   await second.getByLabel('Name', { exact: true }).focus();
   await first.getByLabel('Name', { exact: true }).fill('First’s');
   await isSaved(first);
@@ -145,8 +146,15 @@ test('a second tab neither overwrites nor loses anything, and a failed save reco
 test('the owner builds a tour, reorders it by keyboard, exports it and imports it', async () => {
   const tourCalled = async (id) => (await stored(`/${id}`)).tour;
   await restate(owner, '?e=3&filter=n+present');
+  // The list arrives in the middle of the name.
+  let hold;
+  const held = new Promise((resolve) => (hold = resolve));
+  await owner.route('**/tours', hold, { times: 1 });
   await button(owner, 'All tours').click();
-  await owner.getByLabel('Name of a new tour').fill('Pouring');
+  await owner.getByLabel('Name of a new tour').fill('Pour');
+  await (await held).continue();
+  await settled(owner);
+  await owner.keyboard.type('ing');
   await button(owner, 'New tour').click();
   await button(owner, 'Add what the page shows').click();
   await owner.getByLabel('Title', { exact: true }).fill('Tea');

@@ -200,7 +200,10 @@ export function mountTours() {
   guardCopies();
   mountNotices();
   byId('tours-button').onclick = byId('tours-close').onclick = toggle;
-  byId('tours-back').onclick = () => open(null).then(() => byId('tours-body').focus());
+  byId('tours-back').onclick = () => {
+    byId('tours-body').focus();
+    open(null);
+  };
   function shown() {
     const copy = openedCopy();
     const current = copy?.id === state.value.tour && state.value.stop;
