@@ -1,7 +1,8 @@
 // The CPU time of a render, in the server and its workers, where the gallery's views have most to do.
-import { existsSync, readFileSync, readdirSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { exhibit } from '../support/gallery.js';
+import { childrenOf } from '../support/leftovers.js';
 import { sample, shared } from '../support/tracedeck.js';
 
 const RENDERS = 40;
@@ -9,10 +10,7 @@ const MS_PER_TICK = 10;
 
 function cpuMs(pid) {
   const ticks = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 15);
-  const children = readdirSync(`/proc/${pid}/task`).flatMap((tid) => {
-    return readFileSync(`/proc/${pid}/task/${tid}/children`, 'utf8').split(' ').filter(Boolean);
-  });
-  return [...ticks.map((count) => count * MS_PER_TICK), ...children.map(cpuMs)].reduce((a, b) => a + b);
+  return [...ticks.map((count) => count * MS_PER_TICK), ...childrenOf(pid).map(cpuMs)].reduce((a, b) => a + b);
 }
 
 export default async function (bench) {

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { settled } from '../support/browser.js';
 import { writeFiles } from '../support/files.js';
+import { freePorts } from '../support/ports.js';
 import { sample, serve } from '../support/tracedeck.js';
 import {
   enter,
@@ -146,15 +147,15 @@ test('a failed trace, an unknown trace and an unknown event each say why', async
 });
 
 test('a lost server is announced, and the page carries on when it is back', async (t) => {
-  const trace = kitchenTrace();
-  const { open, server } = await session(t, [trace]);
+  const args = [kitchenTrace(), '--port', ...(await freePorts(1))];
+  const { open, server } = await session(t, args);
   const page = await open('?e=1');
   await server.stop();
   const banner = page.getByRole('alert').filter({ hasText: 'The server is not answering' });
   await banner.waitFor();
   await press(page, 'End');
 
-  const again = await serve([trace, '--port', new URL(server.url).port]);
+  const again = await serve(args);
   t.after(again.stop);
   await banner.waitFor({ state: 'hidden' });
   await isSelected(page, 2999);

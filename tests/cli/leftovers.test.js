@@ -1,14 +1,14 @@
 // A signal, a killed worker or a client that vanishes leaves no process and no temporary file.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { connect } from 'node:net';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { generate } from '../support/generate.js';
 import { eventually, pack } from '../support/intake.js';
-import { ofProcess, place, stateOf } from '../support/leftovers.js';
+import { childrenOf, ofProcess, place, stateOf } from '../support/leftovers.js';
 import { follow } from '../support/sharing.js';
 import { output, sample, scratch, serve } from '../support/tracedeck.js';
 import { writeView, xsl } from '../support/views.js';
@@ -76,7 +76,10 @@ test('a server that stops while it rebuilds the model leaves no part of it', asy
 
 test('a signal leaves no half of an unpacked archive or of a scanned source tree', async () => {
   const archive = pack(long, 'long.tar.gz');
-  const isUnpacking = (own) => hasFile(/files\/./)(own) && readdirSync(join(own.env.XDG_CACHE_HOME, 'tracedeck')).length === 1 && !hasFile(/stamp/)(own);
+  const sizeIn = (folder) => statSync(join(folder, largest), { throwIfNoEntry: false })?.size;
+  const [largest] = readdirSync(long).sort((a, b) => statSync(join(long, b)).size - statSync(join(long, a)).size);
+  const isUnpacking = ({ files, env }) =>
+    files().some((path) => path.endsWith(`/${largest}`) && sizeIn(join(env.XDG_CACHE_HOME, dirname(path))) < sizeIn(long));
   await assertEndsCleanly(['info', archive], isUnpacking);
 
   const source = join(scratch(), 'source');
@@ -119,8 +122,6 @@ async function started() {
   const begin = (path) => request(server.url + api + path, { agent: false }).on('error', () => {}).on('response', (reply) => reply.on('error', () => {})).end();
   return { ...own, server, api, draw, beginUpload, begin };
 }
-
-const childrenOf = (pid) => readdirSync(`/proc/${pid}/task`).flatMap((tid) => ofProcess(pid, `task/${tid}/children`).match(/\d+/g) ?? []);
 
 test('a server that is told to stop waits for no upload, stream, render or export', async () => {
   for (const signal of ['SIGTERM', 'SIGHUP']) {

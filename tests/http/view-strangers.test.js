@@ -8,6 +8,7 @@ import { join, relative } from 'node:path';
 import test from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { string, writeTrace } from '../support/ctf.js';
+import { renderWorkersOf } from '../support/leftovers.js';
 import { scratch, serve } from '../support/tracedeck.js';
 import { svg, writeView, xsl } from '../support/views.js';
 
@@ -170,12 +171,6 @@ test('indexing a stranger’s state stops at its deadline', async (t) => {
   for (const { error } of await Promise.all(['history', 'latest'].map(get))) assert.match(error, /narrow its filters/);
 });
 
-function workersOf(server) {
-  const tasks = `/proc/${server.pid}/task`;
-  const children = readdirSync(tasks).flatMap((task) => readFileSync(join(tasks, task, 'children'), 'utf8').split(' '));
-  return children.filter((pid) => pid && readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('render-worker'));
-}
-
 /** The processor time, in hundredths of a second, of a process and of its children that have ended. */
 function ticksOf(pid) {
   const [user, system, ...children] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 15).map(Number);
@@ -185,7 +180,7 @@ function ticksOf(pid) {
 test('time that a render spends waiting for a processor does not count against it', async (t) => {
   const { server, get, refused } = await start(t);
   assert.equal((await get('good')).status, 200);
-  const [worker] = workersOf(server).map(Number);
+  const [worker] = renderWorkersOf(server.pid).map(Number);
   const [before, idle] = [ticksOf(server.pid).children, ticksOf(worker).own];
   const many = `<xsl:variable name="many" select="str:tokenize(str:padding(1000, 'x'), '')"/>`;
   const refusal = refused(rule('<xsl:for-each select="$many">'.repeat(4) + '</xsl:for-each>'.repeat(4), many), /took too long/);
@@ -200,7 +195,7 @@ test('time that a render spends waiting for a processor does not count against i
 test('a worker runs under a system call filter, and is replaced if it is killed while idle', async (t) => {
   const { server, get } = await start(t);
   assert.equal((await get('good')).status, 200);
-  const workers = workersOf(server);
+  const workers = renderWorkersOf(server.pid);
   assert.equal(workers.length, 1);
   const filters = (pid) => Number(/Seccomp_filters:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]);
   assert.equal(filters(workers[0]), filters(server.pid) + 1);

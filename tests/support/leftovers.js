@@ -20,6 +20,9 @@ function ifThere(read, otherwise) {
 
 export const ofProcess = (pid, file) => ifThere(() => readFileSync(`/proc/${pid}/${file}`, 'utf8'), '');
 export const stateOf = (pid) => ofProcess(pid, 'stat').match(/.*\) (.)/s)?.[1];
+export const childrenOf = (pid) =>
+  ifThere(() => readdirSync(`/proc/${pid}/task`), []).flatMap((tid) => ofProcess(pid, `task/${tid}/children`).match(/\d+/g) ?? []);
+export const renderWorkersOf = (pid) => childrenOf(pid).filter((child) => ofProcess(child, 'cmdline').includes('render-worker'));
 
 const below = (folder, prefix = '') =>
   ifThere(() => readdirSync(folder), []).flatMap((name) => [prefix + name, ...below(join(folder, name), `${prefix}${name}/`)]);

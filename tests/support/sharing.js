@@ -1,9 +1,10 @@
 // Shared servers, their followers and a reverse proxy, all on loopback.
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { createInterface } from 'node:readline';
 import { PassThrough } from 'node:stream';
+import { renderWorkersOf } from './leftovers.js';
 import { serve } from './tracedeck.js';
 
 export const share = (args, options) => serve([...args, '--share', '--listen', '127.0.0.1'], options);
@@ -42,9 +43,7 @@ export async function follow(server) {
 
 /** What the server's render workers have read, which grows by an event's $data with each render. */
 export function renderedBytes(pid) {
-  const children = readdirSync(`/proc/${pid}/task`).flatMap((tid) => readFileSync(`/proc/${pid}/task/${tid}/children`, 'utf8').match(/\d+/g) ?? []);
-  const workers = children.filter((child) => readFileSync(`/proc/${child}/cmdline`, 'utf8').includes('render-worker'));
-  return workers.reduce((sum, child) => sum + Number(/rchar: (\d+)/.exec(readFileSync(`/proc/${child}/io`, 'utf8'))[1]), 0);
+  return renderWorkersOf(pid).reduce((sum, child) => sum + Number(/rchar: (\d+)/.exec(readFileSync(`/proc/${child}/io`, 'utf8'))[1]), 0);
 }
 
 /**

@@ -1,22 +1,9 @@
 // Ends a test file that hangs, and tells what it was waiting for.
-import { readFileSync, readdirSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { childrenOf, ofProcess } from './leftovers.js';
 
-/** Nothing if the process has ended meanwhile. */
-function ifRunning(act) {
-  try {
-    return act();
-  } catch {
-    return [];
-  }
-}
-
-function family(pid) {
-  const tasks = `/proc/${pid}/task`;
-  const childrenOf = (task) => ifRunning(() => readFileSync(`${tasks}/${task}/children`, 'utf8').split(' ').filter(Boolean));
-  return [Number(pid), ...ifRunning(() => readdirSync(tasks)).flatMap(childrenOf).flatMap(family)];
-}
-
-const commandOf = (pid) => ifRunning(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8').replace(/[\0\s]+/g, ' ').slice(0, 200));
+const family = (pid) => [pid, ...childrenOf(pid).flatMap(family)];
+const commandOf = (pid) => ofProcess(pid, 'cmdline').replace(/[\0\s]+/g, ' ').slice(0, 200);
 
 /** Resolves to [] once the child has closed its streams, or after `seconds` to the commands that had to be killed. */
 export function watch(child, seconds) {
@@ -24,7 +11,7 @@ export function watch(child, seconds) {
     const timer = setTimeout(() => {
       const pids = family(child.pid);
       resolve(pids.map((pid) => `${pid} ${commandOf(pid)}`));
-      for (const pid of pids) ifRunning(() => process.kill(pid, 'SIGKILL'));
+      spawnSync('sh', ['-c', `kill -KILL ${pids.join(' ')}`]);
       // An orphan may hold the other end.
       child.stdout.destroy();
     }, seconds * 1000);
