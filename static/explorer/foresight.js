@@ -1,7 +1,8 @@
-// After a step, fetches what the same step again would show, so that all panes then change in one frame.
+// After a step, has ready what the same step again or a step back would show, so that all panes then change in one frame.
 import { ignoreAbort, isOwner, isShared, refusal } from '../lib/api.js';
+import { react } from '../lib/signal.js';
 import { lastStep } from './actions.js';
-import { askAhead, forgetAhead } from './ahead.js';
+import { askAhead, forgetReplies, offerBehind } from './ahead.js';
 import { eventPath, selected, trace, views } from './model.js';
 import { sourceAddress } from './source/pane.js';
 import { mainViewAt } from './views/offer.js';
@@ -15,9 +16,10 @@ const isCurrent = (/** @type {import('./actions.js').Step} */ step) =>
 
 /** @param {import('./actions.js').Step} step */
 async function prepare(step) {
-  const rank = isCurrent(step) ? await step.among.neighbour(step.rank, step.steps) : null;
+  if (!isCurrent(step)) return;
+  offerBehind(eventPath(step.rank));
+  const rank = await step.among.neighbour(step.rank, step.steps);
   if (rank === null || !isCurrent(step)) return;
-  forgetAhead();
   askAhead(sourceAddress(rank, { candidate: null }));
   const event = JSON.parse(await askAhead([eventPath(rank)]));
   const picture = pictureOf(mainViewAt(event));
@@ -25,7 +27,8 @@ async function prepare(step) {
 }
 
 export function startForesight() {
-  views.watch(forgetAhead);
+  views.watch(forgetReplies);
+  react([trace], () => trace.value?.state, forgetReplies);
   selected.watch(() => {
     const step = lastStep.value;
     if (!step || !isCurrent(step) || !isWorthwhile()) return;

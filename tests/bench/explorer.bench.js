@@ -1,6 +1,8 @@
 // The explorer on the simulated trace: how quickly it follows the keyboard, whether it grows while doing so, and its scroll bar.
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isSelected } from '../browser/fixtures.js';
+import { restate } from '../browser/one-page.js';
 import { launch, newPage, settled } from '../support/browser.js';
 import { seeded } from '../support/tracedeck.js';
 import { serveLarge } from './large.js';
@@ -9,6 +11,7 @@ import { median, percentile95 } from './measure.js';
 const WARM_UP_STEPS = 30;
 const TIMED_STEPS = 150;
 const TURNS = 60;
+const [JUMPS, JUMP_ROWS] = [40, 1000];
 const TAP_MS = 60;
 const [DOWN, UP] = [['ArrowDown', 1], ['ArrowUp', -1]];
 const MANY_STEPS = 10_000;
@@ -51,6 +54,11 @@ async function timeSteps(page, from, strides) {
   return timesMs;
 }
 
+async function jumpTo(page, rank) {
+  await restate(page, `?e=${rank}`);
+  await isSelected(page, rank);
+}
+
 /** Runs in the page. */
 async function holdKey({ from, steps, atOnce }) {
   for (let rank = from + 1; rank <= from + steps; rank++) {
@@ -67,13 +75,20 @@ async function weigh(page) {
   return { nodes, megabytes: usedSize / 1e6 };
 }
 
-/** The page fetches ahead in the direction of the last step, so a turn shows its speed without that. */
+/** The page has the next event ready, and the last few. The first step after a jump shows its speed without those. */
 async function measureKeys(bench, page, from) {
   await timeSteps(page, from, Array(WARM_UP_STEPS).fill(DOWN));
   const onward = await timeSteps(page, from + WARM_UP_STEPS, Array(TIMED_STEPS).fill(DOWN));
   const strides = Array(TURNS / 2).fill([DOWN, DOWN, UP]).flat();
   const turning = (await timeSteps(page, from + WARM_UP_STEPS + TIMED_STEPS, strides)).filter((_, index) => index % 3 !== 1);
-  for (const [what, timesMs] of [['Key press to painted table, source and view', onward], ['The same, when the direction changes', turning]]) {
+  const unforeseen = [];
+  for (let rank = from - JUMPS * JUMP_ROWS; rank < from; rank += JUMP_ROWS) {
+    await jumpTo(page, rank);
+    unforeseen.push(...(await timeSteps(page, rank, [DOWN])));
+  }
+  await jumpTo(page, from + WARM_UP_STEPS + TIMED_STEPS + TURNS / 2);
+  const cases = { 'Key press to painted table, source and view': onward, 'The same, when the direction changes': turning, 'The same, first after a jump': unforeseen };
+  for (const [what, timesMs] of Object.entries(cases)) {
     bench.row({ what, value: percentile95(timesMs), unit: 'ms', target: '< 50', peer: `median ${median(timesMs).toFixed(0)} ms` });
   }
 }

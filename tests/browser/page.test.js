@@ -90,13 +90,14 @@ test('the source opens coloured at its line, with the whole file, notes and cand
   await source.getByRole('button', { name: 'Scroll back' }).click();
   assert.match(await markedLine(page), /^static int pour/);
 
+  const withSource = page.url();
   await press(page, 'ArrowDown');
   await source.getByText('No source for this event').waitFor();
 
   // This source is scanned too quickly to catch, so the first answers are made up.
   const scan = { state: 'scanning', progress: 0.25, message: 'A quarter is read.' };
   await page.route('**/source?*', (route) => route.fulfill({ status: 202, json: scan }));
-  await press(page, ',');
+  await page.goto(withSource);
   await source.getByText(scan.message).waitFor();
   assert.equal(await source.getByRole('progressbar').getAttribute('value'), '0.25');
   await page.unrouteAll({ behavior: 'wait' });
@@ -144,6 +145,26 @@ test('a failed trace, an unknown trace and an unknown event each say why', async
   await past.getByText('This event cannot be shown').waitFor();
   await press(past, 'ArrowUp');
   await isSelected(past, 2);
+});
+
+test('a step on or back asks nothing of the server, unless the replies at hand are old', async (t) => {
+  const { open } = await session(t, [kitchenTrace()]);
+  const page = await open('?e=1');
+  const setClock = (ms) => page.evaluate((now) => void (performance.now = () => now), ms);
+  let asked;
+  page.on('request', (request) => asked?.push(...(request.url().match(/(?<=\/events\/)\d+$/) ?? [])));
+  async function stepTo(key, rank, next) {
+    asked = [];
+    await Promise.all([page.waitForRequest(`**/events/${next}`), press(page, key)]);
+    await isSelected(page, rank);
+    return asked.map(Number);
+  }
+  await setClock(1e9);
+  assert.deepEqual(await stepTo('ArrowDown', 2, 3), [2, 3]);
+  assert.deepEqual(await stepTo('ArrowDown', 3, 4), [4]);
+  assert.deepEqual(await stepTo('ArrowUp', 2, 1), [1]);
+  await setClock(1e9 + 6000);
+  assert.deepEqual(await stepTo('ArrowDown', 3, 4), [3, 4]);
 });
 
 test('a lost server is announced, and the page carries on when it is back', async (t) => {
